@@ -1,0 +1,16 @@
+# Downshift. `make` builds build/downshift and build/libhb.so; the rules are in make/.
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SUFFIXES:
+
+include make/config.mk
+include make/compile.mk
+include make/product.mk
+include make/test.mk
+
+.PHONY: clean
+clean:
+	rm -rf $(BUILD)
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -1,0 +1,70 @@
+#include "libhb/base/log.h"
+
+#include <libavutil/log.h>
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static struct {
+    pthread_mutex_t lock;
+    hb_log_callback_t callback;
+    void *opaque;
+    atomic_int level;
+} logger = { .lock = PTHREAD_MUTEX_INITIALIZER };
+
+void hb_log(hb_log_level_t level, const char *format, ...)
+{
+    if ((int)level > logger.level)
+        return;
+
+    char *message;
+    va_list args;
+    va_start(args, format);
+    int length = vasprintf(&message, format, args);
+    va_end(args);
+    if (length < 0)
+        return;
+
+    pthread_mutex_lock(&logger.lock);
+    if (logger.callback)
+        logger.callback(logger.opaque, level, message);
+    pthread_mutex_unlock(&logger.lock);
+    free(message);
+}
+
+void hb_log_foreign(hb_log_level_t level, const char *source, const char *format, va_list args)
+{
+    if ((int)level > logger.level)
+        return;
+
+    char text[1024];
+    vsnprintf(text, sizeof text, format, args);
+    size_t length = strlen(text);
+    while (length > 0 && text[length - 1] == '\n')
+        text[--length] = '\0';
+    if (length > 0)
+        hb_log(level, "%s: %s", source, text);
+}
+
+/* FFmpeg reports every concealed glitch as an error; what matters to the user comes back through return values. */
+HB_PRINTF(3, 0) static void log_from_ffmpeg(void *context, int level, const char *format, va_list args)
+{
+    if (level > AV_LOG_VERBOSE)
+        return;
+    const AVClass *class = context ? *(const AVClass **)context : NULL;
+    hb_log_foreign(level <= AV_LOG_WARNING ? HB_LOG_VERBOSE : HB_LOG_DEBUG,
+                   class && class->item_name ? class->item_name(context) : "ffmpeg", format, args);
+}
+
+void hb_log_set_callback(hb_log_callback_t callback, void *opaque, hb_log_level_t level)
+{
+    pthread_mutex_lock(&logger.lock);
+    logger.callback = callback;
+    logger.opaque = opaque;
+    logger.level = (int)level;
+    pthread_mutex_unlock(&logger.lock);
+    av_log_set_callback(log_from_ffmpeg);
+}

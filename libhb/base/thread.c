@@ -1,0 +1,55 @@
+#include "libhb/base/thread.h"
+
+#include "libhb/base/error.h"
+
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+hb_status_t hb_thread_start(pthread_t *thread, const char *name, void *(*main)(void *), void *argument,
+                            hb_error_t *error)
+{
+    sigset_t blocked, saved;
+    sigfillset(&blocked);
+    /* Faults belong to the thread that causes them. */
+    sigdelset(&blocked, SIGSEGV);
+    sigdelset(&blocked, SIGBUS);
+    sigdelset(&blocked, SIGFPE);
+    sigdelset(&blocked, SIGILL);
+
+    pthread_sigmask(SIG_SETMASK, &blocked, &saved);
+    int code = pthread_create(thread, NULL, main, argument);
+    pthread_sigmask(SIG_SETMASK, &saved, NULL);
+    if (code != 0)
+        return hb_fail(error, HB_ERR_FAILED, "cannot start the %s thread: %s", name, strerror(code));
+
+    char short_name[16];
+    snprintf(short_name, sizeof short_name, "%s", name);
+    pthread_setname_np(*thread, short_name);
+    return HB_OK;
+}
+
+int hb_core_count(void)
+{
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+static int64_t read_clock(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return now.tv_sec * HB_NS_PER_SECOND + now.tv_nsec;
+}
+
+int64_t hb_clock_ns(void)
+{
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+int64_t hb_thread_cpu_ns(void)
+{
+    return read_clock(CLOCK_THREAD_CPUTIME_ID);
+}

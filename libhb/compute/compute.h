@@ -1,0 +1,29 @@
+/* Where a job's kernels run: an OpenCL device while there is a working one, otherwise the CPU's cores.
+ * One hb_compute_t serves all of a job's pipelines; every function is thread-safe. */
+#ifndef HB_COMPUTE_COMPUTE_H
+#define HB_COMPUTE_COMPUTE_H
+
+#include "libhb/buffer/pool.h"
+#include "libhb/job/job.h"
+
+#include <jansson.h>
+
+typedef struct hb_compute hb_compute_t;
+
+/* HB_ERR_STARTUP if the job requires OpenCL and no device will do; HB_ERR_INVALID if it names one that is not listed.
+ */
+hb_status_t hb_compute_open(const hb_job_compute_t *settings, hb_compute_t **compute, hb_error_t *error);
+
+/* Memory for pictures that a chain will read: mapped device memory while there is a device. */
+hb_allocator_t *hb_compute_allocator(hb_compute_t *compute);
+
+/* For the user: the device's name, or the CPU's instruction set and threads. Valid until hb_compute_close(). */
+const char *hb_compute_describe(hb_compute_t *compute);
+
+/* A new object with what was counted so far, as docs/jobs.md describes under "Compute"; NULL if memory ran out. */
+json_t *hb_compute_stats(hb_compute_t *compute);
+
+/* Every chain, and every buffer and pool that uses the allocator, must be closed first. */
+void hb_compute_close(hb_compute_t **compute);
+
+#endif

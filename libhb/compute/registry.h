@@ -1,0 +1,29 @@
+/* The registry of kernels: the only way from a filter to a kernel. */
+#ifndef HB_COMPUTE_REGISTRY_H
+#define HB_COMPUTE_REGISTRY_H
+
+#include "kernels/orient/orient.h"
+#include "kernels/scale/scale.h"
+#include "kernels/unsharp/unsharp.h"
+
+/* Adding a kernel is its folder in kernels/, its header above and a line here. */
+#define HB_KERNEL_LIST(KERNEL)                                                                                         \
+    KERNEL(SCALE, scale)                                                                                               \
+    KERNEL(ORIENT, orient)                                                                                             \
+    KERNEL(UNSHARP, unsharp)
+
+#define HB_KERNEL_ID(NAME, name) HB_KERNEL_##NAME,
+typedef enum hb_kernel_id {
+    HB_KERNEL_LIST(HB_KERNEL_ID) HB_KERNEL_COUNT
+} hb_kernel_id_t;
+
+/* One use of a kernel: { HB_KERNEL_SCALE, .scale = { ... } }. */
+#define HB_KERNEL_PARAMS(NAME, name) hb_##name##_params_t name;
+typedef struct hb_step {
+    hb_kernel_id_t kernel;
+    union {
+        HB_KERNEL_LIST(HB_KERNEL_PARAMS)
+    };
+} hb_step_t;
+
+#endif

@@ -1,0 +1,28 @@
+/* A job: every setting of one transcode, resolved and checked. docs/jobs.md describes its JSON form.
+ * A job never changes, so any number of threads may read it. */
+#ifndef HANDBRAKE_JOB_H
+#define HANDBRAKE_JOB_H
+
+#include <handbrake/status.h>
+#include <handbrake/title.h>
+
+typedef struct hb_job hb_job_t;
+
+/* Applies a preset (one JSON object with HandBrake's preset keys; missing keys take their defaults) to a title.
+ * The result lacks only Destination.File; edit it as you like and give it to hb_job_parse().
+ *
+ * HB_OK           *job_json is set; release it with free().
+ * HB_ERR_INVALID  `error` names the setting. */
+HB_API hb_status_t hb_job_resolve(const hb_title_t *title, const char *preset_json, char **job_json, hb_error_t *error);
+
+/* HB_OK           *job is set; release it with hb_job_close().
+ * HB_ERR_INVALID  `error` names the key, or the line and column of broken JSON. */
+HB_API hb_status_t hb_job_parse(const char *json, hb_job_t **job, hb_error_t *error);
+
+/* JSON from which hb_job_parse() makes the same job; NULL if memory ran out. Release it with free(). */
+HB_API char *hb_job_json(const hb_job_t *job);
+
+/* Sets *job to NULL. Does nothing if it is NULL already. */
+HB_API void hb_job_close(hb_job_t **job);
+
+#endif

@@ -1,0 +1,57 @@
+/* A running transcode. Every function here may be called from any thread; several runs may go on at once. */
+#ifndef HANDBRAKE_RUN_H
+#define HANDBRAKE_RUN_H
+
+#include <handbrake/job.h>
+#include <handbrake/status.h>
+#include <handbrake/title.h>
+
+#include <stdint.h>
+
+typedef struct hb_run hb_run_t;
+
+/* Owned by libhb; later releases may add members at the end. */
+typedef struct hb_progress {
+    int pass, pass_count; /* The pass counts from 1. */
+    double fraction;      /* Of this pass, 0 to 1. */
+    int64_t frames;       /* Encoded in this pass. */
+    double rate;          /* Frames a second: of late, */
+    double average_rate;  /* and over this pass. */
+    double seconds_left;  /* In this pass; negative while it and the rates are not yet known. */
+} hb_progress_t;
+
+/* Start from RUN_PARAMS = { .size = sizeof RUN_PARAMS }: later releases may add members, whose default is zero. */
+typedef struct hb_run_params {
+    uint32_t size;
+    const hb_job_t *job;     /* Copied; the caller may close it once hb_run_start() returns. */
+    const hb_title_t *title; /* Optional: the job's source, which saves scanning it again. Likewise not kept. */
+    /* Optional. Called on an engine thread, one call at a time, a few times a second; may call hb_run_cancel() only. */
+    void (*on_progress)(void *opaque, const hb_progress_t *progress);
+    void *opaque;
+} hb_run_params_t;
+
+/* Checks the job against its source, and starts it. The output file appears only when it is complete.
+ *
+ * HB_OK           *run is set; release it with hb_run_close().
+ * HB_ERR_INVALID  The source cannot be read, or a setting does not suit it. Nothing was written.
+ * HB_ERR_STARTUP  The destination or the encoder cannot be opened, or the job requires OpenCL and there is no device.
+ *
+ * Otherwise a missing or failing OpenCL device is not an error: the CPU produces the same pictures. */
+HB_API hb_status_t hb_run_start(const hb_run_params_t *params, hb_run_t **run, hb_error_t *error);
+
+/* Blocks until the run has ended and returns how; any number of calls give the same answer.
+ * Only after HB_OK is there a new file under the destination's name. */
+HB_API hb_status_t hb_run_wait(hb_run_t *run, hb_error_t *error);
+
+/* Asks the run to stop and returns at once. Not safe in a signal handler. */
+HB_API void hb_run_cancel(hb_run_t *run);
+
+/* Waits for the run to end, then gives what it counted, as docs/jobs.md describes. NULL if memory ran out.
+ * Release it with free(). */
+HB_API char *hb_run_stats_json(hb_run_t *run);
+
+/* Cancels the run if it is still going, waits for its threads and sets *run to NULL. No other call on the run may be
+ * in progress. */
+HB_API void hb_run_close(hb_run_t **run);
+
+#endif

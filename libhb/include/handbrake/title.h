@@ -1,0 +1,25 @@
+/* A title: what a scan found in a source file. It never changes, so any number of threads may read it. */
+#ifndef HANDBRAKE_TITLE_H
+#define HANDBRAKE_TITLE_H
+
+#include <handbrake/status.h>
+
+typedef struct hb_title hb_title_t;
+
+typedef enum hb_scan_flags {
+    HB_SCAN_FIND_CROP = 1 << 0, /* Decode samples of the whole file to find black bars. */
+} hb_scan_flags_t;
+
+/* Reads the local file `path`. `flags` is a sum of hb_scan_flags_t.
+ *
+ * HB_OK           *title is set; release it with hb_title_close().
+ * HB_ERR_INVALID  The file is missing, unreadable or holds no video that can be decoded. */
+HB_API hb_status_t hb_title_scan(const char *path, unsigned flags, hb_title_t **title, hb_error_t *error);
+
+/* The title in the form of an entry of HandBrake's TitleList; NULL if memory ran out. Release it with free(). */
+HB_API char *hb_title_json(const hb_title_t *title);
+
+/* Sets *title to NULL. Does nothing if it is NULL already. */
+HB_API void hb_title_close(hb_title_t **title);
+
+#endif

@@ -1,0 +1,54 @@
+/* What a scan found. libhb/engine/scan.c fills it in; everything else only reads it. */
+#ifndef HB_JOB_TITLE_H
+#define HB_JOB_TITLE_H
+
+#include "kernels/orient/orient.h"
+#include "libhb/buffer/color.h"
+
+#include <handbrake/title.h>
+
+#include <libavcodec/codec_par.h>
+#include <libavutil/rational.h>
+
+#include <stdatomic.h>
+
+typedef struct hb_crop {
+    int top, bottom, left, right;
+} hb_crop_t;
+
+/* One stream of the source. */
+typedef struct hb_track {
+    int stream_index;
+    AVCodecParameters *codec;
+    AVRational time_base;
+    char language[4]; /* ISO 639-2; "und" if unknown. */
+    char *name;       /* May be NULL. */
+} hb_track_t;
+
+typedef struct hb_title_video {
+    hb_track_t track;
+    hb_orientation_t orientation; /* What makes the stored picture upright. */
+    int width, height;            /* Upright, as are the next three. */
+    AVRational sar;
+    hb_crop_t auto_crop;  /* Zeros without HB_SCAN_FIND_CROP. */
+    hb_crop_t loose_crop; /* Never more than auto_crop. */
+    enum AVPixelFormat pixel_format;
+    hb_colorimetry_t color; /* No member is unspecified: what the source leaves out is guessed. */
+    AVRational frame_rate;  /* The average, if the rate varies. */
+} hb_title_video_t;
+
+struct hb_title {
+    atomic_int references;
+    char *path;
+    const char *container; /* FFmpeg's name for it. */
+    int64_t origin_us;     /* The source's clock at what the user calls zero. */
+    int64_t duration_us;   /* 0 if unknown. */
+    hb_title_video_t video;
+    hb_track_t *audio;
+    int audio_count;
+};
+
+/* Another reference, to release with hb_title_close(). */
+hb_title_t *hb_title_ref(const hb_title_t *title);
+
+#endif

@@ -1,0 +1,22 @@
+# The library and the command.
+
+KERNEL_OBJECTS := $(call objects,$(call sources,kernels))
+LIBHB_OBJECTS  := $(KERNEL_OBJECTS) $(call objects,$(call sources,libhb))
+CLI_OBJECTS    := $(call objects,$(call sources,apps/cli))
+
+.PHONY: all
+all: $(BUILD)/downshift $(BUILD)/libhb.so
+
+$(BUILD)/libhb.so.$(SOVERSION): $(LIBHB_OBJECTS)
+	$(LINK) -shared -Wl,-soname,$(@F) -o $@ $^ $(PACKAGE_LIBS) -lm -ldl
+
+$(BUILD)/libhb.so: $(BUILD)/libhb.so.$(SOVERSION)
+	ln -sf $(<F) $@
+
+# For tests and benchmarks, which reach names that the shared library hides.
+$(BUILD)/libhb.a: $(LIBHB_OBJECTS)
+	rm -f $@
+	$(AR) rcs $@ $^
+
+$(BUILD)/downshift: $(CLI_OBJECTS) $(BUILD)/libhb.so
+	$(LINK) -Wl,-rpath,'$$ORIGIN' -o $@ $(CLI_OBJECTS) -L$(BUILD) -lhb $(PACKAGE_LIBS) -lm
