@@ -5,9 +5,7 @@
 #define HB_COMPUTE_CHAIN_H
 
 #include "libhb/compute/compute.h"
-#include "libhb/compute/registry.h"
-
-#define HB_MAX_STEPS 8
+#include "libhb/compute/sequence.h"
 
 typedef struct hb_chain hb_chain_t;
 

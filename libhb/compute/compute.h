@@ -14,13 +14,17 @@ typedef struct hb_compute hb_compute_t;
  */
 hb_status_t hb_compute_open(const hb_job_compute_t *settings, hb_compute_t **compute, hb_error_t *error);
 
+/* Says that about `frames` pictures of this size will go through chains. The automatic back end then starts the device
+ * at once if the job is long enough to gain; without the hint it waits until the CPU has worked for a while. */
+void hb_compute_expect(hb_compute_t *compute, int64_t frames, int width, int height);
+
 /* Memory for pictures that a chain will read: mapped device memory while there is a device. */
 hb_allocator_t *hb_compute_allocator(hb_compute_t *compute);
 
 /* For the user: the device's name, or the CPU's instruction set and threads. Valid until hb_compute_close(). */
 const char *hb_compute_describe(hb_compute_t *compute);
 
-/* A new object with what was counted so far, as docs/jobs.md describes under "Compute"; NULL if memory ran out. */
+/* A new object with what was counted so far, as docs/compute.md describes; NULL if memory ran out. */
 json_t *hb_compute_stats(hb_compute_t *compute);
 
 /* Every chain, and every buffer and pool that uses the allocator, must be closed first. */
