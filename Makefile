@@ -8,6 +8,7 @@ include make/config.mk
 include make/compile.mk
 include make/product.mk
 include make/test.mk
+include make/lint.mk
 
 .PHONY: clean
 clean:

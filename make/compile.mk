@@ -6,13 +6,16 @@ FOREIGN_SOURCES := $(if $(filter x86_64,$(ARCH)),,%_avx2.c %_avx512.c) $(if $(fi
 sources = $(filter-out $(FOREIGN_SOURCES),$(sort $(shell find $1 -name '*.c' -o -name '*.cl' 2>/dev/null)))
 objects = $(patsubst %,$(BUILD)/obj/%.o,$1)
 
-$(BUILD)/obj/%_avx2.c.o:   ISA_FLAGS := -mavx2
-$(BUILD)/obj/%_avx512.c.o: ISA_FLAGS := -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512vbmi -mavx512vnni
+$(BUILD)/obj/%_avx2.c.o tidy/%_avx2.c: ISA_FLAGS := -mavx2
+$(BUILD)/obj/%_avx512.c.o tidy/%_avx512.c: ISA_FLAGS := \
+    -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512vbmi -mavx512vnni
 
 DEPENDENCY_CFLAGS = $(PACKAGE_CFLAGS)
 $(BUILD)/obj/kernels/%: DEPENDENCY_CFLAGS :=
 
-COMPILE = $(CC) $(BASE_CPPFLAGS) $(DEPENDENCY_CFLAGS) $(CPPFLAGS) $(BASE_CFLAGS) $(ISA_FLAGS) $(CFLAGS)
+COMPILE_FLAGS = $(BASE_CPPFLAGS) $(DEPENDENCY_CFLAGS) $(CPPFLAGS) $(BASE_CFLAGS) $(ISA_FLAGS)
+
+COMPILE = $(CC) $(COMPILE_FLAGS) $(CFLAGS)
 LINK    = $(CC) $(BASE_LDFLAGS) $(CFLAGS) $(LDFLAGS)
 
 $(BUILD)/obj/%.c.o: %.c make/config.mk

@@ -1,0 +1,1 @@
+"""What the tests share: `programs` runs what was built, `clips` makes sources, `media` reads results."""
