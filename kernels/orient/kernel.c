@@ -1,0 +1,13 @@
+#include "kernels/cpu.h"
+#include "kernels/orient/plan.h"
+
+static const hb_kernel_variant_t variants[] = {
+    { .name = "c", .rows = hb_orient_rows_c },
+};
+
+const hb_kernel_t hb_kernel_orient = {
+    .name = "orient",
+    .plan = hb_orient_plan,
+    .variants = variants,
+    .variant_count = HB_COUNT(variants),
+};

@@ -1,0 +1,13 @@
+#include "kernels/cpu.h"
+#include "kernels/scale/plan.h"
+
+static const hb_kernel_variant_t variants[] = {
+    { .name = "c", .rows = hb_scale_rows_c },
+};
+
+const hb_kernel_t hb_kernel_scale = {
+    .name = "scale",
+    .plan = hb_scale_plan,
+    .variants = variants,
+    .variant_count = HB_COUNT(variants),
+};

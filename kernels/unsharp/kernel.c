@@ -1,0 +1,13 @@
+#include "kernels/cpu.h"
+#include "kernels/unsharp/plan.h"
+
+static const hb_kernel_variant_t variants[] = {
+    { .name = "c", .rows = hb_unsharp_rows_c },
+};
+
+const hb_kernel_t hb_kernel_unsharp = {
+    .name = "unsharp",
+    .plan = hb_unsharp_plan,
+    .variants = variants,
+    .variant_count = HB_COUNT(variants),
+};
