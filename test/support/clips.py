@@ -26,12 +26,17 @@ def ffmpeg(*args):
     return run("ffmpeg", "-nostdin", "-v", "error", "-y", *args)
 
 
+def pixel_format(depth):
+    return "yuv420p" if depth == 8 else f"yuv420p{depth}le"
+
+
 def _lavfi(graph):
     return ["-f", "lavfi", "-i", graph]
 
 
 def _encoding(codec, depth):
-    return [*ENCODERS[codec], "-pix_fmt", "yuv420p" if depth == 8 else f"yuv420p{depth}le", *BT709_TAGS]
+    conversion = f"scale=out_color_matrix=bt709:flags=accurate_rnd,format={pixel_format(depth)}"
+    return ["-vf", conversion, *ENCODERS[codec], *BT709_TAGS]
 
 
 def _card_graph(size, rate, seconds):
@@ -39,7 +44,7 @@ def _card_graph(size, rate, seconds):
     quarters = "".join(f"color=0x{bytes(color).hex()}:{quarter}[{name}];" for name, color in zip("abcd", CARD_COLORS))
     during_flash = f"gte(t,{FLASH_TIME - 0.001})*lt(t,{FLASH_TIME + FLASH_LENGTH - 0.001})"
     return (f"{quarters}[a][b]hstack[top];[c][d]hstack[bottom];[top][bottom]vstack,"
-            f"lutrgb=255:255:255:enable='{during_flash}',scale=out_color_matrix=bt709:flags=accurate_rnd")
+            f"lutrgb=255:255:255:enable='{during_flash}'")
 
 
 def _beep_graph(seconds, sample_rate):
