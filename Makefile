@@ -8,6 +8,8 @@ include make/config.mk
 include make/compile.mk
 include make/product.mk
 include make/test.mk
+include make/checkasm.mk
+include make/bench.mk
 include make/lint.mk
 
 .PHONY: clean

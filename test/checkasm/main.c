@@ -1,0 +1,194 @@
+/* Compares every form of every kernel with its plain C, on seeded random cases, and times them. */
+#include "kernels/cpu.h"
+#include "test/checkasm/trial.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#define MAX_FORMS 8
+
+static const char usage[] = "Usage: checkasm [OPTIONS]\n"
+                            "  --seed N        repeat an earlier run (default: a new seed)\n"
+                            "  --cases N       random cases for each kernel (default: 300)\n"
+                            "  --kernel NAME   only this kernel\n"
+                            "  --variant NAME  only this variant or back end; it is an error if it cannot run\n"
+                            "  --bench         also check and time whole video frames\n";
+
+typedef struct options {
+    uint64_t seed, cases;
+    const char *kernel, *variant;
+    bool bench;
+} options_t;
+
+/* A CPU variant or, without one, the extra back end. */
+typedef struct form {
+    const char *name;
+    const hb_kernel_variant_t *variant;
+    void *state;
+    bool available, failed;
+    int passed;
+} form_t;
+
+/* What to say if a guard page is hit. */
+static char crash_note[320];
+
+static void on_crash(int number)
+{
+    (void)!write(STDOUT_FILENO, crash_note, strlen(crash_note));
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static bool selects(const char *wanted, const char *name)
+{
+    return !wanted || strcmp(wanted, name) == 0;
+}
+
+static int list_forms(const hb_kernel_t *kernel, const options_t *options, void *state, form_t *forms)
+{
+    int count = 0;
+    for (size_t i = kernel->variant_count; i-- > 0;) {
+        const hb_kernel_variant_t *variant = &kernel->variants[i];
+        if (selects(options->variant, variant->name))
+            forms[count++] =
+                (form_t){ .name = variant->name, .variant = variant, .available = !(variant->needs & ~hb_cpu_flags()) };
+    }
+    if (&check_extra_backend && selects(options->variant, check_extra_backend.name))
+        forms[count++] = (form_t){ .name = check_extra_backend.name, .state = state, .available = state != NULL };
+    return count;
+}
+
+static void note_running(const check_case_t *test, const char *name)
+{
+    snprintf(crash_note, sizeof crash_note, "%s %s: crashed\n    %s\n", test->kernel->name, name, test->text);
+}
+
+static void time_form(const check_trial_t *trial, form_t *form)
+{
+    const double seconds = form->variant ? check_trial_time(trial, form->variant)
+                                         : check_extra_backend.time(form->state, trial->test, &trial->source.view);
+    form->failed = seconds < 0;
+    if (!form->failed)
+        printf("%-8s %-7s %9.3f ms  %s\n", trial->test->kernel->name, form->name, seconds * 1e3, trial->test->text);
+}
+
+static void try_case(const check_case_t *test, uint64_t seed, bool timed, form_t *forms, int count)
+{
+    note_running(test, "c");
+    check_trial_t trial = check_trial_open(test, seed);
+    for (form_t *form = forms; form < forms + count; form++) {
+        if (!form->available || form->failed)
+            continue;
+        note_running(test, form->name);
+        form->failed = form->variant ? !check_trial_variant(&trial, form->variant)
+                                     : !check_trial_backend(&trial, &check_extra_backend, form->state);
+        form->passed += !form->failed;
+        if (timed && !form->failed)
+            time_form(&trial, form);
+    }
+    check_trial_close(&trial);
+}
+
+/* How many forms ran and passed; -1 if any failed. */
+static int check_subject(const check_subject_t *subject, const options_t *options, void *state)
+{
+    form_t forms[MAX_FORMS];
+    const int count = list_forms(subject->kernel, options, state, forms);
+
+    check_random_t random = { options->seed };
+    check_case_t test;
+    for (uint64_t i = 0; i < options->cases; i++) {
+        test = subject->random_case(&random);
+        try_case(&test, check_random_bits(&random), false, forms, count);
+    }
+    for (int i = 0; options->bench && subject->timed_case(i, &test); i++)
+        try_case(&test, check_random_bits(&random), true, forms, count);
+
+    int passed = 0;
+    bool failed = false;
+    for (const form_t *form = forms; form < forms + count; form++) {
+        printf("%-8s %-7s ", subject->kernel->name, form->name);
+        if (!form->available)
+            puts("skipped: this machine cannot run it");
+        else if (form->failed)
+            printf("FAILED: repeat with --seed %" PRIu64 "\n", options->seed);
+        else
+            printf("ok: %d cases\n", form->passed);
+        passed += form->passed > 0;
+        failed |= form->failed;
+    }
+    return failed ? -1 : passed;
+}
+
+static bool parse_number(const char *flag, const char *text, uint64_t *number)
+{
+    char *end;
+    errno = 0;
+    *number = strtoull(text, &end, 10);
+    if (*text >= '0' && *text <= '9' && !*end && !errno)
+        return true;
+    fprintf(stderr, "checkasm: %s wants a whole number, not '%s'\n", flag, text);
+    return false;
+}
+
+static bool parse_options(int argc, char **argv, options_t *options)
+{
+    static const struct option flags[] = {
+        { "seed", required_argument, NULL, 's' },   { "cases", required_argument, NULL, 'c' },
+        { "kernel", required_argument, NULL, 'k' }, { "variant", required_argument, NULL, 'v' },
+        { "bench", no_argument, NULL, 'b' },        { 0 },
+    };
+    bool ok = true;
+    for (int flag; ok && (flag = getopt_long(argc, argv, "", flags, NULL)) != -1;) {
+        if (flag == 's')
+            ok = parse_number("--seed", optarg, &options->seed);
+        else if (flag == 'c')
+            ok = parse_number("--cases", optarg, &options->cases);
+        else if (flag == 'k')
+            options->kernel = optarg;
+        else if (flag == 'v')
+            options->variant = optarg;
+        else if (flag == 'b')
+            options->bench = true;
+        else
+            ok = false;
+    }
+    return ok && optind == argc;
+}
+
+int main(int argc, char **argv)
+{
+    options_t options = { .seed = (uint64_t)time(NULL), .cases = 300 };
+    if (!parse_options(argc, argv, &options)) {
+        fputs(usage, stderr);
+        return 2;
+    }
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    printf("seed %" PRIu64 "\n", options.seed);
+
+    const bool wants_extra = &check_extra_backend && selects(options.variant, check_extra_backend.name);
+    void *state = wants_extra ? check_extra_backend.open() : NULL;
+    signal(SIGSEGV, on_crash);
+    signal(SIGBUS, on_crash);
+
+    bool failed = false, ran = false;
+    for (size_t i = 0; i < check_subject_count; i++) {
+        if (!selects(options.kernel, check_subjects[i].kernel->name))
+            continue;
+        const int passed = check_subject(&check_subjects[i], &options, state);
+        failed |= passed < 0;
+        ran |= passed != 0;
+    }
+    if (state)
+        check_extra_backend.close(state);
+    if (!ran)
+        fputs("checkasm: nothing was checked: no kernel and variant of those names can run here\n", stderr);
+    return failed || !ran;
+}

@@ -1,0 +1,26 @@
+/* One case made ready to run: its plan, a source, and what plain C makes of it. */
+#ifndef CHECKASM_TRIAL_H
+#define CHECKASM_TRIAL_H
+
+#include "test/checkasm/backend.h"
+#include "test/checkasm/guarded.h"
+
+typedef struct check_trial {
+    const check_case_t *test;
+    check_random_t random;
+    hb_table_cache_t *tables;
+    hb_plan_t *plan;
+    check_picture_t source, expected;
+} check_trial_t;
+
+check_trial_t check_trial_open(const check_case_t *test, uint64_t seed);
+void check_trial_close(check_trial_t *trial);
+
+/* Each prints what is wrong and returns false, unless the result is plain C's and nothing else was written. */
+bool check_trial_variant(const check_trial_t *trial, const hb_kernel_variant_t *variant);
+bool check_trial_backend(const check_trial_t *trial, const check_backend_t *backend, void *state);
+
+/* The least CPU time of several runs, in seconds. */
+double check_trial_time(const check_trial_t *trial, const hb_kernel_variant_t *variant);
+
+#endif
