@@ -10,6 +10,9 @@
 
 #define HB_TIME_END INT64_MAX
 
+/* The longest side of an output picture. */
+#define HB_MAX_SIDE 16384
+
 /* [start, end) in microseconds from the title's origin. */
 typedef struct hb_time_range {
     int64_t start_us, end_us;

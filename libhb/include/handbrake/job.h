@@ -8,6 +8,14 @@
 
 typedef struct hb_job hb_job_t;
 
+/* An error about a setting starts with its key and a colon, so that a front-end can put its own name for it there. */
+
+/* Checks all of a preset that needs no source.
+ *
+ * HB_OK           *scan_flags is what hb_title_scan() must be given for a title that this preset will be applied to.
+ * HB_ERR_INVALID  `error` names the setting. */
+HB_API hb_status_t hb_preset_check(const char *preset_json, unsigned *scan_flags, hb_error_t *error);
+
 /* Applies a preset (one JSON object with HandBrake's preset keys; missing keys take their defaults) to a title.
  * The result lacks only Destination.File; edit it as you like and give it to hb_job_parse().
  *
@@ -24,5 +32,9 @@ HB_API char *hb_job_json(const hb_job_t *job);
 
 /* Sets *job to NULL. Does nothing if it is NULL already. */
 HB_API void hb_job_close(hb_job_t **job);
+
+/* For a front-end's own messages: the entry of `names`, which ends with NULL, that `word` is most likely a misspelling
+ * of. NULL if none comes close. */
+HB_API const char *hb_nearest_name(const char *word, const char *const *names);
 
 #endif

@@ -1,0 +1,46 @@
+/* The size and pixel aspect of the output, by HandBrake's rules. docs/cli.md states them. */
+#ifndef HB_JOB_GEOMETRY_H
+#define HB_JOB_GEOMETRY_H
+
+#include "libhb/job/job.h"
+
+/* No side comes out shorter. */
+#define HB_MIN_SIDE 32
+
+/* H.264 stores each term of a pixel aspect in 16 bits. */
+#define HB_MAX_SAR_TERM 65535
+
+typedef struct hb_geometry {
+    int width, height;
+    AVRational sar;
+} hb_geometry_t;
+
+typedef enum hb_anamorphic {
+    HB_ANAMORPHIC_AUTO,   /* Sides are chosen apart, and the pixel aspect makes up for it. */
+    HB_ANAMORPHIC_NONE,   /* Square pixels. */
+    HB_ANAMORPHIC_LOOSE,  /* Close to the source's pixel aspect. */
+    HB_ANAMORPHIC_CUSTOM, /* The given pixel aspect or display width. */
+} hb_anamorphic_t;
+
+/* A size of 0 is not given. */
+typedef struct hb_geometry_rules {
+    hb_anamorphic_t anamorphic;
+    int width, height;
+    int max_width, max_height;
+    int modulus; /* Even. */
+    bool use_maximum_size, allow_upscaling, keep_display_aspect;
+    AVRational sar;    /* For HB_ANAMORPHIC_CUSTOM, */
+    int display_width; /* unless this is given and the display aspect is not kept. */
+} hb_geometry_rules_t;
+
+/* The pixel aspect nearest num:den whose terms are at most HB_MAX_SAR_TERM. */
+AVRational hb_sar_storable(int64_t num, int64_t den);
+
+/* HB_ERR_INVALID unless the crop leaves some of the picture. */
+hb_status_t hb_crop_check(hb_crop_t crop, int width, int height, hb_error_t *error);
+
+/* HB_ERR_INVALID if the crop leaves nothing, or a side would be longer than HB_MAX_SIDE. */
+hb_status_t hb_geometry_fit(const hb_geometry_t *source, hb_crop_t crop, const hb_geometry_rules_t *rules,
+                            hb_geometry_t *output, hb_error_t *error);
+
+#endif

@@ -1,0 +1,70 @@
+#include "libhb/job/json.h"
+
+#include <libavutil/avutil.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+int64_t hb_ticks_from_us(int64_t us)
+{
+    return av_rescale(us, HB_TICKS_PER_SECOND, AV_TIME_BASE);
+}
+
+int64_t hb_ticks_to_us(int64_t ticks)
+{
+    return av_rescale(ticks, AV_TIME_BASE, HB_TICKS_PER_SECOND);
+}
+
+char *hb_json_dump(json_t *root)
+{
+    char *text = json_dumps(root, JSON_INDENT(4) | JSON_SORT_KEYS | JSON_REAL_PRECISION(15));
+    json_decref(root);
+    return text;
+}
+
+json_t *hb_json_with(json_t *object, const char *key, json_t *value)
+{
+    if (json_object_set_new(object, key, value) == 0)
+        return object;
+    json_decref(object);
+    return NULL;
+}
+
+json_t *hb_json_append(json_t *array, json_t *value)
+{
+    if (json_array_append_new(array, value) == 0)
+        return array;
+    json_decref(array);
+    return NULL;
+}
+
+json_t *hb_json_path(const char *path)
+{
+    json_t *value = json_string(path);
+    if (value)
+        return value;
+    value = json_array();
+    for (; *path; path++)
+        value = hb_json_append(value, json_integer((unsigned char)*path));
+    return value;
+}
+
+json_t *hb_json_label(const char *text, size_t length)
+{
+    json_t *value = json_stringn(text, length);
+    char *ascii = value ? NULL : strndup(text, length);
+    if (!ascii)
+        return value;
+    for (char *c = ascii; *c; c++) {
+        if ((unsigned char)*c > 127)
+            *c = '?';
+    }
+    value = json_string(ascii);
+    free(ascii);
+    return value;
+}
+
+json_t *hb_json_ratio(AVRational ratio)
+{
+    return json_pack("{si si}", "Num", ratio.num, "Den", ratio.den);
+}

@@ -1,0 +1,32 @@
+/* Writing JSON. Each function that gives a value gives a new reference, or NULL if memory ran out. */
+#ifndef HB_JOB_JSON_H
+#define HB_JOB_JSON_H
+
+#include "libhb/job/job.h"
+
+#include <jansson.h>
+
+/* The unit of times in HandBrake's JSON. */
+#define HB_TICKS_PER_SECOND 90000
+
+int64_t hb_ticks_from_us(int64_t us);
+int64_t hb_ticks_to_us(int64_t ticks);
+
+/* Consumes `root`, which may be NULL. Release the text with free(). */
+char *hb_json_dump(json_t *root);
+
+/* Sets a key and consumes `value`. On failure releases `object` and returns NULL, so calls can be chained. */
+json_t *hb_json_with(json_t *object, const char *key, json_t *value);
+
+/* Likewise for the end of an array. */
+json_t *hb_json_append(json_t *array, json_t *value);
+
+/* A file name: a string, or an array of its bytes if it is not UTF-8. */
+json_t *hb_json_path(const char *path);
+
+/* Text for display. If it is not UTF-8, bytes beyond ASCII become question marks. */
+json_t *hb_json_label(const char *text, size_t length);
+
+json_t *hb_json_ratio(AVRational ratio);
+
+#endif

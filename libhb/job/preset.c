@@ -1,0 +1,185 @@
+#include "libhb/job/preset.h"
+
+#include "libhb/job/audio_settings.h"
+#include "libhb/job/choices.h"
+#include "libhb/job/unsharp_settings.h"
+#include "libhb/job/video_settings.h"
+
+#include <stdlib.h>
+
+static const hb_unsupported_t unsupported[] = {
+    { "AlignAVStart", NULL },
+    { "AudioLanguageList", NULL },
+    { "ChapterMarkers", NULL },
+    { "InlineParameterSets", NULL },
+    { "MetadataPassthrough", NULL },
+    { "MetadataPassthru", NULL },
+    { "Mp4HttpOptimize", NULL },
+    { "Mp4iPodCompatible", NULL },
+    { "Optimize", NULL },
+    { "PictureChromaSmoothPreset", "off" },
+    { "PictureColorspacePreset", "off" },
+    { "PictureCombDetectPreset", "off" },
+    { "PictureDeblockPreset", "off" },
+    { "PictureDeinterlaceFilter", "off" },
+    { "PictureDenoiseFilter", "off" },
+    { "PictureDetelecine", "off" },
+    { "PictureItuPAR", NULL },
+    { "PicturePadMode", "none" },
+    { "PictureRotate", "angle=0:hflip=0" },
+    { "SubtitleAddCC", NULL },
+    { "SubtitleAddForeignAudioSearch", NULL },
+    { "SubtitleAddForeignAudioSubtitle", NULL },
+    { "SubtitleTrackSelectionBehavior", "none" },
+    { "VideoColorMatrixCodeOverride", NULL },
+    { "VideoColorRange", "limited" },
+    { "VideoFramerateMode", "vfr" },
+    { "VideoGrayScale", NULL },
+    { 0 },
+};
+
+static int read_size(const hb_fields_t *fields, const char *key)
+{
+    return hb_field_int(fields, key, 0, HB_MAX_SIDE, 0);
+}
+
+static void read_crop(const hb_fields_t *fields, hb_preset_t *preset)
+{
+    static const hb_choice_t modes[] = {
+        { "auto", HB_CROP_AUTO },
+        { "conservative", HB_CROP_CONSERVATIVE },
+        { "none", HB_CROP_NONE },
+        { "custom", HB_CROP_CUSTOM },
+        { "0", HB_CROP_AUTO },
+        { "1", HB_CROP_CONSERVATIVE },
+        { "2", HB_CROP_NONE },
+        { "3", HB_CROP_CUSTOM },
+        { 0 },
+    };
+    preset->crop_mode = hb_field_choice(fields, "PictureCropMode", modes, HB_CROP_AUTO);
+    preset->crop.top = read_size(fields, "PictureTopCrop");
+    preset->crop.bottom = read_size(fields, "PictureBottomCrop");
+    preset->crop.left = read_size(fields, "PictureLeftCrop");
+    preset->crop.right = read_size(fields, "PictureRightCrop");
+}
+
+static void read_geometry(const hb_fields_t *fields, hb_geometry_rules_t *rules)
+{
+    static const hb_choice_t modes[] = {
+        { "auto", HB_ANAMORPHIC_AUTO },     { "off", HB_ANAMORPHIC_NONE }, { "loose", HB_ANAMORPHIC_LOOSE },
+        { "custom", HB_ANAMORPHIC_CUSTOM }, { "0", HB_ANAMORPHIC_NONE },   { "2", HB_ANAMORPHIC_LOOSE },
+        { "3", HB_ANAMORPHIC_CUSTOM },      { "4", HB_ANAMORPHIC_AUTO },   { 0 },
+    };
+    static const hb_choice_t moduli[] = { { "2", 2 }, { "4", 4 }, { "8", 8 }, { "16", 16 }, { 0 } };
+
+    rules->anamorphic = hb_field_choice(fields, "PicturePAR", modes, HB_ANAMORPHIC_AUTO);
+    rules->width = read_size(fields, "PictureForceWidth");
+    rules->height = read_size(fields, "PictureForceHeight");
+    rules->max_width = read_size(fields, "PictureWidth");
+    rules->max_height = read_size(fields, "PictureHeight");
+    rules->modulus = hb_field_choice(fields, "PictureModulus", moduli, 2);
+    rules->use_maximum_size = hb_field_bool(fields, "PictureUseMaximumSize", true);
+    rules->allow_upscaling = hb_field_bool(fields, "PictureAllowUpscaling", false);
+    rules->keep_display_aspect = hb_field_bool(fields, "PictureKeepRatio", true);
+    if (rules->anamorphic == HB_ANAMORPHIC_CUSTOM) {
+        rules->sar.num = hb_field_int(fields, "PicturePARWidth", 1, HB_MAX_SAR_TERM, 853);
+        rules->sar.den = hb_field_int(fields, "PicturePARHeight", 1, HB_MAX_SAR_TERM, 720);
+        rules->display_width = hb_field_int(fields, "PictureDARWidth", 0, HB_MAX_SAR_TERM, 0);
+    }
+}
+
+static void read_filters(const hb_fields_t *fields, hb_job_picture_t *picture)
+{
+    static const hb_choice_t sharpeners[] = { { "off", false }, { "unsharp", true }, { 0 } };
+
+    picture->scaler = hb_field_choice(fields, "DownshiftScaler", hb_scaler_choices, HB_SCALER_BICUBIC);
+    picture->sharpen = hb_field_choice(fields, "PictureSharpenFilter", sharpeners, false);
+    if (picture->sharpen)
+        picture->unsharp = hb_unsharp_preset_read(fields);
+}
+
+static void read_video(const hb_fields_t *fields, hb_job_video_t *video)
+{
+    enum {
+        BY_BITRATE = 1,
+        BY_QUALITY = 2
+    };
+    static const hb_unsupported_t extra_passes[] = { { "VideoTwoPass", NULL }, { "VideoMultiPass", NULL }, { 0 } };
+    static const hb_video_keys_t keys = {
+        .encoder = "VideoEncoder",
+        .quality = "VideoQualitySlider",
+        .bitrate = "VideoAvgBitrate",
+        .preset = "VideoPreset",
+        .tune = "VideoTune",
+        .profile = "VideoProfile",
+        .level = "VideoLevel",
+        .options = "VideoOptionExtra",
+    };
+
+    bool by_bitrate = hb_field_int(fields, "VideoQualityType", BY_BITRATE, BY_QUALITY, BY_QUALITY) == BY_BITRATE;
+    if (by_bitrate)
+        hb_fields_refuse(fields, extra_passes);
+    hb_video_settings_read(fields, &keys, by_bitrate, video);
+}
+
+static void read_audio(const hb_fields_t *fields, hb_preset_t *preset)
+{
+    static const hb_choice_t selections[] = {
+        { "none", HB_TRACKS_NONE },
+        { "first", HB_TRACKS_FIRST },
+        { "all", HB_TRACKS_ALL },
+        { 0 },
+    };
+    preset->audio_selection = hb_field_choice(fields, "AudioTrackSelectionBehavior", selections, HB_TRACKS_FIRST);
+    preset->later_tracks_once = hb_field_bool(fields, "AudioSecondaryEncoderMode", true);
+
+    /* With no list there is one output, read from an entry that is all defaults. */
+    int count = hb_field_present(fields, "AudioList") ? hb_field_count(fields, "AudioList") : 1;
+    preset->audio_outputs = calloc((size_t)count + 1, sizeof *preset->audio_outputs);
+    if (!preset->audio_outputs) {
+        hb_fields_out_of_memory(fields);
+        return;
+    }
+    for (; preset->audio_output_count < count; preset->audio_output_count++) {
+        hb_fields_t entry = hb_field_item(fields, "AudioList", preset->audio_output_count);
+        preset->audio_outputs[preset->audio_output_count] = hb_audio_preset_read(&entry);
+    }
+}
+
+hb_status_t hb_preset_read(const char *json, hb_preset_t *preset, hb_error_t *error)
+{
+    hb_job_t *job = calloc(1, sizeof *job);
+    *preset = (hb_preset_t){ .job = job };
+    if (!job)
+        return hb_fail_memory(error);
+
+    hb_document_t document;
+    hb_fields_t fields = hb_document_open(&document, "preset", json, error);
+    job->range.end_us = HB_TIME_END;
+    job->mux = hb_field_choice(&fields, "FileFormat", hb_mux_choices, HB_MUX_MP4);
+    job->compute = hb_compute_settings_read(&fields, "DownshiftBackend", "DownshiftOpenCLDevice");
+    read_crop(&fields, preset);
+    read_geometry(&fields, &preset->geometry);
+    read_filters(&fields, &job->picture);
+    read_video(&fields, &job->video);
+    read_audio(&fields, preset);
+    hb_fields_refuse(&fields, unsupported);
+    return hb_document_close(&document);
+}
+
+void hb_preset_clear(hb_preset_t *preset)
+{
+    hb_job_close(&preset->job);
+    free(preset->audio_outputs);
+    *preset = (hb_preset_t){ 0 };
+}
+
+hb_status_t hb_preset_check(const char *preset_json, unsigned *scan_flags, hb_error_t *error)
+{
+    hb_preset_t preset;
+    hb_status_t status = hb_preset_read(preset_json, &preset, error);
+    bool finds_crop = preset.crop_mode == HB_CROP_AUTO || preset.crop_mode == HB_CROP_CONSERVATIVE;
+    *scan_flags = finds_crop ? HB_SCAN_FIND_CROP : 0;
+    hb_preset_clear(&preset);
+    return status;
+}

@@ -1,0 +1,98 @@
+/* Applies a preset to a title. */
+#include "libhb/base/log.h"
+#include "libhb/job/preset.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static hb_crop_t choose_crop(const hb_preset_t *preset, const hb_title_video_t *video)
+{
+    switch (preset->crop_mode) {
+    case HB_CROP_AUTO:
+        return video->auto_crop;
+    case HB_CROP_CONSERVATIVE:
+        return video->loose_crop;
+    case HB_CROP_CUSTOM:
+        return preset->crop;
+    case HB_CROP_NONE:
+        break;
+    }
+    return (hb_crop_t){ 0 };
+}
+
+static bool is_below_minimum(int side)
+{
+    return side > 0 && side < HB_MIN_SIDE;
+}
+
+/* HandBrake's rules surprise people in these two ways. */
+static void explain_geometry(const hb_geometry_t *source, const hb_geometry_rules_t *rules, const hb_geometry_t *output)
+{
+    if (is_below_minimum(rules->width) || is_below_minimum(rules->height) || is_below_minimum(rules->max_width) ||
+        is_below_minimum(rules->max_height))
+        hb_log(HB_LOG_WARNING, "the output is %dx%d, as no side can be under %d pixels", output->width, output->height,
+               HB_MIN_SIDE);
+    if (source->sar.num == source->sar.den && output->sar.num != output->sar.den &&
+        rules->anamorphic != HB_ANAMORPHIC_CUSTOM)
+        hb_log(HB_LOG_WARNING, "the output is %dx%d with non-square pixels (%d:%d); --non-anamorphic keeps them square",
+               output->width, output->height, output->sar.num, output->sar.den);
+}
+
+static hb_status_t resolve_picture(const hb_preset_t *preset, const hb_title_video_t *video, hb_job_picture_t *picture,
+                                   hb_error_t *error)
+{
+    hb_geometry_t source = { video->width, video->height, video->sar }, output;
+    if (source.sar.num <= 0 || source.sar.den <= 0)
+        source.sar = (AVRational){ 1, 1 };
+
+    picture->crop = choose_crop(preset, video);
+    if (hb_crop_check(picture->crop, source.width, source.height, error) != HB_OK)
+        return hb_error_prefix(error, HB_ERR_INVALID, "PictureCropMode");
+    HB_TRY(hb_geometry_fit(&source, picture->crop, &preset->geometry, &output, error));
+    explain_geometry(&source, &preset->geometry, &output);
+    picture->width = output.width;
+    picture->height = output.height;
+    picture->sar = output.sar;
+    return HB_OK;
+}
+
+static hb_status_t resolve_audio(const hb_preset_t *preset, const hb_title_t *title, hb_job_t *job, hb_error_t *error)
+{
+    int track_count = preset->audio_selection == HB_TRACKS_NONE ? 0 : title->audio_count;
+    if (preset->audio_selection == HB_TRACKS_FIRST)
+        track_count = HB_MIN(track_count, 1);
+
+    job->audio = calloc((size_t)track_count * preset->audio_output_count + 1, sizeof *job->audio);
+    if (!job->audio)
+        return hb_fail_memory(error);
+    for (int track = 0; track < track_count; track++) {
+        for (int i = 0; i < preset->audio_output_count; i++) {
+            if (track > 0 && i > 0 && preset->later_tracks_once)
+                break;
+            job->audio[job->audio_count] = preset->audio_outputs[i];
+            job->audio[job->audio_count++].track = track;
+        }
+    }
+    return HB_OK;
+}
+
+/* Completes the preset's own job. */
+static hb_status_t resolve(hb_preset_t *preset, const hb_title_t *title, char **job_json, hb_error_t *error)
+{
+    hb_job_t *job = preset->job;
+    HB_TRY(resolve_picture(preset, &title->video, &job->picture, error));
+    HB_TRY(resolve_audio(preset, title, job, error));
+    job->source = strdup(title->path);
+    *job_json = job->source ? hb_job_json(job) : NULL;
+    return *job_json ? HB_OK : hb_fail_memory(error);
+}
+
+hb_status_t hb_job_resolve(const hb_title_t *title, const char *preset_json, char **job_json, hb_error_t *error)
+{
+    hb_preset_t preset;
+    hb_status_t status = hb_preset_read(preset_json, &preset, error);
+    if (status == HB_OK)
+        status = resolve(&preset, title, job_json, error);
+    hb_preset_clear(&preset);
+    return status;
+}

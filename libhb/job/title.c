@@ -1,0 +1,109 @@
+#include "libhb/job/title.h"
+
+#include "libhb/job/json.h"
+
+#include <libavcodec/codec_id.h>
+#include <libavutil/channel_layout.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+/* HandBrake's "Type" of a title that is a plain file. */
+enum {
+    TITLE_TYPE_FILE = 3
+};
+
+hb_title_t *hb_title_ref(const hb_title_t *title)
+{
+    /* The count is the one member that changes in a title that is otherwise constant. */
+    union {
+        const hb_title_t *shared;
+        hb_title_t *owned;
+    } handle = { .shared = title };
+    atomic_fetch_add(&handle.owned->references, 1);
+    return handle.owned;
+}
+
+static void clear_track(hb_track_t *track)
+{
+    avcodec_parameters_free(&track->codec);
+    free(track->name);
+}
+
+void hb_title_close(hb_title_t **title)
+{
+    hb_title_t *self = *title;
+    *title = NULL;
+    if (!self || atomic_fetch_sub(&self->references, 1) > 1)
+        return;
+    clear_track(&self->video.track);
+    for (int i = 0; i < self->audio_count; i++)
+        clear_track(&self->audio[i]);
+    free(self->audio);
+    free(self->path);
+    free(self);
+}
+
+static json_t *crop_json(hb_crop_t crop)
+{
+    return json_pack("[iiii]", crop.top, crop.bottom, crop.left, crop.right);
+}
+
+static json_t *duration_json(int64_t duration_us)
+{
+    json_int_t ticks = hb_ticks_from_us(duration_us), seconds = ticks / HB_TICKS_PER_SECOND;
+    return json_pack("{sI sI sI sI}", "Hours", seconds / 3600, "Minutes", seconds / 60 % 60, "Seconds", seconds % 60,
+                     "Ticks", ticks);
+}
+
+static json_t *stem_json(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    const char *dot = strrchr(name, '.');
+    return hb_json_label(name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
+}
+
+static json_t *color_json(const hb_title_video_t *video)
+{
+    const hb_colorimetry_t *color = &video->color;
+    return json_pack("{si si si si si si}", "Format", video->pixel_format, "Primary", color->primaries, "Transfer",
+                     color->transfer, "Matrix", color->matrix, "Range", color->range, "ChromaLocation",
+                     color->chroma_location);
+}
+
+static json_t *audio_json(const hb_track_t *track, int number)
+{
+    const AVCodecParameters *codec = track->codec;
+    char layout[128] = "";
+    av_channel_layout_describe(&codec->ch_layout, layout, sizeof layout);
+
+    json_t *audio =
+        json_pack("{si ss sI si si ss}", "TrackNumber", number, "CodecName", avcodec_get_name(codec->codec_id),
+                  "BitRate", (json_int_t)codec->bit_rate, "SampleRate", codec->sample_rate, "ChannelCount",
+                  codec->ch_layout.nb_channels, "ChannelLayoutName", layout);
+    audio = hb_json_with(audio, "LanguageCode", hb_json_label(track->language, strlen(track->language)));
+    return track->name ? hb_json_with(audio, "Name", hb_json_label(track->name, strlen(track->name))) : audio;
+}
+
+char *hb_title_json(const hb_title_t *title)
+{
+    const hb_title_video_t *video = &title->video;
+    json_t *tracks = json_array();
+    for (int i = 0; i < title->audio_count; i++)
+        tracks = hb_json_append(tracks, audio_json(&title->audio[i], i + 1));
+    json_t *geometry = json_pack("{si si}", "Width", video->width, "Height", video->height);
+
+    json_t *root =
+        json_pack("{si si si si ss ss}", "Index", 1, "Type", TITLE_TYPE_FILE, "Playlist", -1, "AngleCount", 1,
+                  "Container", title->container, "VideoCodec", avcodec_get_name(video->track.codec->codec_id));
+    root = hb_json_with(root, "Path", hb_json_path(title->path));
+    root = hb_json_with(root, "Name", stem_json(title->path));
+    root = hb_json_with(root, "Duration", duration_json(title->duration_us));
+    root = hb_json_with(root, "Geometry", hb_json_with(geometry, "PAR", hb_json_ratio(video->sar)));
+    root = hb_json_with(root, "FrameRate", hb_json_ratio(video->frame_rate));
+    root = hb_json_with(root, "Crop", crop_json(video->auto_crop));
+    root = hb_json_with(root, "LooseCrop", crop_json(video->loose_crop));
+    root = hb_json_with(root, "Color", color_json(video));
+    return hb_json_dump(hb_json_with(root, "AudioList", tracks));
+}

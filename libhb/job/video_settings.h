@@ -1,0 +1,21 @@
+/* The video encoder's settings, which presets and jobs hold under different keys. */
+#ifndef HB_JOB_VIDEO_SETTINGS_H
+#define HB_JOB_VIDEO_SETTINGS_H
+
+#include "libhb/job/fields.h"
+#include "libhb/job/job.h"
+
+typedef struct hb_video_keys {
+    const char *encoder, *quality, *bitrate, *preset, *tune, *profile, *level, *options;
+} hb_video_keys_t;
+
+/* Reads the bit rate or the quality, as `by_bitrate` says. Colours are left to follow the source.
+ * Whatever the outcome, `video` then owns its strings. */
+void hb_video_settings_read(const hb_fields_t *fields, const hb_video_keys_t *keys, bool by_bitrate,
+                            hb_job_video_t *video);
+
+/* A job's "Video" object. */
+void hb_video_job_read(const hb_fields_t *fields, hb_job_video_t *video);
+json_t *hb_video_job_json(const hb_job_video_t *video);
+
+#endif
