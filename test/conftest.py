@@ -8,8 +8,20 @@ import pytest
 
 pytest.register_assert_rewrite("support")
 
-from support import programs  # noqa: E402
+from support import instruments, programs  # noqa: E402
 from support.clips import Clips  # noqa: E402
+
+
+def pytest_addoption(parser):
+    parser.addoption("--oclgrind", action="store_true", help="run OpenCL on oclgrind, and fail on any report")
+
+
+def pytest_configure(config):
+    if hasattr(config, "workerinput"):
+        return  # A worker inherits the environment.
+    instruments.configure_sanitizers()
+    if config.option.oclgrind:
+        instruments.use_oclgrind()
 
 
 @pytest.fixture(scope="session")

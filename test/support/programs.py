@@ -7,6 +7,8 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+from support.instruments import oclgrind_watch
+
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / os.environ.get("DOWNSHIFT_BUILD", "build")
 DOWNSHIFT = BUILD / "downshift"
@@ -36,8 +38,10 @@ def run(program, *args, status=0, env=None, cwd=None, timeout=TIMEOUT):
     __tracebackhide__ = True
     command = [str(word) for word in (program, *args)]
     environment = {**os.environ, **{name: str(value) for name, value in (env or {}).items()}}
-    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace",
-                          env=environment, cwd=cwd, timeout=timeout)
-    result = Result(command, done.returncode, done.stdout, done.stderr)
+    with oclgrind_watch() as watched:
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, env=environment | watched,
+                              cwd=cwd, timeout=timeout)
+    # Not read as text, which would turn the progress line's carriage returns into newlines.
+    result = Result(command, done.returncode, *(data.decode(errors="replace") for data in (done.stdout, done.stderr)))
     assert status is None or result.returncode == status, f"expected exit {status} from\n{result}"
     return result

@@ -1,0 +1,47 @@
+"""The C tests: each case of each cmocka program in test/unit, and the kernel checker."""
+
+import functools
+import re
+
+import pytest
+
+from support.programs import BUILD, ROOT, run
+
+pytestmark = pytest.mark.sanitize
+
+SOURCES = sorted((ROOT / "test" / "unit").glob("*.c"))
+
+
+def cases_in(source):
+    return sorted(set(re.findall(r"\bcmocka_unit_test\w*\(\s*(\w+)", source.read_text())))
+
+
+def on_one_worker(source, *values):
+    """A program runs once for all its cases."""
+    return pytest.param(source.stem, *values, marks=pytest.mark.xdist_group(source.stem))
+
+
+@functools.cache
+def result_of(program):
+    return run(BUILD / "test" / "unit" / program, status=None, env={"CMOCKA_MESSAGE_OUTPUT": "STDOUT"})
+
+
+@pytest.mark.parametrize("program, case",
+                         [on_one_worker(source, case) for source in SOURCES for case in cases_in(source)])
+def test_case(program, case):
+    result = result_of(program)
+    outcomes = set(re.findall(rf"^\[ *(OK|FAILED|SKIPPED) *\] {case}$", result.stdout + result.stderr, re.MULTILINE))
+    if outcomes == {"SKIPPED"}:
+        pytest.skip(f"{program} skipped {case}")
+    assert outcomes - {"SKIPPED"} == {"OK"}, str(result)
+
+
+@pytest.mark.parametrize("program", [on_one_worker(source) for source in SOURCES])
+def test_program_exits_cleanly(program):
+    """A leak shows only here, and so does a case that is listed through a macro."""
+    result = result_of(program)
+    assert result.returncode == 0, str(result)
+
+
+def test_every_kernel_variant_equals_c():
+    run(BUILD / "test" / "checkasm")
