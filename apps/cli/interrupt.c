@@ -1,0 +1,90 @@
+#include "interrupt.h"
+
+#include "console.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#define GRACE_NS 800000000L
+
+static struct {
+    pthread_mutex_t lock;
+    sigset_t signals;
+    bool received, needs_grace;
+    hb_run_t *run;
+    hb_status_t exit_status;
+} interrupt = { .lock = PTHREAD_MUTEX_INITIALIZER, .exit_status = HB_ERR_CANCELED };
+
+/* Straight to the descriptor: another thread may be stuck with the console, on a pipe that nobody reads. */
+static void announce(int number)
+{
+    dprintf(STDERR_FILENO, "%sSignal %d received, terminating\n", isatty(STDERR_FILENO) ? "\n" : "", number);
+}
+
+static void *await_signal(void *unused)
+{
+    (void)unused;
+    int number;
+    if (sigwait(&interrupt.signals, &number) != 0)
+        return NULL;
+
+    pthread_mutex_lock(&interrupt.lock);
+    interrupt.received = true;
+    announce(number);
+    if (!interrupt.needs_grace)
+        _exit(HB_ERR_CANCELED);
+    if (interrupt.run)
+        hb_run_cancel(interrupt.run);
+    pthread_mutex_unlock(&interrupt.lock);
+
+    /* Normally main() returns long before this ends. A blocked read or driver call cannot be cancelled. */
+    nanosleep(&(struct timespec){ .tv_nsec = GRACE_NS }, NULL);
+    pthread_mutex_lock(&interrupt.lock);
+    _exit((int)interrupt.exit_status);
+}
+
+hb_status_t interrupt_watch(hb_error_t *error)
+{
+    /* These become failed writes, which are reported like any other. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+
+    sigemptyset(&interrupt.signals);
+    sigaddset(&interrupt.signals, SIGINT);
+    sigaddset(&interrupt.signals, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &interrupt.signals, NULL);
+
+    pthread_t thread;
+    int failure = pthread_create(&thread, NULL, await_signal, NULL);
+    if (failure)
+        return cli_fail(error, HB_ERR_STARTUP, "cannot start a thread: %s", strerror(failure));
+    pthread_detach(thread);
+    return HB_OK;
+}
+
+void interrupt_expect_run(void)
+{
+    pthread_mutex_lock(&interrupt.lock);
+    interrupt.needs_grace = true;
+    pthread_mutex_unlock(&interrupt.lock);
+}
+
+void interrupt_attach(hb_run_t *run)
+{
+    pthread_mutex_lock(&interrupt.lock);
+    interrupt.run = run;
+    if (interrupt.received)
+        hb_run_cancel(run);
+    pthread_mutex_unlock(&interrupt.lock);
+}
+
+void interrupt_detach(hb_status_t outcome)
+{
+    pthread_mutex_lock(&interrupt.lock);
+    interrupt.run = NULL;
+    interrupt.exit_status = outcome;
+    pthread_mutex_unlock(&interrupt.lock);
+}

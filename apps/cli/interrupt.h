@@ -1,0 +1,19 @@
+/* SIGINT and SIGTERM: cancel the run, and end the process within a second whatever it is doing. */
+#ifndef CLI_INTERRUPT_H
+#define CLI_INTERRUPT_H
+
+#include <handbrake/handbrake.h>
+
+/* Call before any thread starts. From here a signal ends the process at once, as there is nothing to clean up. */
+hb_status_t interrupt_watch(hb_error_t *error);
+
+/* Call before hb_run_start(). From here a signal leaves the run some time to remove what it wrote. */
+void interrupt_expect_run(void);
+
+/* A signal, even one that has already come, cancels `run`. */
+void interrupt_attach(hb_run_t *run);
+
+/* Call before hb_run_close(). From here a signal no longer changes the exit status. */
+void interrupt_detach(hb_status_t outcome);
+
+#endif

@@ -1,0 +1,192 @@
+#include "option_actions.h"
+
+#include "console.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define DIGITS "0123456789"
+
+option_label_t option_label(const option_spec_t *option)
+{
+    option_label_t label;
+    if (option->letter)
+        snprintf(label.text, sizeof label.text, "-%c/--%s", option->letter, option->name);
+    else
+        snprintf(label.text, sizeof label.text, "--%s", option->name);
+    return label;
+}
+
+static hb_status_t set_key_to_part(request_t *request, const char *flag, const char *key, const char *value,
+                                   size_t length, hb_error_t *error)
+{
+    json_t *text = json_stringn(value, length);
+    if (!text)
+        return cli_fail(error, HB_ERR_INVALID, "the value is not UTF-8 text");
+    if (json_object_set_new(request->preset, key, text) != 0 ||
+        json_object_set_new(request->flags, key, json_string(flag)) != 0)
+        return cli_fail_memory(error);
+    return HB_OK;
+}
+
+static hb_status_t set_key(request_t *request, const char *flag, const char *key, const char *value, hb_error_t *error)
+{
+    return set_key_to_part(request, flag, key, value, strlen(value), error);
+}
+
+/* Sets one key from each part of a value such as 0:0:8:8. `keys` ends with NULL. */
+static hb_status_t set_keys_from_parts(request_t *request, const option_spec_t *option, const char *const *keys,
+                                       const char *value, hb_error_t *error)
+{
+    option_label_t flag = option_label(option);
+    hb_status_t status = HB_OK;
+    for (const char *part = value; status == HB_OK && *keys; keys++) {
+        size_t length = strcspn(part, ":");
+        if (part[length] != (keys[1] ? ':' : '\0'))
+            return cli_fail(error, HB_ERR_INVALID, "\"%s\" is not of the form %s", value, option->value);
+        status = set_key_to_part(request, flag.text, *keys, part, length, error);
+        part += length + 1;
+    }
+    return status;
+}
+
+hb_status_t option_apply(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
+{
+    if (option->action != ACTION_TRANSCODE)
+        request->action = option->action;
+    hb_status_t status = HB_OK;
+    if (option->key)
+        status =
+            set_key(request, option_label(option).text, option->key, option->setting ? option->setting : value, error);
+    return status == HB_OK && option->apply ? option->apply(request, option, value, error) : status;
+}
+
+hb_status_t set_file(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
+{
+    if (!value[0])
+        return cli_fail(error, HB_ERR_INVALID, "the file name is empty");
+    *(option->letter == 'i' ? &request->input : &request->output) = value;
+    return HB_OK;
+}
+
+hb_status_t set_crop(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
+{
+    static const char *const keys[] = { "PictureTopCrop", "PictureBottomCrop", "PictureLeftCrop", "PictureRightCrop",
+                                        NULL };
+    return set_keys_from_parts(request, option, keys, value, error);
+}
+
+hb_status_t set_pixel_aspect(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
+{
+    static const char *const keys[] = { "PicturePARWidth", "PicturePARHeight", NULL };
+    return set_keys_from_parts(request, option, keys, value, error);
+}
+
+hb_status_t set_unsharp(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
+{
+    option_label_t flag = option_label(option);
+    if (!value || !strchr(value, '='))
+        return set_key(request, flag.text, "PictureSharpenPreset", value ? value : "medium", error);
+    hb_status_t status = set_key(request, flag.text, "PictureSharpenPreset", "custom", error);
+    return status == HB_OK ? set_key(request, flag.text, "PictureSharpenCustom", value, error) : status;
+}
+
+hb_status_t set_audio_tracks(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
+{
+    bool none = strcasecmp(value, "none") == 0;
+    json_array_clear(request->audio_tracks);
+    for (const char *item = none ? NULL : value; item;) {
+        char *end;
+        long number = strtol(item, &end, 10);
+        if (number < 1 || (*end && *end != ','))
+            return cli_fail(error, HB_ERR_INVALID, "\"%s\" is not a list of track numbers from 1, such as 1,2, or none",
+                            value);
+        if (json_array_append_new(request->audio_tracks, json_integer(number)) != 0)
+            return cli_fail_memory(error);
+        item = *end ? end + 1 : NULL;
+    }
+    /* The numbers pick from a job that has every track. */
+    return set_key(request, option_label(option).text, "AudioTrackSelectionBehavior", none ? "none" : "all", error);
+}
+
+hb_status_t set_verbosity(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
+{
+    (void)option;
+    if (value && (!value[0] || value[strspn(value, DIGITS)]))
+        return cli_fail(error, HB_ERR_INVALID, "\"%s\" is not a level; choose 0, 1, 2 or 3", value);
+    long level = value ? strtol(value, NULL, 10) : HB_LOG_INFO;
+    request->log_level = level > HB_LOG_DEBUG ? HB_LOG_DEBUG : (hb_log_level_t)level;
+    return HB_OK;
+}
+
+hb_status_t set_stats(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
+{
+    (void)option;
+    bool json = value && strcasecmp(value, "json") == 0;
+    if (value && !json && strcasecmp(value, "table") != 0)
+        return cli_fail(error, HB_ERR_INVALID, "\"%s\" is not supported; choose table or json", value);
+    request->stats = json ? STATS_JSON : STATS_TABLE;
+    return HB_OK;
+}
+
+static const char *flag_of(const request_t *request, const char *key)
+{
+    return json_string_value(json_object_get(request->flags, key));
+}
+
+/* -f beats the extension, and an unknown extension leaves the format to the preset. */
+static hb_status_t choose_format(request_t *request, hb_error_t *error)
+{
+    static const char *const formats[][2] = {
+        { ".mp4", "av_mp4" },
+        { ".m4v", "av_mp4" },
+        { ".mkv", "av_mkv" },
+        { ".webm", "av_webm" },
+    };
+    const char *extension = request->output ? strrchr(request->output, '.') : NULL;
+    if (!extension || flag_of(request, "FileFormat"))
+        return HB_OK;
+    for (size_t i = 0; i < sizeof formats / sizeof formats[0]; i++) {
+        if (strcasecmp(extension, formats[i][0]) == 0)
+            return set_key(request, "the extension of -o/--output", "FileFormat", formats[i][1], error);
+    }
+    return HB_OK;
+}
+
+/* -q beats -b, in either order. */
+static hb_status_t choose_rate_control(request_t *request, hb_error_t *error)
+{
+    const char *quality = flag_of(request, "VideoQualitySlider"), *bitrate = flag_of(request, "VideoAvgBitrate");
+    if (!quality && !bitrate)
+        return HB_OK;
+    return set_key(request, quality ? quality : bitrate, "VideoQualityType", quality ? "2" : "1", error);
+}
+
+/* A pixel aspect or a display width selects the custom mode, and gives up the source's display aspect. */
+static hb_status_t choose_custom_aspect(request_t *request, hb_error_t *error)
+{
+    const char *aspect = flag_of(request, "PicturePARWidth"), *width = flag_of(request, "PictureDARWidth");
+    const char *flag = aspect ? aspect : width;
+    if (!flag)
+        return HB_OK;
+    if (aspect && width)
+        return cli_fail(error, HB_ERR_INVALID, "%s and %s exclude each other; choose one", aspect, width);
+    const char *mode = json_string_value(json_object_get(request->preset, "PicturePAR"));
+    if (mode && strcmp(mode, "custom") != 0)
+        return cli_fail(error, HB_ERR_INVALID, "%s and %s exclude each other; choose --custom-anamorphic", flag,
+                        flag_of(request, "PicturePAR"));
+
+    hb_status_t status = set_key(request, flag, "PicturePAR", "custom", error);
+    if (status == HB_OK && !flag_of(request, "PictureKeepRatio"))
+        status = set_key(request, flag, "PictureKeepRatio", "false", error);
+    return status;
+}
+
+hb_status_t options_finish(request_t *request, hb_error_t *error)
+{
+    hb_status_t status = choose_format(request, error);
+    if (status == HB_OK)
+        status = choose_rate_control(request, error);
+    return status == HB_OK ? choose_custom_aspect(request, error) : status;
+}

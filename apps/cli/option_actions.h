@@ -1,0 +1,10 @@
+/* What the flags in the table of options do, where that is more than setting one preset key. */
+#ifndef CLI_OPTION_ACTIONS_H
+#define CLI_OPTION_ACTIONS_H
+
+#include "options.h"
+
+option_apply_t set_file, set_verbosity, set_stats;
+option_apply_t set_crop, set_pixel_aspect, set_unsharp, set_audio_tracks;
+
+#endif

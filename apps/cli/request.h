@@ -1,0 +1,44 @@
+/* What a command line asks for. */
+#ifndef CLI_REQUEST_H
+#define CLI_REQUEST_H
+
+#include <handbrake/handbrake.h>
+
+#include <jansson.h>
+
+typedef enum action {
+    ACTION_TRANSCODE,
+    ACTION_HELP,
+    ACTION_VERSION,
+    ACTION_LIST_DEVICES,
+} action_t;
+
+typedef enum stats_form {
+    STATS_NONE,
+    STATS_TABLE,
+    STATS_JSON,
+} stats_form_t;
+
+typedef struct request {
+    action_t action;
+    const char *input, *output;
+    json_t *preset;       /* The preset keys that flags have set. libhb checks the values. */
+    json_t *flags;        /* For each of those keys, the flag that set it. */
+    json_t *audio_tracks; /* Numbers from 1; empty leaves the choice to the preset. */
+    const char *stray;    /* The first word that belongs to no flag, */
+    int stray_count;      /* and how many there are. */
+    hb_log_level_t log_level;
+    stats_form_t stats;
+} request_t;
+
+/* Keeps pointers into `argv`. Whatever the outcome, release `request` with request_clear(). */
+hb_status_t request_parse(int argc, char **argv, request_t *request, hb_error_t *error);
+void request_clear(request_t *request);
+
+/* Warns of what the command line says to no effect. */
+void request_warn(const request_t *request);
+
+/* If libhb's message is about a key that a flag set, makes it name the flag. */
+void request_blame_flag(const request_t *request, hb_error_t *error);
+
+#endif
