@@ -12,9 +12,13 @@ packages_for() {
         echo gcc libc6-dev make pkg-config ffmpeg libavformat-dev libavcodec-dev libavfilter-dev libswscale-dev \
             libswresample-dev libavutil-dev libx264-dev libjansson-dev ocl-icd-opencl-dev pocl-opencl-icd
         ;;
-    test)
+    bench)
         packages_for run
-        echo g++ libcmocka-dev libzimg-dev python3-pytest python3-pytest-xdist python3-numpy
+        echo libzimg-dev
+        ;;
+    test)
+        packages_for bench
+        echo g++ libcmocka-dev python3-pytest python3-pytest-xdist python3-numpy
         ;;
     ci)
         packages_for test
@@ -38,7 +42,7 @@ as_root() {
     fi
 }
 
-# install_packages run|test|ci
+# install_packages run|bench|test|ci
 install_packages() {
     local package wanted missing=()
     read -rd '' -a wanted < <(packages_for "$1") || true

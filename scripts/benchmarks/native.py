@@ -1,0 +1,14 @@
+"""The benchmarks written in C, which print their own tables. Each part's docstring is printed above its table."""
+
+from benchmarks.context import Context
+from benchmarks.measure import output_of
+
+
+def kernels(context: Context) -> None:
+    """The CPU kernels on one core, beside zimg and FFmpeg."""
+    print(output_of(context.program("test/bench/kernels")), end="")
+
+
+def device(context: Context) -> None:
+    """4K frames from host memory through the OpenCL kernels and back."""
+    print(output_of(context.program("test/bench/device")), end="")
