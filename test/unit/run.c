@@ -1,0 +1,298 @@
+/* A client of the public API: whole runs, time ranges, cancellation, and several runs at once. */
+#include <handbrake/handbrake.h>
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+#include <dirent.h>
+#include <jansson.h>
+#include <libavcodec/avcodec.h>
+#include <libavformat/avformat.h>
+#include <limits.h>
+#include <semaphore.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Frame N of the source is flat, at level FIRST_LEVEL + N, so a lossless output shows which frames it holds. */
+enum {
+    SIZE = 64,
+    RATE = 25,
+    FRAMES = 100,
+    FIRST_LEVEL = 50,
+    TICKS_PER_FRAME = 90000 / RATE,
+};
+
+#define SOURCE "source.y4m"
+
+static const char lossless_half_size[] = "{ \"VideoQualitySlider\": 0, \"VideoPreset\": \"ultrafast\","
+                                         "  \"PictureForceWidth\": 32, \"PictureForceHeight\": 32 }";
+
+/* Many seconds of work, so that it is still going when it is cancelled. */
+static const char slow[] =
+    "{ \"VideoPreset\": \"placebo\", \"PictureForceWidth\": 1920, \"PictureForceHeight\": 1920 }";
+
+typedef struct fixture {
+    char folder[PATH_MAX];
+    hb_title_t *title;
+} fixture_t;
+
+#define assert_status(call, status, error)                                                                             \
+    do {                                                                                                               \
+        hb_status_t actual = (call);                                                                                   \
+        if (actual != (status))                                                                                        \
+            fail_msg("%s gave %d: %s", #call, actual, actual == HB_OK ? "" : (error).message);                         \
+    } while (0)
+
+static void write_source(void)
+{
+    FILE *file = fopen(SOURCE, "wb");
+    assert_non_null(file);
+    fprintf(file, "YUV4MPEG2 W%d H%d F%d:1 Ip A1:1 C420mpeg2\n", SIZE, SIZE, RATE);
+    uint8_t picture[SIZE * SIZE * 3 / 2];
+    memset(picture, 128, sizeof picture);
+    for (int i = 0; i < FRAMES; i++) {
+        memset(picture, FIRST_LEVEL + i, SIZE * SIZE);
+        fputs("FRAME\n", file);
+        assert_int_equal(fwrite(picture, sizeof picture, 1, file), 1);
+    }
+    assert_int_equal(fclose(file), 0);
+}
+
+/* Each test runs in an empty folder of its own. */
+static int set_up(void **state)
+{
+    fixture_t *fixture = *state = test_calloc(1, sizeof *fixture);
+    const char *parent = getenv("TMPDIR");
+    snprintf(fixture->folder, sizeof fixture->folder, "%s/downshift-run-XXXXXX", parent ? parent : P_tmpdir);
+    assert_non_null(mkdtemp(fixture->folder));
+    assert_int_equal(chdir(fixture->folder), 0);
+    write_source();
+    hb_error_t error;
+    assert_status(hb_title_scan(SOURCE, 0, &fixture->title, &error), HB_OK, error);
+    return 0;
+}
+
+/* Empties the test's folder, and gives the number of files that there were, hidden ones included. */
+static int remove_files(const fixture_t *fixture)
+{
+    DIR *folder = opendir(fixture->folder);
+    if (!folder)
+        return -1;
+    int count = 0;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        count += unlinkat(dirfd(folder), entry->d_name, 0) == 0;
+    closedir(folder);
+    return count;
+}
+
+static int tear_down(void **state)
+{
+    fixture_t *fixture = *state;
+    hb_title_close(&fixture->title);
+    remove_files(fixture);
+    int result = chdir("/") == 0 ? rmdir(fixture->folder) : -1;
+    test_free(fixture);
+    return result;
+}
+
+/* A job for the frames from `first` up to `end`. */
+static hb_job_t *make_job(const fixture_t *fixture, const char *preset, const char *destination, int first, int end)
+{
+    hb_error_t error;
+    char *text = NULL;
+    assert_status(hb_job_resolve(fixture->title, preset, &text, &error), HB_OK, error);
+    json_t *json = json_loads(text, 0, NULL);
+    free(text);
+
+    json_t *range =
+        json_pack("{s:s, s:i, s:i}", "Type", "time", "Start", first * TICKS_PER_FRAME, "End", end * TICKS_PER_FRAME);
+    assert_int_equal(json_object_set_new(json_object_get(json, "Source"), "Range", range), 0);
+    assert_int_equal(json_object_set_new(json_object_get(json, "Destination"), "File", json_string(destination)), 0);
+    text = json_dumps(json, 0);
+    json_decref(json);
+
+    hb_job_t *job = NULL;
+    assert_status(hb_job_parse(text, &job, &error), HB_OK, error);
+    free(text);
+    return job;
+}
+
+/* Closes the job at once, as the API allows. */
+static hb_run_t *start(hb_job_t *job, hb_run_params_t params)
+{
+    params.size = sizeof params;
+    params.job = job;
+    hb_run_t *run = NULL;
+    hb_error_t error;
+    assert_status(hb_run_start(&params, &run, &error), HB_OK, error);
+    hb_job_close(&job);
+    return run;
+}
+
+static hb_run_t *start_lossless(const fixture_t *fixture, const char *destination, int first, int end)
+{
+    return start(make_job(fixture, lossless_half_size, destination, first, end),
+                 (hb_run_params_t){ .title = fixture->title });
+}
+
+static hb_run_t *start_slow(const fixture_t *fixture, hb_run_params_t params)
+{
+    return start(make_job(fixture, slow, "out.mp4", 0, FRAMES), params);
+}
+
+static void finish(hb_run_t *run, hb_status_t expected)
+{
+    hb_error_t error;
+    assert_status(hb_run_wait(run, &error), expected, error);
+    assert_status(hb_run_wait(run, &error), expected, error);
+    hb_run_close(&run);
+    assert_null(run);
+}
+
+/* The file holds the source's frames from `first` up to `end`, the first of them at time zero. */
+static void assert_holds_frames(const char *path, int first, int end)
+{
+    AVFormatContext *file = NULL;
+    assert_int_equal(avformat_open_input(&file, path, NULL, NULL), 0);
+    const AVStream *stream = file->streams[0];
+    AVCodecContext *decoder = avcodec_alloc_context3(avcodec_find_decoder(stream->codecpar->codec_id));
+    assert_true(avcodec_parameters_to_context(decoder, stream->codecpar) >= 0);
+    assert_int_equal(avcodec_open2(decoder, NULL, NULL), 0);
+    AVPacket *packet = av_packet_alloc();
+    AVFrame *frame = av_frame_alloc();
+
+    int count = 0;
+    for (int status = 0; status == 0; av_packet_unref(packet)) {
+        status = av_read_frame(file, packet);
+        assert_int_equal(avcodec_send_packet(decoder, status == 0 ? packet : NULL), 0);
+        for (; avcodec_receive_frame(decoder, frame) == 0; count++) {
+            assert_int_equal(frame->width, SIZE / 2);
+            assert_int_equal(frame->data[0][0], FIRST_LEVEL + first + count);
+            assert_int_equal(av_rescale_q(frame->pts, stream->time_base, (AVRational){ 1, RATE }), count);
+        }
+    }
+    assert_int_equal(count, end - first);
+
+    av_frame_free(&frame);
+    av_packet_free(&packet);
+    avcodec_free_context(&decoder);
+    avformat_close_input(&file);
+}
+
+static void run_scans_its_own_source_and_counts_frames(void **state)
+{
+    hb_run_t *run = start(make_job(*state, lossless_half_size, "out.mp4", 0, FRAMES), (hb_run_params_t){ 0 });
+
+    char *text = hb_run_stats_json(run);
+    json_t *stats = json_loads(text, 0, NULL);
+    assert_int_equal(json_integer_value(json_object_get(stats, "Frames")), FRAMES);
+    json_decref(stats);
+    free(text);
+
+    finish(run, HB_OK);
+    assert_holds_frames("out.mp4", 0, FRAMES);
+    assert_int_equal(remove_files(*state), 2);
+}
+
+static void time_ranges(void **state)
+{
+    static const int ranges[][2] = { { 0, 1 }, { 0, 37 }, { 37, 61 }, { 61, FRAMES }, { FRAMES - 1, FRAMES } };
+    for (size_t i = 0; i < sizeof ranges / sizeof *ranges; i++) {
+        finish(start_lossless(*state, "out.mp4", ranges[i][0], ranges[i][1]), HB_OK);
+        assert_holds_frames("out.mp4", ranges[i][0], ranges[i][1]);
+    }
+}
+
+static void two_runs_at_once(void **state)
+{
+    hb_run_t *early = start_lossless(*state, "early.mp4", 0, 70);
+    hb_run_t *late = start_lossless(*state, "late.mp4", 20, FRAMES);
+    finish(late, HB_OK);
+    finish(early, HB_OK);
+    assert_holds_frames("early.mp4", 0, 70);
+    assert_holds_frames("late.mp4", 20, FRAMES);
+}
+
+static void cancel_leaves_no_file_and_spares_another_run(void **state)
+{
+    hb_run_t *run = start_slow(*state, (hb_run_params_t){ 0 });
+    hb_run_t *other = start_lossless(*state, "other.mp4", 0, FRAMES);
+    hb_run_cancel(run);
+    finish(run, HB_ERR_CANCELED);
+    finish(other, HB_OK);
+    assert_holds_frames("other.mp4", 0, FRAMES);
+    assert_int_equal(remove_files(*state), 2);
+}
+
+typedef struct canceller {
+    sem_t run_is_set;
+    hb_run_t *run;
+} canceller_t;
+
+static void cancel_on_progress(void *opaque, const hb_progress_t *progress)
+{
+    (void)progress;
+    canceller_t *canceller = opaque;
+    sem_wait(&canceller->run_is_set);
+    hb_run_cancel(canceller->run);
+    sem_post(&canceller->run_is_set);
+}
+
+static void cancel_from_progress_keeps_an_earlier_output(void **state)
+{
+    finish(start_lossless(*state, "out.mp4", 5, 10), HB_OK);
+
+    canceller_t canceller;
+    sem_init(&canceller.run_is_set, 0, 0);
+    canceller.run = start_slow(*state, (hb_run_params_t){ .on_progress = cancel_on_progress, .opaque = &canceller });
+    sem_post(&canceller.run_is_set);
+    finish(canceller.run, HB_ERR_CANCELED);
+    sem_destroy(&canceller.run_is_set);
+
+    assert_holds_frames("out.mp4", 5, 10);
+}
+
+static void close_at_any_moment_leaves_a_whole_file_or_none(void **state)
+{
+    for (unsigned delay_us = 1; delay_us < 100000; delay_us *= 3) {
+        hb_run_t *run = start_lossless(*state, "out.mp4", 0, FRAMES);
+        usleep(delay_us);
+        hb_run_close(&run);
+        if (access("out.mp4", F_OK) == 0) {
+            assert_holds_frames("out.mp4", 0, FRAMES);
+            assert_int_equal(unlink("out.mp4"), 0);
+        }
+    }
+    assert_int_equal(remove_files(*state), 1);
+}
+
+static void unwritable_destination_fails_at_the_start(void **state)
+{
+    hb_job_t *job = make_job(*state, lossless_half_size, "missing/out.mp4", 0, FRAMES);
+    hb_run_params_t params = { .size = sizeof params, .job = job };
+    hb_run_t *run = NULL;
+    hb_error_t error;
+    assert_status(hb_run_start(&params, &run, &error), HB_ERR_STARTUP, error);
+    assert_non_null(strstr(error.message, "missing"));
+    assert_null(run);
+    hb_job_close(&job);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup_teardown(run_scans_its_own_source_and_counts_frames, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(time_ranges, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(two_runs_at_once, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(cancel_leaves_no_file_and_spares_another_run, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(cancel_from_progress_keeps_an_earlier_output, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(close_at_any_moment_leaves_a_whole_file_or_none, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(unwritable_destination_fails_at_the_start, set_up, tear_down),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
