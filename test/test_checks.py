@@ -1,7 +1,11 @@
 """The project's own checks find the faults that they are there for."""
 
+import os
+import shutil
+
 import pytest
 
+from support import instruments
 from support.programs import ROOT, run
 
 HEADERS = ["libhb/include/handbrake/run.h", "kernels/kernel.h", "libhb/base/log.h", "libhb/codec/encoder.h",
@@ -49,3 +53,17 @@ def test_name_check_finds(tmp_path, name, fault):
     (tmp_path / "a.c").write_text(f"void hb_run_start(void) {{}} void {name}(void) {{}}")
     run("cc", "-c", "a.c", cwd=tmp_path)
     assert run(ROOT / "scripts" / "check-names", tmp_path / "a.o", status=1).stderr.startswith(f"{name} {fault}")
+
+
+@pytest.mark.parametrize("fault, report", [("race", "data race"), ("mapped", "mapped"), ("call", "CL_INVALID_ARG")])
+def test_oclgrind_report_fails_a_test(tmp_path, monkeypatch, fault, report):
+    if not shutil.which("oclgrind"):
+        pytest.skip("oclgrind is not installed")
+    program = tmp_path / "faulty"
+    run("cc", "-DCL_TARGET_OPENCL_VERSION=120", ROOT / "test/support/faulty_opencl.c", "-lOpenCL", "-o", program)
+    monkeypatch.setattr(os, "environ", dict(os.environ))
+    instruments.use_oclgrind()
+
+    run(program)
+    with pytest.raises(AssertionError, match=report):
+        run(program, fault)

@@ -45,3 +45,9 @@ def test_program_exits_cleanly(program):
 
 def test_every_kernel_variant_equals_c():
     run(BUILD / "test" / "checkasm")
+
+
+@pytest.mark.oclgrind
+def test_opencl_kernels_are_checked_too():
+    """The checker skips a back end that cannot run, unless it is named."""
+    run(BUILD / "test" / "checkasm", "--variant", "opencl", "--cases", 3)

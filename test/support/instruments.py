@@ -1,8 +1,8 @@
 """The environment in which the sanitizers and oclgrind watch a program, and turn any report into a failure."""
 
-import contextlib
 import os
 import shutil
+import subprocess
 import tempfile
 from pathlib import Path
 
@@ -39,13 +39,21 @@ def is_using_oclgrind():
     return "OCLGRIND_DATA_RACES" in os.environ
 
 
-@contextlib.contextmanager
-def oclgrind_watch():
-    """Gives the environment for one program. Oclgrind leaves the exit status alone, so its log must be read."""
+def run_watched(command, env, **options):
+    """subprocess.run() with the output captured. Oclgrind leaves the exit status alone, so its reports are read."""
     if not is_using_oclgrind():
-        yield {}
-        return
-    with tempfile.NamedTemporaryFile("r", errors="replace") as log:
-        yield {"OCLGRIND_LOG": log.name}
-        report = log.read()
-        assert not report, f"oclgrind reports:\n{report}"
+        return subprocess.run(command, env=env, capture_output=True, **options)
+
+    with tempfile.TemporaryDirectory() as folder:
+        # A pipe, because each new context would empty a file.
+        path = f"{folder}/log"
+        os.mkfifo(path)
+        with open(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as log:
+            done = subprocess.run(command, env={**env, "OCLGRIND_LOG": path}, capture_output=True, **options)
+            report = log.read()
+
+    # A call that it refuses is reported on stderr instead.
+    if b"Oclgrind - OpenCL runtime error" in done.stderr:
+        report += done.stderr
+    assert not report, f"oclgrind reports on {command}:\n{report.decode(errors='replace')}"
+    return done

@@ -7,7 +7,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from support.instruments import oclgrind_watch
+from support.instruments import run_watched
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / os.environ.get("DOWNSHIFT_BUILD", "build")
@@ -38,9 +38,7 @@ def run(program, *args, status=0, env=None, cwd=None, timeout=TIMEOUT):
     __tracebackhide__ = True
     command = [str(word) for word in (program, *args)]
     environment = {**os.environ, **{name: str(value) for name, value in (env or {}).items()}}
-    with oclgrind_watch() as watched:
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, env=environment | watched,
-                              cwd=cwd, timeout=timeout)
+    done = run_watched(command, environment, stdin=subprocess.DEVNULL, cwd=cwd, timeout=timeout)
     # Not read as text, which would turn the progress line's carriage returns into newlines.
     result = Result(command, done.returncode, *(data.decode(errors="replace") for data in (done.stdout, done.stderr)))
     assert status is None or result.returncode == status, f"expected exit {status} from\n{result}"
