@@ -20,5 +20,7 @@ hb_plan_t *hb_orient_plan(const void *params, const hb_shape_t *input, hb_table_
 
 void hb_orient_rows_c(const hb_plan_t *base, const hb_picture_t *src, const hb_picture_t *dst, int first, int end,
                       void *scratch);
+void hb_orient_rows_avx2(const hb_plan_t *base, const hb_picture_t *src, const hb_picture_t *dst, int first, int end,
+                         void *scratch);
 
 #endif

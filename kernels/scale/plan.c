@@ -1,5 +1,6 @@
 #include "kernels/scale/plan.h"
 
+#include "kernels/scale/lines.h"
 #include "kernels/scale/weights.h"
 
 #include <math.h>
@@ -68,7 +69,8 @@ static bool plan_filter(hb_scale_plan_t *plan, const hb_scale_params_t *params, 
     const hb_scale_geometry_t vertical = map_axis(from_y, params->skip_y, to_y, params->scaler, UNIT);
     const hb_scale_geometry_t horizontal = map_axis(from_x, params->skip_x, to_x, params->scaler, gain);
     return hb_scale_axis_get(tables, &vertical, &filter->vertical) &&
-           hb_scale_axis_get(tables, &horizontal, &filter->horizontal);
+           hb_scale_axis_get(tables, &horizontal, &filter->horizontal) &&
+           hb_scale_windows_get(tables, &filter->horizontal, &filter->windows);
 }
 
 hb_plan_t *hb_scale_plan(const void *params, const hb_shape_t *input, hb_table_cache_t *tables)
@@ -77,12 +79,12 @@ hb_plan_t *hb_scale_plan(const void *params, const hb_shape_t *input, hb_table_c
     hb_scale_plan_t *plan = calloc(1, sizeof *plan);
     if (!plan)
         return NULL;
-    plan->base =
-        (hb_plan_t){ .input = *input, .output = scale->output, .scratch_size = input->width * sizeof(int16_t) };
+    plan->base = (hb_plan_t){ .input = *input, .output = scale->output };
     plan->shift = HB_SCALE_WEIGHT_BITS + HB_SCALE_MID_BITS - scale->output.format.depth;
     if (!plan_filter(plan, scale, false, tables) || !plan_filter(plan, scale, true, tables)) {
         free(plan);
         return NULL;
     }
+    plan->base.scratch_size = hb_scale_lines_scratch_size(plan); /* Plain C needs just one of those lines. */
     return &plan->base;
 }

@@ -12,6 +12,7 @@
 #define HB_KERNELS_SCALE_PLAN_H
 
 #include "kernels/scale/scale.h"
+#include "kernels/scale/windows.h"
 
 #define HB_SCALE_WEIGHT_BITS 14
 #define HB_SCALE_MID_BITS    14
@@ -28,7 +29,8 @@ typedef struct hb_scale_axis {
 
 typedef struct hb_scale_filter {
     hb_scale_axis_t vertical, horizontal;
-    int32_t bias; /* Rounding, and the offset of a change of range. */
+    int32_t bias;               /* Rounding, and the offset of a change of range. */
+    hb_scale_windows_t windows; /* `horizontal` again, for the vector variants. */
 } hb_scale_filter_t;
 
 typedef struct hb_scale_plan {
@@ -41,5 +43,7 @@ hb_plan_t *hb_scale_plan(const void *params, const hb_shape_t *input, hb_table_c
 
 void hb_scale_rows_c(const hb_plan_t *base, const hb_picture_t *src, const hb_picture_t *dst, int first, int end,
                      void *scratch);
+void hb_scale_rows_avx2(const hb_plan_t *base, const hb_picture_t *src, const hb_picture_t *dst, int first, int end,
+                        void *scratch);
 
 #endif

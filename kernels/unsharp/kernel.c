@@ -2,6 +2,9 @@
 #include "kernels/unsharp/plan.h"
 
 static const hb_kernel_variant_t variants[] = {
+#if HB_ARCH_X86
+    { .name = "avx2", .needs = HB_CPU_AVX2, .rows = hb_unsharp_rows_avx2 },
+#endif
     { .name = "c", .rows = hb_unsharp_rows_c },
 };
 

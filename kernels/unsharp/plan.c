@@ -54,13 +54,20 @@ static bool plan_filter(const hb_unsharp_mask_t *mask, int depth, hb_table_cache
     return true;
 }
 
+/* One row of column sums, between margins. Interleaved chroma may have the longest rows. */
+static size_t scratch_size(const hb_shape_t *shape)
+{
+    const size_t samples = 2 * (size_t)shape->width;
+    return (HB_UNSHARP_MARGIN + HB_ROUND_UP(samples, HB_UNSHARP_MARGIN) + HB_UNSHARP_MARGIN) * sizeof(uint32_t);
+}
+
 hb_plan_t *hb_unsharp_plan(const void *params, const hb_shape_t *input, hb_table_cache_t *tables)
 {
     const hb_unsharp_params_t *unsharp = params;
     hb_unsharp_plan_t *plan = calloc(1, sizeof *plan);
     if (!plan)
         return NULL;
-    plan->base = (hb_plan_t){ .input = *input, .output = *input, .scratch_size = input->width * sizeof(uint32_t) };
+    plan->base = (hb_plan_t){ .input = *input, .output = *input, .scratch_size = scratch_size(input) };
     for (size_t i = 0; i < HB_COUNT(plan->component); i++) {
         if (!plan_filter(&unsharp->component[i], input->format.depth, tables, &plan->component[i])) {
             free(plan);

@@ -16,6 +16,9 @@
 
 #define HB_UNSHARP_MAX_RADIUS (HB_UNSHARP_MAX_SIZE / 2)
 
+/* Samples that cover the widest radius on one side of an interleaved row. */
+#define HB_UNSHARP_MARGIN ((size_t)2 * (HB_UNSHARP_MAX_RADIUS + 1))
+
 /* Binomial coefficients: exact up to size 17, and beyond that rounded to sum to 1 << 16. */
 typedef struct hb_unsharp_axis {
     int radius;
@@ -39,5 +42,7 @@ hb_plan_t *hb_unsharp_plan(const void *params, const hb_shape_t *input, hb_table
 
 void hb_unsharp_rows_c(const hb_plan_t *base, const hb_picture_t *src, const hb_picture_t *dst, int first, int end,
                        void *scratch);
+void hb_unsharp_rows_avx2(const hb_plan_t *base, const hb_picture_t *src, const hb_picture_t *dst, int first, int end,
+                          void *scratch);
 
 #endif

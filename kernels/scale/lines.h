@@ -1,0 +1,43 @@
+/* How a vector variant scales a band: a few lines at a time, through stages that it supplies. A line is one row of one
+ * component, in 16-bit words. */
+#ifndef HB_KERNELS_SCALE_LINES_H
+#define HB_KERNELS_SCALE_LINES_H
+
+#include "kernels/scale/plan.h"
+
+/* Lines that share each load of horizontal weights: four rows of luma, or two each of Cb and Cr. */
+#define HB_SCALE_LINES 4
+
+/* A stage may round a count of words up to a multiple of this, and read as many again. */
+#define HB_SCALE_LINE_ALIGN 32
+
+/* Two source rows, as a multiply-add of word pairs wants them. */
+typedef struct hb_scale_tap_pair {
+    const uint8_t *rows[2];
+    int16_t weights[2];
+} hb_scale_tap_pair_t;
+
+typedef struct hb_scale_lines {
+    int16_t *data;
+    size_t stride; /* In words. */
+} hb_scale_lines_t;
+
+typedef struct hb_scale_stages {
+    /* The vertical pass over `count` samples. An odd tap is paired with itself, at no weight. */
+    void (*filter_columns)(const hb_scale_tap_pair_t *pairs, int taps, hb_format_t format, int count, int16_t *mid);
+
+    void (*deinterleave)(const int16_t *both, int width, int16_t *cb, int16_t *cr);
+
+    /* The horizontal pass over HB_SCALE_LINES lines. It leaves the clipping to store(). */
+    void (*filter_lines)(const hb_scale_filter_t *filter, int shift, hb_scale_lines_t mid, hb_scale_lines_t out);
+
+    /* Writes `line` or, if `second` is not NULL, the two interleaved. */
+    void (*store)(const int16_t *line, const int16_t *second, int width, hb_format_t format, uint8_t *row);
+} hb_scale_stages_t;
+
+size_t hb_scale_lines_scratch_size(const hb_scale_plan_t *plan);
+
+void hb_scale_lines_run(const hb_scale_stages_t *stages, const hb_scale_plan_t *plan, const hb_picture_t *src,
+                        const hb_picture_t *dst, hb_span_t rows, void *scratch);
+
+#endif
