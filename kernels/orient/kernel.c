@@ -13,4 +13,5 @@ const hb_kernel_t hb_kernel_orient = {
     .plan = hb_orient_plan,
     .variants = variants,
     .variant_count = HB_COUNT(variants),
+    .opencl = { .source = hb_orient_cl, .describe = hb_orient_describe },
 };

@@ -18,6 +18,9 @@ typedef struct hb_orient_plan {
 
 hb_plan_t *hb_orient_plan(const void *params, const hb_shape_t *input, hb_table_cache_t *tables);
 
+extern const unsigned char hb_orient_cl[];
+void hb_orient_describe(const hb_plan_t *base, const struct hb_launch_target *target, struct hb_launch_list *list);
+
 void hb_orient_rows_c(const hb_plan_t *base, const hb_picture_t *src, const hb_picture_t *dst, int first, int end,
                       void *scratch);
 void hb_orient_rows_avx2(const hb_plan_t *base, const hb_picture_t *src, const hb_picture_t *dst, int first, int end,

@@ -13,4 +13,5 @@ const hb_kernel_t hb_kernel_scale = {
     .plan = hb_scale_plan,
     .variants = variants,
     .variant_count = HB_COUNT(variants),
+    .opencl = { .source = hb_scale_cl, .describe = hb_scale_describe },
 };

@@ -13,4 +13,5 @@ const hb_kernel_t hb_kernel_unsharp = {
     .plan = hb_unsharp_plan,
     .variants = variants,
     .variant_count = HB_COUNT(variants),
+    .opencl = { .source = hb_unsharp_cl, .describe = hb_unsharp_describe },
 };
