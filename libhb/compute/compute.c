@@ -1,51 +1,166 @@
 #include "kernels/cpu.h"
-#include "libhb/base/error.h"
+#include "libhb/base/log.h"
 #include "libhb/base/thread.h"
+#include "libhb/compute/opencl/memory.h"
 #include "libhb/compute/private.h"
 
 #include <stdlib.h>
 
+/* Loading a driver, making a context and compiling take over a second of one core. The automatic back end spends that
+ * only to save the CPU at least this much. */
+#define WORTHWHILE_CPU_NS (2 * HB_NS_PER_SECOND)
+
+/* The first frames also pay for page faults, so they say little about the rest. */
+#define FRAMES_TO_JUDGE_BY 8
+
+hb_cl_context_t *hb_compute_working_device(hb_compute_t *compute)
+{
+    hb_cl_context_t *context = compute->context;
+    return context && !context->retired ? context : NULL;
+}
+
+static bool allocate_block(hb_allocator_t *self, hb_block_t *block)
+{
+    hb_cl_context_t *context = hb_compute_working_device((hb_compute_t *)self);
+    return (context && hb_cl_block_allocate(context, block)) || hb_host_allocate(block);
+}
+
+static void release_block(hb_allocator_t *self, hb_block_t *block)
+{
+    if (block->handle)
+        hb_cl_block_release(((hb_compute_t *)self)->context, block);
+    else
+        hb_host_release(block);
+}
+
+/* Pools follow the work: to the device's memory when it starts, and back if it fails. */
+static bool reuse_block(hb_allocator_t *self, hb_block_t *block)
+{
+    return (block->handle != NULL) == (hb_compute_working_device((hb_compute_t *)self) != NULL);
+}
+
+static hb_status_t find_named_device(int index, const hb_cl_device_t **device, hb_error_t *error)
+{
+    const hb_cl_device_list_t *list = hb_cl_devices();
+    if (list->count == 0)
+        return hb_fail(error, HB_ERR_STARTUP, "there is no OpenCL device %d: %s", index, hb_cl_why_no_device(list));
+    if (index >= list->count)
+        return hb_fail(error, HB_ERR_INVALID, "there is no OpenCL device %d: the last is %d", index, list->count - 1);
+    *device = &list->devices[index];
+    if ((*device)->defect)
+        return hb_fail(error, HB_ERR_STARTUP, "OpenCL device %d, %s, cannot be used: %s", index, (*device)->name,
+                       (*device)->defect);
+    return HB_OK;
+}
+
+/* Leaves *device NULL, and the drivers unloaded, unless the settings insist on a device. */
+static hb_status_t find_required_device(const hb_job_compute_t *settings, const hb_cl_device_t **device,
+                                        hb_error_t *error)
+{
+    if (settings->backend != HB_BACKEND_AUTO && settings->backend != HB_BACKEND_OPENCL)
+        return HB_OK;
+    if (settings->opencl_device >= 0)
+        return find_named_device(settings->opencl_device, device, error);
+    if (settings->backend == HB_BACKEND_OPENCL && !(*device = hb_cl_best_device(hb_cl_devices(), false)))
+        return hb_fail(error, HB_ERR_STARTUP, "there is no OpenCL device: %s", hb_cl_why_no_device(hb_cl_devices()));
+    return HB_OK;
+}
+
+static const hb_cl_device_t *find_gpu(void)
+{
+    const hb_cl_device_list_t *list = hb_cl_devices();
+    const hb_cl_device_t *gpu = hb_cl_best_device(list, true);
+    if (!gpu && list->failure[0])
+        hb_cl_warn(NULL, list->failure, NULL);
+    else if (!gpu)
+        hb_log(HB_LOG_VERBOSE, "OpenCL: no GPU, so the kernels stay on the CPU");
+    return gpu;
+}
+
+hb_cl_context_t *hb_compute_start_device(hb_compute_t *compute)
+{
+    pthread_mutex_lock(&compute->start_lock);
+    if (!compute->start_tried) {
+        if (!compute->device)
+            compute->device = find_gpu();
+        if (compute->device) {
+            hb_log(HB_LOG_VERBOSE, "OpenCL: starting %s", compute->device->name);
+            compute->context = hb_cl_context_open(compute->device, &compute->counters);
+        }
+        compute->start_tried = true;
+    }
+    pthread_mutex_unlock(&compute->start_lock);
+    return hb_compute_working_device(compute);
+}
+
+bool hb_compute_wants_device(hb_compute_t *compute)
+{
+    if (compute->start_tried)
+        return hb_compute_working_device(compute) != NULL;
+    if (compute->backend != HB_BACKEND_AUTO)
+        return false;
+
+    int64_t frames = 0, ns = 0;
+    for (int id = 0; id < HB_KERNEL_COUNT; id++) {
+        const int64_t kernel_frames = compute->counters.cpu[id].frames;
+        frames = HB_MAX(frames, kernel_frames);
+        ns += compute->counters.cpu[id].ns;
+    }
+    const int64_t expected = compute->expected_frames;
+    const int64_t left = expected >= frames ? expected - frames : frames;
+    return frames >= FRAMES_TO_JUDGE_BY && (double)ns / frames * left >= WORTHWHILE_CPU_NS;
+}
+
 hb_status_t hb_compute_open(const hb_job_compute_t *settings, hb_compute_t **result, hb_error_t *error)
 {
-    if (settings->backend == HB_BACKEND_OPENCL)
-        return hb_fail(error, HB_ERR_STARTUP, "this build has no OpenCL back end");
+    const hb_cl_device_t *device = NULL;
+    HB_TRY(find_required_device(settings, &device, error));
     hb_compute_t *compute = calloc(1, sizeof *compute);
     if (!compute)
         return hb_fail_memory(error);
 
     const int threads = hb_core_count();
+    compute->allocator = (hb_allocator_t){ .allocate = allocate_block, .release = release_block, .reuse = reuse_block };
+    compute->backend = settings->backend;
+    compute->device = device;
+    pthread_mutex_init(&compute->start_lock, NULL);
     compute->cpu_flags = settings->backend == HB_BACKEND_C ? 0 : hb_cpu_flags();
     snprintf(compute->cpu_description, sizeof compute->cpu_description, "CPU (%s, %d thread%s)",
-             hb_kernel_variant(&hb_kernel_scale, compute->cpu_flags)->name, threads, threads == 1 ? "" : "s");
+             hb_cpu_vectors(compute->cpu_flags), threads, threads == 1 ? "" : "s");
     compute->bands = hb_bands_create(threads);
     compute->tables = hb_table_cache_create();
     if (!compute->bands || !compute->tables) {
         hb_compute_close(&compute);
         return hb_fail_memory(error);
     }
+
+    if (settings->backend == HB_BACKEND_OPENCL)
+        hb_compute_start_device(compute);
     *result = compute;
     return HB_OK;
 }
 
-void hb_compute_expect(hb_compute_t *compute, int64_t frames, int width, int height)
+void hb_compute_expect(hb_compute_t *compute, int64_t frames)
 {
-    (void)compute, (void)frames, (void)width, (void)height;
+    compute->expected_frames = frames;
 }
 
 hb_allocator_t *hb_compute_allocator(hb_compute_t *compute)
 {
-    (void)compute;
-    return NULL;
+    return &compute->allocator;
 }
 
 const char *hb_compute_describe(hb_compute_t *compute)
 {
-    return compute->cpu_description;
+    const hb_cl_context_t *context = hb_compute_working_device(compute);
+    return context ? context->device->name : compute->cpu_description;
 }
 
 json_t *hb_compute_stats(hb_compute_t *compute)
 {
-    return hb_counters_json(&compute->counters, NULL, compute->cpu_flags, hb_table_cache_counts(compute->tables));
+    const hb_cl_context_t *context = compute->context;
+    return hb_counters_json(&compute->counters, context ? context->device->name : NULL, compute->cpu_flags,
+                            hb_table_cache_counts(compute->tables));
 }
 
 void hb_compute_close(hb_compute_t **reference)
@@ -54,7 +169,10 @@ void hb_compute_close(hb_compute_t **reference)
     *reference = NULL;
     if (!compute)
         return;
+    hb_cl_context_t *context = compute->context;
+    hb_cl_context_close(&context);
     hb_bands_close(&compute->bands);
     hb_table_cache_close(&compute->tables);
+    pthread_mutex_destroy(&compute->start_lock);
     free(compute);
 }

@@ -14,9 +14,9 @@ typedef struct hb_compute hb_compute_t;
  */
 hb_status_t hb_compute_open(const hb_job_compute_t *settings, hb_compute_t **compute, hb_error_t *error);
 
-/* Says that about `frames` pictures of this size will go through chains. The automatic back end then starts the device
- * at once if the job is long enough to gain; without the hint it waits until the CPU has worked for a while. */
-void hb_compute_expect(hb_compute_t *compute, int64_t frames, int width, int height);
+/* Says that about `frames` pictures will go through chains. The automatic back end starts the device only when the
+ * work left would repay that; without this hint it takes the work left to equal the work done. */
+void hb_compute_expect(hb_compute_t *compute, int64_t frames);
 
 /* Memory for pictures that a chain will read: mapped device memory while there is a device. */
 hb_allocator_t *hb_compute_allocator(hb_compute_t *compute);

@@ -31,11 +31,16 @@ json_t *hb_counters_json(const hb_counters_t *counters, const char *device, unsi
         const char *key;
         json_int_t value;
     } counts[] = {
-        { "Uploads", counters->up.pictures },         { "Downloads", counters->down.pictures },
-        { "UploadBytes", counters->up.bytes },        { "DownloadBytes", counters->down.bytes },
-        { "PageableUploads", counters->up.pageable }, { "PageableDownloads", counters->down.pageable },
-        { "TableHits", (json_int_t)tables.hits },     { "TableMisses", (json_int_t)tables.misses },
-        { "TableUploads", counters->table_uploads },  { "ProgramsBuilt", counters->programs_built },
+        { "Uploads", counters->uploads },
+        { "Downloads", counters->downloads },
+        { "UploadBytes", counters->upload_bytes },
+        { "DownloadBytes", counters->download_bytes },
+        { "PageableUploads", counters->pageable_uploads },
+        { "UploadCommands", counters->upload_commands },
+        { "TableHits", (json_int_t)tables.hits },
+        { "TableMisses", (json_int_t)tables.misses },
+        { "TableUploads", counters->table_uploads },
+        { "ProgramsBuilt", counters->programs_built },
     };
 
     json_t *stats = json_pack("{ss? so}", "Device", device, "Kernels", kernels_json(counters, cpu_flags));

@@ -11,14 +11,10 @@ typedef struct hb_kernel_counter {
     _Atomic int64_t frames, ns;
 } hb_kernel_counter_t;
 
-typedef struct hb_transfer_counter {
-    _Atomic int64_t pictures, bytes;
-    _Atomic int64_t pageable; /* Pictures in ordinary memory, which the driver has to copy. */
-} hb_transfer_counter_t;
-
 typedef struct hb_counters {
     hb_kernel_counter_t cpu[HB_KERNEL_COUNT], opencl[HB_KERNEL_COUNT];
-    hb_transfer_counter_t up, down;
+    _Atomic int64_t uploads, upload_commands, upload_bytes, pageable_uploads;
+    _Atomic int64_t downloads, download_bytes;
     _Atomic int64_t table_uploads, programs_built;
 } hb_counters_t;
 

@@ -4,14 +4,31 @@
 
 #include "libhb/compute/bands.h"
 #include "libhb/compute/compute.h"
-#include "libhb/compute/counters.h"
+#include "libhb/compute/opencl/context.h"
 
 struct hb_compute {
+    hb_allocator_t allocator; /* First, so that the allocator is its owner. */
+    hb_backend_t backend;
     unsigned cpu_flags;
     char cpu_description[64];
     hb_bands_t *bands;
     hb_table_cache_t *tables;
     hb_counters_t counters;
+    _Atomic int64_t expected_frames;
+
+    pthread_mutex_t start_lock;
+    const hb_cl_device_t *device; /* NULL until the automatic back end has chosen. */
+    atomic_bool start_tried;
+    hb_cl_context_t *_Atomic context; /* Set at most once. */
 };
+
+/* Whether a chain should make itself ready for the device now. */
+bool hb_compute_wants_device(hb_compute_t *compute);
+
+/* The working device, or NULL. The first call may take a second. */
+hb_cl_context_t *hb_compute_start_device(hb_compute_t *compute);
+
+/* The same, but never starts it or waits. */
+hb_cl_context_t *hb_compute_working_device(hb_compute_t *compute);
 
 #endif

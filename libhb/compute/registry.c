@@ -16,6 +16,11 @@ const hb_kernel_variant_t *hb_kernel_variant(const hb_kernel_t *kernel, unsigned
     return variant;
 }
 
+const char *hb_cpu_vectors(unsigned cpu_flags)
+{
+    return hb_kernel_variant(&hb_kernel_scale, cpu_flags)->name;
+}
+
 hb_plan_t *hb_step_plan(const hb_step_t *step, const hb_shape_t *input, hb_table_cache_t *tables)
 {
     /* Every member of the union starts at the same address. */

@@ -31,6 +31,9 @@ const hb_kernel_t *hb_kernel_get(hb_kernel_id_t id);
 /* The best variant that needs nothing beyond `cpu_flags`. */
 const hb_kernel_variant_t *hb_kernel_variant(const hb_kernel_t *kernel, unsigned cpu_flags);
 
+/* For the user: the name of the instruction set that these flags give the kernels. */
+const char *hb_cpu_vectors(unsigned cpu_flags);
+
 /* As hb_kernel_t's plan(). */
 hb_plan_t *hb_step_plan(const hb_step_t *step, const hb_shape_t *input, hb_table_cache_t *tables);
 

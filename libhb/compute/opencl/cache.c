@@ -1,0 +1,112 @@
+#include "libhb/compute/opencl/cache.h"
+
+#include "libhb/base/log.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A program, by its kernel and options, or a table, by its address. */
+typedef struct hb_cl_cached {
+    struct hb_cl_cached *next;
+    const void *origin;
+    cl_program program;
+    cl_mem table;
+    char options[];
+} cached_t;
+
+/* A new entry has neither a program nor a table. NULL once the context is retired. */
+static cached_t *find_or_add(hb_cl_context_t *context, const void *origin, const char *options)
+{
+    if (context->retired)
+        return NULL;
+    for (cached_t *entry = context->cache; entry; entry = entry->next)
+        if (entry->origin == origin && strcmp(entry->options, options) == 0)
+            return entry;
+
+    const size_t options_size = strlen(options) + 1;
+    cached_t *entry = hb_cl_calloc(context, sizeof *entry + options_size);
+    if (!entry)
+        return NULL;
+    entry->origin = origin;
+    memcpy(entry->options, options, options_size);
+    entry->next = context->cache;
+    context->cache = entry;
+    return entry;
+}
+
+/* NULL if there is none; otherwise release it with free(). */
+static char *build_log(cl_program program, cl_device_id device)
+{
+    size_t size = 0;
+    if (clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size) != CL_SUCCESS)
+        return NULL;
+    char *log = calloc(1, size + 1);
+    if (log && clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL) == CL_SUCCESS) {
+        size_t length = strlen(log);
+        while (length > 0 && log[length - 1] == '\n')
+            log[--length] = '\0';
+        if (length > 0)
+            return log;
+    }
+    free(log);
+    return NULL;
+}
+
+static cl_program build(hb_cl_context_t *context, const hb_kernel_t *kernel, const char *options)
+{
+    hb_log(HB_LOG_DEBUG, "OpenCL: building %s with %s", kernel->name, options);
+    /* The log's line numbers are then those of the kernel's own file. */
+    const char *sources[] = { (const char *)hb_picture_cl, "#line 1\n", (const char *)kernel->opencl.source };
+    cl_int code;
+    cl_program program = clCreateProgramWithSource(context->handle, HB_COUNT(sources), sources, NULL, &code);
+    if (!hb_cl_check(context, "clCreateProgramWithSource", code))
+        return NULL;
+
+    code = clBuildProgram(program, 1, &context->device->id, options, NULL, NULL);
+    if (code == CL_SUCCESS) {
+        context->counters->programs_built++;
+        return program;
+    }
+
+    char call[64];
+    snprintf(call, sizeof call, "clBuildProgram of the %s kernel", kernel->name);
+    char *log = build_log(program, context->device->id);
+    hb_cl_retire(context, call, code, log);
+    free(log);
+    clReleaseProgram(program);
+    return NULL;
+}
+
+cl_program hb_cl_program(hb_cl_context_t *context, const hb_kernel_t *kernel, const char *options)
+{
+    pthread_mutex_lock(&context->cache_lock);
+    cached_t *entry = find_or_add(context, kernel, options);
+    if (entry && !entry->program)
+        entry->program = build(context, kernel, options);
+    pthread_mutex_unlock(&context->cache_lock);
+    return entry ? entry->program : NULL;
+}
+
+cl_mem hb_cl_table(hb_cl_context_t *context, const hb_table_t *table)
+{
+    pthread_mutex_lock(&context->cache_lock);
+    cached_t *entry = find_or_add(context, table, "");
+    if (entry && !entry->table) {
+        entry->table = hb_cl_buffer(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, table->size, table->data);
+        context->counters->table_uploads += entry->table != NULL;
+    }
+    pthread_mutex_unlock(&context->cache_lock);
+    return entry ? entry->table : NULL;
+}
+
+void hb_cl_cache_clear(hb_cl_context_t *context)
+{
+    while (context->cache) {
+        cached_t *entry = context->cache;
+        context->cache = entry->next;
+        if (entry->program)
+            clReleaseProgram(entry->program);
+        hb_cl_release_buffer(&entry->table);
+        free(entry);
+    }
+}

@@ -1,0 +1,69 @@
+/* One job's use of one device. Every function is thread-safe.
+ *
+ * All of this folder fails in one way: the first call that goes wrong retires the context, with the job's one warning,
+ * and false or NULL comes back. Nothing more is started on a retired context, but its mapped memory stays valid. */
+#ifndef HB_COMPUTE_OPENCL_CONTEXT_H
+#define HB_COMPUTE_OPENCL_CONTEXT_H
+
+#include "kernels/launch.h"
+#include "libhb/compute/counters.h"
+#include "libhb/compute/opencl/devices.h"
+
+#include <pthread.h>
+
+typedef struct hb_cl_context {
+    const hb_cl_device_t *device;
+    hb_counters_t *counters;
+    hb_launch_target_t target;
+    cl_context handle;
+    atomic_bool retired;
+
+    /* Belong to cache.c. */
+    pthread_mutex_t cache_lock;
+    struct hb_cl_cached *cache;
+
+    /* Belong to memory.c. */
+    pthread_mutex_t slab_lock;
+    struct hb_cl_slab *slabs;
+    cl_command_queue map_queue;
+} hb_cl_context_t;
+
+/* `counters` must outlive it. */
+hb_cl_context_t *hb_cl_context_open(const hb_cl_device_t *device, hb_counters_t *counters);
+
+/* Everything made from it must be released first. */
+void hb_cl_context_close(hb_cl_context_t **context);
+
+/* The warning. `detail` may be NULL, and may have many lines. */
+void hb_cl_warn(const char *device, const char *cause, const char *detail);
+
+/* `call` failed with `code`. */
+void hb_cl_retire(hb_cl_context_t *context, const char *call, cl_int code, const char *detail);
+
+static inline bool hb_cl_check(hb_cl_context_t *context, const char *call, cl_int code)
+{
+    if (code != CL_SUCCESS)
+        hb_cl_retire(context, call, code, NULL);
+    return code == CL_SUCCESS;
+}
+
+/* Calls a function that returns a code; true if it succeeded. */
+#define HB_CL_CALL(context, function, ...) hb_cl_check(context, #function, function(__VA_ARGS__))
+
+/* Zeroed host memory, for free(). */
+void *hb_cl_calloc(hb_cl_context_t *context, size_t size);
+
+/* An in-order queue whose events are timed. */
+cl_command_queue hb_cl_queue(hb_cl_context_t *context);
+
+/* `contents` is for CL_MEM_COPY_HOST_PTR, and otherwise NULL. */
+cl_mem hb_cl_buffer(hb_cl_context_t *context, cl_mem_flags flags, size_t size, void *contents);
+
+/* Sleeps until the event, whose queue has been flushed, is complete and its results are visible. */
+bool hb_cl_wait(hb_cl_context_t *context, cl_event event);
+
+/* Each does nothing with NULL, and leaves NULL. A release that fails has nothing to fall back from. */
+void hb_cl_release_buffer(cl_mem *buffer);
+void hb_cl_release_event(cl_event *event);
+
+#endif

@@ -1,0 +1,174 @@
+#include "libhb/compute/opencl/device_chain.h"
+
+#include "libhb/compute/opencl/memory.h"
+#include "libhb/compute/opencl/step.h"
+
+#include <stdlib.h>
+
+/* Where the device's memory is the host's, lanes cost the job memory and there is little transfer to hide. */
+#define SHARED_MEMORY_LANES 2
+
+typedef struct lane {
+    cl_command_queue queue;
+    hb_cl_picture_t input;
+    cl_mem results[2]; /* The steps write to these in turn. Like the temporary, they are made when first needed. */
+    cl_mem temporary;
+    cl_event launched[HB_MAX_STEPS][HB_MAX_LAUNCHES];
+    cl_event done;
+} lane_t;
+
+struct hb_cl_chain {
+    hb_cl_context_t *context;
+    const hb_sequence_t *sequence;
+    hb_cl_step_t steps[HB_MAX_STEPS];
+    size_t result_sizes[2], temporary_size;
+    lane_t lanes[HB_CL_MAX_LANES];
+};
+
+static bool prepare(hb_cl_chain_t *chain)
+{
+    const hb_sequence_t *sequence = chain->sequence;
+    for (int i = 0; i < sequence->count; i++) {
+        const hb_plan_t *plan = sequence->plans[i];
+        if (!hb_cl_step_prepare(chain->context, &chain->steps[i], hb_kernel_get(sequence->kernels[i]), plan))
+            return false;
+        chain->result_sizes[i % 2] = HB_MAX(chain->result_sizes[i % 2], hb_layout_for(&plan->output).size);
+        chain->temporary_size = HB_MAX(chain->temporary_size, chain->steps[i].list.temporary_size);
+    }
+    for (int i = 0; i < hb_cl_chain_lanes(chain); i++)
+        if (!(chain->lanes[i].queue = hb_cl_queue(chain->context)))
+            return false;
+    return true;
+}
+
+hb_cl_chain_t *hb_cl_chain_open(hb_cl_context_t *context, const hb_sequence_t *sequence)
+{
+    hb_cl_chain_t *chain = hb_cl_calloc(context, sizeof *chain);
+    if (!chain)
+        return NULL;
+    chain->context = context;
+    chain->sequence = sequence;
+    if (!prepare(chain))
+        hb_cl_chain_close(&chain);
+    return chain;
+}
+
+int hb_cl_chain_lanes(const hb_cl_chain_t *chain)
+{
+    return chain->context->device->shares_memory ? SHARED_MEMORY_LANES : HB_CL_MAX_LANES;
+}
+
+static cl_mem ensure_buffer(hb_cl_context_t *context, cl_mem *buffer, size_t size)
+{
+    if (!*buffer)
+        *buffer = hb_cl_buffer(context, CL_MEM_READ_WRITE, size, NULL);
+    return *buffer;
+}
+
+/* Leaves the last step's result in `picture`, and in `shared` if that is not NULL. */
+static bool enqueue_steps(hb_cl_chain_t *chain, lane_t *lane, hb_block_t *shared, hb_cl_picture_t *picture)
+{
+    hb_cl_context_t *context = chain->context;
+    if (chain->temporary_size && !ensure_buffer(context, &lane->temporary, chain->temporary_size))
+        return false;
+
+    *picture = lane->input;
+    for (int i = 0; i < chain->sequence->count; i++) {
+        hb_cl_picture_t result = { .layout = hb_layout_for(&chain->sequence->plans[i]->output) };
+        result.buffer = shared && i == chain->sequence->count - 1
+                            ? hb_cl_block_unmap(context, lane->queue, shared)
+                            : ensure_buffer(context, &lane->results[i % 2], chain->result_sizes[i % 2]);
+        if (!result.buffer || !hb_cl_step_enqueue(context, &chain->steps[i], lane->queue, picture, &result,
+                                                  lane->temporary, lane->launched[i]))
+            return false;
+        *picture = result;
+    }
+    return true;
+}
+
+static bool enqueue_download(hb_cl_context_t *context, lane_t *lane, const hb_cl_picture_t *result, hb_block_t *block)
+{
+    const size_t size = result->layout.size - HB_PICTURE_OVERREAD;
+    if (!HB_CL_CALL(context, clEnqueueReadBuffer, lane->queue, result->buffer, CL_FALSE, 0, size, block->data, 0, NULL,
+                    &lane->done))
+        return false;
+    context->counters->downloads++;
+    context->counters->download_bytes += (int64_t)size;
+    return true;
+}
+
+bool hb_cl_chain_start(hb_cl_chain_t *chain, int index, const hb_buffer_t *input, hb_buffer_t *output)
+{
+    hb_cl_context_t *context = chain->context;
+    lane_t *lane = &chain->lanes[index];
+    hb_block_t *shared = hb_cl_block_is_shared(context, output->block) ? output->block : NULL;
+
+    /* The input is sent even where memory is shared: a kernel may not read a buffer that is mapped for writing, and
+     * the decoder, which may still predict from the picture, needs it to stay mapped. */
+    hb_cl_picture_t result;
+    if (context->retired || !hb_cl_upload(context, lane->queue, input, &lane->input) ||
+        !enqueue_steps(chain, lane, shared, &result))
+        return false;
+    if (shared ? !hb_cl_block_map(context, lane->queue, shared, &lane->done)
+               : !enqueue_download(context, lane, &result, output->block))
+        return false;
+
+    output->picture = hb_picture_at(hb_sequence_output(chain->sequence), &result.layout, output->block->data);
+    return HB_CL_CALL(context, clFlush, lane->queue);
+}
+
+static void release_events(lane_t *lane)
+{
+    for (int step = 0; step < HB_MAX_STEPS; step++)
+        for (int launch = 0; launch < HB_MAX_LAUNCHES; launch++)
+            hb_cl_release_event(&lane->launched[step][launch]);
+    hb_cl_release_event(&lane->done);
+}
+
+bool hb_cl_chain_finish(hb_cl_chain_t *chain, int index)
+{
+    hb_cl_context_t *context = chain->context;
+    lane_t *lane = &chain->lanes[index];
+    if (!hb_cl_wait(context, lane->done))
+        return false;
+
+    /* A launch that did not complete has no times, so this also catches one that failed behind a good download. */
+    int64_t ns[HB_MAX_STEPS] = { 0 };
+    for (int i = 0; i < chain->sequence->count; i++)
+        if (!hb_cl_step_time(context, &chain->steps[i], lane->launched[i], &ns[i]))
+            return false;
+    for (int i = 0; i < chain->sequence->count; i++) {
+        hb_kernel_counter_t *counter = &context->counters->opencl[chain->sequence->kernels[i]];
+        counter->frames++;
+        counter->ns += ns[i];
+    }
+    release_events(lane);
+    return true;
+}
+
+bool hb_cl_chain_drain(hb_cl_chain_t *chain, int index)
+{
+    lane_t *lane = &chain->lanes[index];
+    const bool idle = HB_CL_CALL(chain->context, clFinish, lane->queue);
+    release_events(lane);
+    return idle;
+}
+
+void hb_cl_chain_close(hb_cl_chain_t **reference)
+{
+    hb_cl_chain_t *chain = *reference;
+    *reference = NULL;
+    if (!chain)
+        return;
+    for (lane_t *lane = chain->lanes; lane < chain->lanes + HB_CL_MAX_LANES; lane++) {
+        hb_cl_release_buffer(&lane->input.buffer);
+        hb_cl_release_buffer(&lane->results[0]);
+        hb_cl_release_buffer(&lane->results[1]);
+        hb_cl_release_buffer(&lane->temporary);
+        if (lane->queue)
+            clReleaseCommandQueue(lane->queue);
+    }
+    for (int i = 0; i < HB_MAX_STEPS; i++)
+        hb_cl_step_clear(&chain->steps[i]);
+    free(chain);
+}

@@ -1,0 +1,34 @@
+/* Runs a sequence on a device, several pictures at once. It belongs to one thread at a time.
+ *
+ * A picture in flight has a lane: a queue and device memory of its own. So one picture's transfers overlap another's
+ * kernels, and no queue waits for another. */
+#ifndef HB_COMPUTE_OPENCL_DEVICE_CHAIN_H
+#define HB_COMPUTE_OPENCL_DEVICE_CHAIN_H
+
+#include "libhb/buffer/buffer.h"
+#include "libhb/compute/opencl/context.h"
+#include "libhb/compute/sequence.h"
+
+#define HB_CL_MAX_LANES 4
+
+typedef struct hb_cl_chain hb_cl_chain_t;
+
+/* Compiles what the job has not compiled yet. `sequence` must outlive the chain. */
+hb_cl_chain_t *hb_cl_chain_open(hb_cl_context_t *context, const hb_sequence_t *sequence);
+
+int hb_cl_chain_lanes(const hb_cl_chain_t *chain);
+
+/* Starts a picture in an idle lane. `output` has a block of hb_layout_for() the sequence's output. Both buffers are the
+ * device's until hb_cl_chain_finish() succeeds or hb_cl_chain_drain() does, whatever this returns. */
+bool hb_cl_chain_start(hb_cl_chain_t *chain, int lane, const hb_buffer_t *input, hb_buffer_t *output);
+
+/* Sleeps until the lane's picture is in its output. */
+bool hb_cl_chain_finish(hb_cl_chain_t *chain, int lane);
+
+/* Waits for whatever the lane was given, after a failure too. False if the driver cannot say that it has stopped. */
+bool hb_cl_chain_drain(hb_cl_chain_t *chain, int lane);
+
+/* Every lane must be finished or drained. */
+void hb_cl_chain_close(hb_cl_chain_t **chain);
+
+#endif
