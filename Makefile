@@ -9,6 +9,7 @@ include make/compile.mk
 include make/product.mk
 include make/test.mk
 include make/checkasm.mk
+include make/opencl_test.mk
 include make/bench.mk
 include make/lint.mk
 

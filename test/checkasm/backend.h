@@ -7,6 +7,7 @@
 /* Each function prints its own reason for failing. */
 typedef struct check_backend {
     const char *name;
+    uint64_t default_cases; /* How many of each kernel's random cases it gets, unless --cases is given. */
 
     /* The state that the others get; NULL if this machine cannot run the back end, which is then reported as skipped.
      */

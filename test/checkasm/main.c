@@ -16,7 +16,7 @@
 
 static const char usage[] = "Usage: checkasm [OPTIONS]\n"
                             "  --seed N        repeat an earlier run (default: a new seed)\n"
-                            "  --cases N       random cases for each kernel (default: 300)\n"
+                            "  --cases N       random cases for each kernel (default: 300, of which a few on OpenCL)\n"
                             "  --kernel NAME   only this kernel\n"
                             "  --variant NAME  only this variant or back end; it is an error if it cannot run\n"
                             "  --bench         also check and time whole video frames\n";
@@ -24,7 +24,7 @@ static const char usage[] = "Usage: checkasm [OPTIONS]\n"
 typedef struct options {
     uint64_t seed, cases;
     const char *kernel, *variant;
-    bool bench;
+    bool bench, cases_given;
 } options_t;
 
 /* A CPU variant or, without one, the extra back end. */
@@ -101,12 +101,14 @@ static int check_subject(const check_subject_t *subject, const options_t *option
 {
     form_t forms[MAX_FORMS];
     const int count = list_forms(subject->kernel, options, state, forms);
+    const bool has_extra = count > 0 && !forms[count - 1].variant;
 
     check_random_t random = { options->seed };
     check_case_t test;
     for (uint64_t i = 0; i < options->cases; i++) {
         test = subject->random_case(&random);
-        try_case(&test, check_random_bits(&random), false, forms, count);
+        const bool extra_rests = has_extra && !options->cases_given && i >= check_extra_backend.default_cases;
+        try_case(&test, check_random_bits(&random), false, forms, count - extra_rests);
     }
     for (int i = 0; options->bench && subject->timed_case(i, &test); i++)
         try_case(&test, check_random_bits(&random), true, forms, count);
@@ -147,6 +149,7 @@ static bool parse_options(int argc, char **argv, options_t *options)
     };
     bool ok = true;
     for (int flag; ok && (flag = getopt_long(argc, argv, "", flags, NULL)) != -1;) {
+        options->cases_given |= flag == 'c';
         if (flag == 's')
             ok = parse_number("--seed", optarg, &options->seed);
         else if (flag == 'c')
