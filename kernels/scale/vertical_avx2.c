@@ -20,7 +20,7 @@ HB_SPECIALISED void filter_bytes(const hb_scale_tap_pair_t *pairs, int pair_coun
     const __m256i low_byte = _mm256_set1_epi16(0xff), half = _mm256_set1_epi32(1 << 7);
     for (ptrdiff_t x = 0; x < count; x += 32) {
         __m256i low_even = half, low_odd = half, high_even = half, high_odd = half;
-#pragma GCC unroll 4
+#pragma GCC unroll 5
         for (int k = 0; k < pair_count; k++) {
             const __m256i weights = hb_scale_broadcast_pair(pairs[k].weights);
             const __m256i a = hb_load(pairs[k].rows[0] + x), b = hb_load(pairs[k].rows[1] + x);
@@ -34,6 +34,50 @@ HB_SPECIALISED void filter_bytes(const hb_scale_tap_pair_t *pairs, int pair_coun
     }
 }
 
+/* Bicubic at 2:1, the commonest job, has weights that are whole 256ths, so bytes can multiply bytes. */
+static const int8_t halving_weights[8] = { -3, -9, 29, 111, 111, 29, -9, -3 };
+
+static bool is_halving(const hb_scale_tap_pair_t *pairs, int taps)
+{
+    if (taps != HB_COUNT(halving_weights))
+        return false;
+    for (int k = 0; k < taps; k++)
+        if (pairs[k / 2].weights[k % 2] != halving_weights[k] * (1 << (HB_SCALE_WEIGHT_BITS - 8)))
+            return false;
+    return true;
+}
+
+/* Adds taps k and k + 2: their signs differ, so the multiply-add cannot saturate. */
+HB_SPECIALISED void add_halving_taps(const uint8_t *const *rows, int k, ptrdiff_t x, __m256i *sums)
+{
+    const __m256i weights =
+        _mm256_unpacklo_epi8(_mm256_set1_epi8(halving_weights[k]), _mm256_set1_epi8(halving_weights[k + 2]));
+    const __m256i a = hb_load(rows[k] + x), b = hb_load(rows[k + 2] + x);
+    sums[0] = _mm256_add_epi16(sums[0], _mm256_maddubs_epi16(_mm256_unpacklo_epi8(a, b), weights));
+    sums[1] = _mm256_add_epi16(sums[1], _mm256_maddubs_epi16(_mm256_unpackhi_epi8(a, b), weights));
+}
+
+/* mid is (sum + 2) >> 2. The sum needs 17 bits, so its halves are lifted above zero and then averaged. */
+static void halve_bytes(const hb_scale_tap_pair_t *pairs, int count, int16_t *mid)
+{
+    const int16_t lift = 4096;
+    const __m256i upper_start = _mm256_set1_epi16(lift), lower_start = _mm256_set1_epi16(lift + 1);
+    const __m256i drop = _mm256_set1_epi16(lift / 2);
+    const uint8_t *rows[HB_COUNT(halving_weights)];
+    for (size_t k = 0; k < HB_COUNT(rows); k++)
+        rows[k] = pairs[k / 2].rows[k % 2];
+    for (ptrdiff_t x = 0; x < count; x += 32) {
+        __m256i upper[2] = { upper_start, upper_start }, lower[2] = { lower_start, lower_start };
+        add_halving_taps(rows, 0, x, upper);
+        add_halving_taps(rows, 1, x, upper);
+        add_halving_taps(rows, 4, x, lower);
+        add_halving_taps(rows, 5, x, lower);
+        const __m256i low = _mm256_srli_epi16(_mm256_avg_epu16(upper[0], lower[0]), 1);
+        const __m256i high = _mm256_srli_epi16(_mm256_avg_epu16(upper[1], lower[1]), 1);
+        hb_store_unpacked(mid + x, _mm256_sub_epi16(low, drop), _mm256_sub_epi16(high, drop));
+    }
+}
+
 HB_SPECIALISED void filter_words(const hb_scale_tap_pair_t *pairs, int pair_count, hb_format_t format, int count,
                                  int16_t *mid)
 {
@@ -41,7 +85,7 @@ HB_SPECIALISED void filter_words(const hb_scale_tap_pair_t *pairs, int pair_coun
     const __m256i depth = _mm256_set1_epi32(format.depth), half = _mm256_set1_epi32(1 << (format.depth - 1));
     for (ptrdiff_t x = 0; x < count; x += 16) {
         __m256i low = half, high = half;
-#pragma GCC unroll 4
+#pragma GCC unroll 5
         for (int k = 0; k < pair_count; k++) {
             const __m256i weights = hb_scale_broadcast_pair(pairs[k].weights);
             const __m256i a = _mm256_srl_epi16(hb_load(pairs[k].rows[0] + 2 * x), shift);
@@ -67,12 +111,16 @@ void hb_scale_columns_avx2(const hb_scale_tap_pair_t *pairs, int taps, hb_format
     const int pair_count = HB_DIVIDE_UP(taps, 2);
     if (taps == 1 && format.depth == 8)
         widen_bytes(pairs[0].rows[0], count, mid);
+    else if (format.depth == 8 && is_halving(pairs, taps))
+        halve_bytes(pairs, count, mid);
     else if (pair_count == 2)
         filter(pairs, 2, format, count, mid);
     else if (pair_count == 3)
         filter(pairs, 3, format, count, mid);
     else if (pair_count == 4)
         filter(pairs, 4, format, count, mid);
+    else if (pair_count == 5)
+        filter(pairs, 5, format, count, mid);
     else
         filter(pairs, pair_count, format, count, mid);
 }
