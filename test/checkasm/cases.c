@@ -219,6 +219,15 @@ const check_subject_t check_subjects[] = {
 };
 const size_t check_subject_count = HB_COUNT(check_subjects);
 
+/* A kernel must ignore what lies below the sample in a word. */
+static void fill_spare_bits(check_random_t *random, const hb_samples_t *samples, int y)
+{
+    for (int x = 0; x < samples->width; x++) {
+        uint16_t *word = (uint16_t *)(samples->data + y * samples->stride + x * samples->step);
+        *word |= check_random_bits(random) & ((1U << samples->format.shift) - 1);
+    }
+}
+
 void check_fill(check_random_t *random, const hb_picture_t *picture)
 {
     const int max = hb_sample_max(picture->shape.format);
@@ -231,6 +240,8 @@ void check_fill(check_random_t *random, const hb_picture_t *picture)
                 const int noise = (int)(check_random_bits(random) & max);
                 hb_sample_put(&samples, x, y, kind == 0 ? flat : kind <= 3 ? max * (noise & 1) : noise);
             }
+            if (samples.format.shift)
+                fill_spare_bits(random, &samples, y);
         }
     }
 }
