@@ -2,6 +2,7 @@
 
 #include "console.h"
 
+#include <poll.h>
 #include <pthread.h>
 #include <signal.h>
 #include <string.h>
@@ -18,9 +19,11 @@ static struct {
     hb_status_t exit_status;
 } interrupt = { .lock = PTHREAD_MUTEX_INITIALIZER, .exit_status = HB_ERR_CANCELED };
 
-/* Straight to the descriptor: another thread may be stuck with the console, on a pipe that nobody reads. */
+/* Straight to the descriptor, and only if there is room: a pipe that nobody reads must not hold up the exit. */
 static void announce(int number)
 {
+    if (poll(&(struct pollfd){ .fd = STDERR_FILENO, .events = POLLOUT }, 1, 0) != 1)
+        return;
     dprintf(STDERR_FILENO, "%sSignal %d received, terminating\n", isatty(STDERR_FILENO) ? "\n" : "", number);
 }
 

@@ -90,6 +90,14 @@ static extent_t fit_in_proportion(extent_t size, extent_t box, bool height_leads
         size.width = width_for(size.height, shape);
     else
         size.height = height_for(size.width, shape);
+
+    /* A side that was raised to the minimum takes the other with it. */
+    int64_t least = round_up(HB_MIN_SIDE, shape->modulus);
+    if (height_leads && size.width == least)
+        size.height = HB_MAX(size.height, height_for(least, shape));
+    if (!height_leads && size.height == least)
+        size.width = HB_MAX(size.width, width_for(least, shape));
+
     if (size.width > box.width)
         size = (extent_t){ box.width, height_for(box.width, shape) };
     if (size.height > box.height)
