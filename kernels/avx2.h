@@ -40,7 +40,9 @@ static inline __m256i hb_order_packed(__m256i packed)
 /* Adds the products of each pair of words to a 32-bit sum. */
 static inline __m256i hb_add_products(__m256i sum, __m256i a, __m256i b)
 {
-    return _mm256_add_epi32(sum, _mm256_madd_epi16(a, b));
+    sum = _mm256_add_epi32(sum, _mm256_madd_epi16(a, b));
+    __asm__("" : "+x"(sum)); /* Or GCC regroups a series of these, and runs out of registers. */
+    return sum;
 }
 
 /* Signed values as the words of a format deeper than 8 bits. */

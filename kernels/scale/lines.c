@@ -43,8 +43,16 @@ static void filter_columns(const band_t *band, const hb_scale_axis_t *axis, int 
             pair->weights[1] = weights[k];
         }
     }
-    const int count = hb_plane_width(&src->shape, plane) * hb_plane_components(src->shape.format, plane);
-    band->stages->filter_columns(band->pairs, taps, src->shape.format, count, mid);
+    const int advance = axis->first[HB_MIN(y + 1, axis->outputs - 1)] - axis->first[y];
+    const hb_scale_rows_t rows = {
+        .pairs = band->pairs,
+        .taps = taps,
+        .count = hb_plane_width(&src->shape, plane) * hb_plane_components(src->shape.format, plane),
+        .format = src->shape.format,
+        .upcoming = src->data[plane] + (axis->first[y] + axis->taps - (advance == 0)) * src->stride[plane],
+        .upcoming_rows = advance,
+    };
+    band->stages->filter_columns(&rows, mid);
 }
 
 static void store(const band_t *band, int plane, int y, const int16_t *line, const int16_t *second)

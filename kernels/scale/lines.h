@@ -17,14 +17,31 @@ typedef struct hb_scale_tap_pair {
     int16_t weights[2];
 } hb_scale_tap_pair_t;
 
+/* The source rows of one output row. */
+typedef struct hb_scale_rows {
+    const hb_scale_tap_pair_t *pairs; /* Zero weights are left out; an odd tap is paired with itself, at no weight. */
+    int taps;
+    int count; /* Samples in a row. */
+    hb_format_t format;
+    const uint8_t *upcoming; /* The first of the rows that the next output row adds. */
+    int upcoming_rows;
+} hb_scale_rows_t;
+
+/* Call for each 32 bytes of a row. Processors are slow to notice one new stream among so many old ones. */
+static inline void hb_scale_prefetch(const hb_scale_rows_t *rows, ptrdiff_t byte)
+{
+    __builtin_prefetch(rows->upcoming + byte * rows->upcoming_rows, 0, 2);
+    __builtin_prefetch(rows->upcoming + (byte + 16) * rows->upcoming_rows, 0, 2);
+}
+
 typedef struct hb_scale_lines {
     int16_t *data;
     size_t stride; /* In words. */
 } hb_scale_lines_t;
 
 typedef struct hb_scale_stages {
-    /* The vertical pass over `count` samples. An odd tap is paired with itself, at no weight. */
-    void (*filter_columns)(const hb_scale_tap_pair_t *pairs, int taps, hb_format_t format, int count, int16_t *mid);
+    /* The vertical pass. */
+    void (*filter_columns)(const hb_scale_rows_t *rows, int16_t *mid);
 
     void (*deinterleave)(const int16_t *both, int width, int16_t *cb, int16_t *cr);
 

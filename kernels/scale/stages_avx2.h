@@ -14,7 +14,7 @@ static inline __m256i hb_scale_broadcast_pair(const int16_t *weights)
     return _mm256_set1_epi32(pair);
 }
 
-void hb_scale_columns_avx2(const hb_scale_tap_pair_t *pairs, int taps, hb_format_t format, int count, int16_t *mid);
+void hb_scale_columns_avx2(const hb_scale_rows_t *rows, int16_t *mid);
 void hb_scale_lines_avx2(const hb_scale_filter_t *filter, int shift, hb_scale_lines_t mid, hb_scale_lines_t out);
 
 #endif

@@ -15,10 +15,12 @@ static inline __m256i merge_sums(__m256i even, __m256i odd)
 }
 
 /* Even and odd columns are summed apart: a mask and a shift widen them, which spares the shuffle units. */
-HB_SPECIALISED void filter_bytes(const hb_scale_tap_pair_t *pairs, int pair_count, int count, int16_t *mid)
+HB_SPECIALISED void filter_bytes(hb_scale_rows_t rows, int pair_count, int16_t *mid)
 {
+    const hb_scale_tap_pair_t *pairs = rows.pairs;
     const __m256i low_byte = _mm256_set1_epi16(0xff), half = _mm256_set1_epi32(1 << 7);
-    for (ptrdiff_t x = 0; x < count; x += 32) {
+    for (ptrdiff_t x = 0; x < rows.count; x += 32) {
+        hb_scale_prefetch(&rows, x);
         __m256i low_even = half, low_odd = half, high_even = half, high_odd = half;
 #pragma GCC unroll 5
         for (int k = 0; k < pair_count; k++) {
@@ -58,32 +60,35 @@ HB_SPECIALISED void add_halving_taps(const uint8_t *const *rows, int k, ptrdiff_
 }
 
 /* mid is (sum + 2) >> 2. The sum needs 17 bits, so its halves are lifted above zero and then averaged. */
-static void halve_bytes(const hb_scale_tap_pair_t *pairs, int count, int16_t *mid)
+static void halve_bytes(hb_scale_rows_t rows, int16_t *mid)
 {
     const int16_t lift = 4096;
     const __m256i upper_start = _mm256_set1_epi16(lift), lower_start = _mm256_set1_epi16(lift + 1);
     const __m256i drop = _mm256_set1_epi16(lift / 2);
-    const uint8_t *rows[HB_COUNT(halving_weights)];
-    for (size_t k = 0; k < HB_COUNT(rows); k++)
-        rows[k] = pairs[k / 2].rows[k % 2];
-    for (ptrdiff_t x = 0; x < count; x += 32) {
+    const uint8_t *taps[HB_COUNT(halving_weights)];
+    for (size_t k = 0; k < HB_COUNT(taps); k++)
+        taps[k] = rows.pairs[k / 2].rows[k % 2];
+    for (ptrdiff_t x = 0; x < rows.count; x += 32) {
+        hb_scale_prefetch(&rows, x);
         __m256i upper[2] = { upper_start, upper_start }, lower[2] = { lower_start, lower_start };
-        add_halving_taps(rows, 0, x, upper);
-        add_halving_taps(rows, 1, x, upper);
-        add_halving_taps(rows, 4, x, lower);
-        add_halving_taps(rows, 5, x, lower);
+        add_halving_taps(taps, 0, x, upper);
+        add_halving_taps(taps, 1, x, upper);
+        add_halving_taps(taps, 4, x, lower);
+        add_halving_taps(taps, 5, x, lower);
         const __m256i low = _mm256_srli_epi16(_mm256_avg_epu16(upper[0], lower[0]), 1);
         const __m256i high = _mm256_srli_epi16(_mm256_avg_epu16(upper[1], lower[1]), 1);
         hb_store_unpacked(mid + x, _mm256_sub_epi16(low, drop), _mm256_sub_epi16(high, drop));
     }
 }
 
-HB_SPECIALISED void filter_words(const hb_scale_tap_pair_t *pairs, int pair_count, hb_format_t format, int count,
-                                 int16_t *mid)
+HB_SPECIALISED void filter_words(hb_scale_rows_t rows, int pair_count, int16_t *mid)
 {
+    const hb_scale_tap_pair_t *pairs = rows.pairs;
+    const hb_format_t format = rows.format;
     const __m128i shift = _mm_cvtsi32_si128(format.shift);
     const __m256i depth = _mm256_set1_epi32(format.depth), half = _mm256_set1_epi32(1 << (format.depth - 1));
-    for (ptrdiff_t x = 0; x < count; x += 16) {
+    for (ptrdiff_t x = 0; x < rows.count; x += 16) {
+        hb_scale_prefetch(&rows, 2 * x);
         __m256i low = half, high = half;
 #pragma GCC unroll 5
         for (int k = 0; k < pair_count; k++) {
@@ -97,30 +102,29 @@ HB_SPECIALISED void filter_words(const hb_scale_tap_pair_t *pairs, int pair_coun
     }
 }
 
-HB_SPECIALISED void filter(const hb_scale_tap_pair_t *pairs, int pair_count, hb_format_t format, int count,
-                           int16_t *mid)
+HB_SPECIALISED void filter(const hb_scale_rows_t *rows, int pair_count, int16_t *mid)
 {
-    if (format.depth == 8)
-        filter_bytes(pairs, pair_count, count, mid);
+    if (rows->format.depth == 8)
+        filter_bytes(*rows, pair_count, mid);
     else
-        filter_words(pairs, pair_count, format, count, mid);
+        filter_words(*rows, pair_count, mid);
 }
 
-void hb_scale_columns_avx2(const hb_scale_tap_pair_t *pairs, int taps, hb_format_t format, int count, int16_t *mid)
+void hb_scale_columns_avx2(const hb_scale_rows_t *rows, int16_t *mid)
 {
-    const int pair_count = HB_DIVIDE_UP(taps, 2);
-    if (taps == 1 && format.depth == 8)
-        widen_bytes(pairs[0].rows[0], count, mid);
-    else if (format.depth == 8 && is_halving(pairs, taps))
-        halve_bytes(pairs, count, mid);
+    const int pair_count = HB_DIVIDE_UP(rows->taps, 2);
+    if (rows->format.depth == 8 && rows->taps == 1)
+        widen_bytes(rows->pairs[0].rows[0], rows->count, mid);
+    else if (rows->format.depth == 8 && is_halving(rows->pairs, rows->taps))
+        halve_bytes(*rows, mid);
     else if (pair_count == 2)
-        filter(pairs, 2, format, count, mid);
+        filter(rows, 2, mid);
     else if (pair_count == 3)
-        filter(pairs, 3, format, count, mid);
+        filter(rows, 3, mid);
     else if (pair_count == 4)
-        filter(pairs, 4, format, count, mid);
+        filter(rows, 4, mid);
     else if (pair_count == 5)
-        filter(pairs, 5, format, count, mid);
+        filter(rows, 5, mid);
     else
-        filter(pairs, pair_count, format, count, mid);
+        filter(rows, pair_count, mid);
 }
