@@ -31,6 +31,21 @@ hb_status_t hb_thread_start(pthread_t *thread, const char *name, void *(*main)(v
     return HB_OK;
 }
 
+void hb_cond_init(pthread_cond_t *cond)
+{
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(cond, &attributes);
+    pthread_condattr_destroy(&attributes);
+}
+
+bool hb_cond_wait_until(pthread_cond_t *cond, pthread_mutex_t *lock, int64_t deadline_ns)
+{
+    struct timespec deadline = { .tv_sec = deadline_ns / HB_NS_PER_SECOND, .tv_nsec = deadline_ns % HB_NS_PER_SECOND };
+    return pthread_cond_timedwait(cond, lock, &deadline) == 0;
+}
+
 int hb_core_count(void)
 {
     cpu_set_t allowed;

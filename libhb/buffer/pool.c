@@ -5,19 +5,21 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/queue.h>
 
 typedef struct slot {
     hb_buffer_t buffer; /* First, so that a buffer is its slot. */
     hb_block_t block;
     hb_pool_t *pool;
-    struct slot *next;
+    LIST_ENTRY(slot) link;
 } slot_t;
 
 struct hb_pool {
     hb_allocator_t *allocator;
     pthread_mutex_t lock;
-    slot_t *idle; /* A stack: the block used last is the likeliest to be in cache. */
-    int users;    /* The owner, and each buffer that is out. */
+    LIST_HEAD(, slot) idle; /* A stack: the block used last is the likeliest to be in cache. */
+    LIST_HEAD(, slot) out;
+    bool closed;
 };
 
 /* Mapped rather than malloc()ed: it goes back to the system when released, whichever thread asked for it. */
@@ -43,7 +45,6 @@ hb_pool_t *hb_pool_create(hb_allocator_t *allocator)
     if (!pool)
         return NULL;
     pool->allocator = allocator;
-    pool->users = 1;
     pthread_mutex_init(&pool->lock, NULL);
     return pool;
 }
@@ -74,22 +75,24 @@ static void free_slot(slot_t *slot)
 static slot_t *pop_idle(hb_pool_t *pool)
 {
     pthread_mutex_lock(&pool->lock);
-    slot_t *slot = pool->idle;
+    slot_t *slot = LIST_FIRST(&pool->idle);
     if (slot)
-        pool->idle = slot->next;
+        LIST_REMOVE(slot, link);
     pthread_mutex_unlock(&pool->lock);
     return slot;
 }
 
-/* `returned` may be NULL. */
+/* Takes back a slot, or with NULL the owner's hold on the pool. The last to let go frees it. */
 static void drop_user(hb_pool_t *pool, slot_t *returned)
 {
     pthread_mutex_lock(&pool->lock);
     if (returned) {
-        returned->next = pool->idle;
-        pool->idle = returned;
+        LIST_REMOVE(returned, link);
+        LIST_INSERT_HEAD(&pool->idle, returned, link);
+    } else {
+        pool->closed = true;
     }
-    bool last = --pool->users == 0;
+    bool last = pool->closed && LIST_EMPTY(&pool->out);
     pthread_mutex_unlock(&pool->lock);
     if (!last)
         return;
@@ -121,7 +124,7 @@ hb_status_t hb_pool_get(hb_pool_t *pool, size_t size, hb_buffer_t **buffer, hb_e
         return hb_fail(error, HB_ERR_FAILED, "out of memory for a picture of %zu bytes", size);
 
     pthread_mutex_lock(&pool->lock);
-    pool->users++;
+    LIST_INSERT_HEAD(&pool->out, slot, link);
     pthread_mutex_unlock(&pool->lock);
 
     slot->buffer = (hb_buffer_t){ .block = &slot->block, .references = 1, .recycle = recycle };
@@ -135,6 +138,16 @@ hb_status_t hb_pool_get_picture(hb_pool_t *pool, const hb_shape_t *shape, hb_buf
     HB_TRY(hb_pool_get(pool, layout.size, buffer, error));
     (*buffer)->picture = hb_picture_at(shape, &layout, (*buffer)->block->data);
     return HB_OK;
+}
+
+hb_block_t *hb_pool_find(hb_pool_t *pool, const uint8_t *data)
+{
+    pthread_mutex_lock(&pool->lock);
+    slot_t *slot = LIST_FIRST(&pool->out);
+    while (slot && slot->block.data != data)
+        slot = LIST_NEXT(slot, link);
+    pthread_mutex_unlock(&pool->lock);
+    return slot ? &slot->block : NULL;
 }
 
 void hb_pool_close(hb_pool_t **pool)

@@ -31,6 +31,9 @@ hb_status_t hb_pool_get(hb_pool_t *pool, size_t size, hb_buffer_t **buffer, hb_e
 /* The same, with `picture` set to hb_layout_for(shape). */
 hb_status_t hb_pool_get_picture(hb_pool_t *pool, const hb_shape_t *shape, hb_buffer_t **buffer, hb_error_t *error);
 
+/* The block that starts at `data`, which the caller keeps alive; NULL if it is not this pool's. */
+hb_block_t *hb_pool_find(hb_pool_t *pool, const uint8_t *data);
+
 /* Buffers that are still out stay valid. Sets *pool to NULL. */
 void hb_pool_close(hb_pool_t **pool);
 

@@ -1,0 +1,32 @@
+/* A file that appears under its name only when it is complete. Until then an earlier file of that name is untouched,
+ * and where the file system allows it the new one has no name at all, so that even SIGKILL leaves nothing behind. */
+#ifndef HB_BASE_DESTINATION_H
+#define HB_BASE_DESTINATION_H
+
+#include <handbrake/status.h>
+
+#include <stdbool.h>
+
+typedef struct hb_destination {
+    const char *name; /* As the user gave it. */
+    int fd;
+    bool direct; /* A device or a pipe: written in place, never replaced. */
+    bool seekable;
+    char *path;      /* `name` with symbolic links followed. */
+    char *temporary; /* The file's name so far; NULL while it has none. */
+} hb_destination_t;
+
+/* `name` must outlive the destination.
+ *
+ * HB_ERR_INVALID  It is the file `source`, under any spelling or link.
+ * HB_ERR_STARTUP  It cannot be written. */
+hb_status_t hb_destination_open(const char *name, const char *source, hb_destination_t **destination,
+                                hb_error_t *error);
+
+/* Makes what was written durable, and then gives it its name. */
+hb_status_t hb_destination_publish(hb_destination_t *destination, hb_error_t *error);
+
+/* Removes the file unless it was published. */
+void hb_destination_close(hb_destination_t **destination);
+
+#endif

@@ -1,0 +1,56 @@
+#include "libhb/base/ffmpeg.h"
+
+const void *hb_av_stream_side_data(const AVStream *stream, enum AVPacketSideDataType type, size_t size)
+{
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100)
+    const AVCodecParameters *codec = stream->codecpar;
+    const AVPacketSideData *side = av_packet_side_data_get(codec->coded_side_data, codec->nb_coded_side_data, type);
+    return side && side->size >= size ? side->data : NULL;
+#else
+    size_t found = 0;
+    const uint8_t *data = av_stream_get_side_data(stream, type, &found);
+    return found >= size ? data : NULL;
+#endif
+}
+
+int64_t hb_av_frame_duration(const AVFrame *frame)
+{
+#if LIBAVUTIL_VERSION_MAJOR >= 58
+    return frame->duration;
+#else
+    return frame->pkt_duration;
+#endif
+}
+
+void hb_av_allow_threaded_callbacks(AVCodecContext *context)
+{
+#if LIBAVCODEC_VERSION_MAJOR >= 60
+    (void)context;
+#else
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+    context->thread_safe_callbacks = 1;
+#pragma GCC diagnostic pop
+#endif
+}
+
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 13, 100)
+static const void *supported(const AVCodec *codec, enum AVCodecConfig config)
+{
+    const void *list = NULL;
+    return avcodec_get_supported_config(NULL, codec, config, 0, &list, NULL) < 0 ? NULL : list;
+}
+#define SUPPORTED(codec, config, member) supported(codec, config)
+#else
+#define SUPPORTED(codec, config, member) (codec)->member
+#endif
+
+const enum AVSampleFormat *hb_av_sample_formats(const AVCodec *codec)
+{
+    return SUPPORTED(codec, AV_CODEC_CONFIG_SAMPLE_FORMAT, sample_fmts);
+}
+
+const int *hb_av_sample_rates(const AVCodec *codec)
+{
+    return SUPPORTED(codec, AV_CODEC_CONFIG_SAMPLE_RATE, supported_samplerates);
+}

@@ -1,0 +1,33 @@
+/* Every difference between the FFmpeg releases that libhb builds against, 5.1 and later. */
+#ifndef HB_BASE_FFMPEG_H
+#define HB_BASE_FFMPEG_H
+
+#include <libavcodec/avcodec.h>
+#include <libavformat/avformat.h>
+
+#include <stdbool.h>
+
+/* The data that an AVIOContext hands to its write callback. */
+#if LIBAVFORMAT_VERSION_MAJOR >= 61
+typedef const uint8_t hb_avio_data_t;
+#else
+typedef uint8_t hb_avio_data_t;
+#endif
+
+/* Whether Matroska files state the encoder delay of every codec, not of Opus alone. */
+#define HB_MATROSKA_KEEPS_DELAY (LIBAVFORMAT_VERSION_MAJOR >= 60)
+
+/* NULL unless the stream has side data of that type and at least that size. */
+const void *hb_av_stream_side_data(const AVStream *stream, enum AVPacketSideDataType type, size_t size);
+
+/* In the stream's time base; 0 if unknown. */
+int64_t hb_av_frame_duration(const AVFrame *frame);
+
+/* Lets a decoder's threads call get_buffer2() themselves. */
+void hb_av_allow_threaded_callbacks(AVCodecContext *context);
+
+/* What an encoder takes: lists that end with AV_SAMPLE_FMT_NONE and 0; NULL if it takes anything. */
+const enum AVSampleFormat *hb_av_sample_formats(const AVCodec *codec);
+const int *hb_av_sample_rates(const AVCodec *codec);
+
+#endif

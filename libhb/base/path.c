@@ -1,0 +1,53 @@
+#include "libhb/base/path.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define MAX_LINKS 40 /* As in Linux. */
+
+const char *hb_path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+char *hb_path_beside(const char *path, const char *name)
+{
+    char *result;
+    return asprintf(&result, "%.*s%s", (int)(hb_path_name(path) - path), path, name) < 0 ? NULL : result;
+}
+
+char *hb_path_follow_links(const char *path)
+{
+    char *current = strdup(path);
+    for (int links = 0; current && links < MAX_LINKS; links++) {
+        char target[PATH_MAX];
+        ssize_t length = readlink(current, target, sizeof target - 1);
+        if (length < 0)
+            return current;
+        target[length] = '\0';
+
+        char *next = target[0] == '/' ? strdup(target) : hb_path_beside(current, target);
+        free(current);
+        current = next;
+    }
+    errno = current ? ELOOP : ENOMEM;
+    free(current);
+    return NULL;
+}
+
+void hb_path_sync_folder(const char *path)
+{
+    char *folder = hb_path_beside(path, ".");
+    int fd = folder ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    if (fd >= 0) {
+        fsync(fd);
+        close(fd);
+    }
+    free(folder);
+}

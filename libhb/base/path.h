@@ -1,0 +1,17 @@
+/* File names. A returned string is the caller's to free(); NULL leaves the cause in errno. */
+#ifndef HB_BASE_PATH_H
+#define HB_BASE_PATH_H
+
+/* What follows the last slash. */
+const char *hb_path_name(const char *path);
+
+/* `name` in the folder that holds `path`. */
+char *hb_path_beside(const char *path, const char *name);
+
+/* Where a chain of symbolic links ends, whether or not a file is there. */
+char *hb_path_follow_links(const char *path);
+
+/* Makes a rename to `path` durable, on the file systems that can. */
+void hb_path_sync_folder(const char *path);
+
+#endif

@@ -1,0 +1,35 @@
+/* The formats of pictures and sound between stages, and their names in FFmpeg. */
+#ifndef HB_BUFFER_FORMAT_H
+#define HB_BUFFER_FORMAT_H
+
+#include "kernels/picture.h"
+#include "libhb/buffer/color.h"
+
+#include <libavutil/channel_layout.h>
+#include <libavutil/frame.h>
+#include <libavutil/samplefmt.h>
+
+/* What a video encoder is given: 4:2:0, planar or (at 8 bits) interleaved. */
+typedef struct hb_video_format {
+    int width, height, depth;
+    AVRational sar;
+    hb_colorimetry_t color;
+    AVRational time_base;
+    AVRational frame_rate; /* The average, unless constant_rate. */
+    bool constant_rate;
+} hb_video_format_t;
+
+/* What an audio encoder is given. Its time base is one sample. */
+typedef struct hb_audio_format {
+    enum AVSampleFormat sample_format;
+    int sample_rate;
+    AVChannelLayout layout; /* In native order, so it may be copied. */
+} hb_audio_format_t;
+
+/* False if the kernels do not take that pixel format. */
+bool hb_format_from_ffmpeg(enum AVPixelFormat pixel_format, hb_format_t *format);
+
+/* The frame's planes; all zeros if the kernels take neither its format nor its strides. */
+hb_picture_t hb_picture_from_frame(const AVFrame *frame);
+
+#endif
