@@ -34,7 +34,10 @@ typedef struct hb_title_video {
     hb_crop_t loose_crop; /* Never more than auto_crop. */
     enum AVPixelFormat pixel_format;
     hb_colorimetry_t color; /* No member is unspecified: what the source leaves out is guessed. */
-    AVRational frame_rate;  /* The average, if the rate varies. */
+    bool color_guessed;
+    AVRational frame_rate; /* The average, if the rate varies. */
+    bool constant_rate;    /* The opening frames are evenly spaced at that rate, as nearly as their time base allows. */
+    int64_t first_pts;     /* Of the first frame shown, in the track's time base. */
 } hb_title_video_t;
 
 struct hb_title {

@@ -1,0 +1,82 @@
+#include "libhb/codec/decoding.h"
+
+#include "libhb/base/error.h"
+#include "libhb/base/ffmpeg.h"
+#include "libhb/codec/frame_memory.h"
+
+/* A decoder that is being drained may fail once for each frame that it holds, but must not fail for ever. */
+#define MAX_ERRORS_IN_A_ROW 64
+
+hb_status_t hb_decoding_open(hb_decoding_t *self, const hb_decoding_params_t *params, hb_error_t *error)
+{
+    const AVCodecParameters *parameters = params->track->codec;
+    const char *kind = av_get_media_type_string(parameters->codec_type), *name = avcodec_get_name(parameters->codec_id);
+
+    *self = (hb_decoding_t){ 0 };
+    const AVCodec *codec = avcodec_find_decoder(parameters->codec_id);
+    if (!codec)
+        return hb_fail(error, HB_ERR_INVALID, "there is no decoder for its %s (%s)", kind, name);
+    AVCodecContext *context = self->context = avcodec_alloc_context3(codec);
+    if (!context || avcodec_parameters_to_context(context, parameters) < 0)
+        return hb_fail_memory(error);
+
+    context->pkt_timebase = params->track->time_base;
+    context->flags |= AV_CODEC_FLAG_UNALIGNED; /* Or part of a left crop in the stream is left out. */
+    context->thread_count = params->threads;
+    context->thread_type = params->threads > 0 ? FF_THREAD_FRAME | FF_THREAD_SLICE : FF_THREAD_SLICE;
+    if (params->pool)
+        hb_frame_memory_use(context, params->pool);
+
+    int code = avcodec_open2(context, codec, NULL);
+    if (code == AVERROR(ENOMEM))
+        return hb_fail_memory(error);
+    return code >= 0 ? HB_OK
+                     : hb_fail(error, HB_ERR_INVALID, "cannot decode its %s (%s): %s", kind, name, av_err2str(code));
+}
+
+static hb_status_t receive_frames(hb_decoding_t *self, hb_frame_handler_t handler, void *opaque, hb_error_t *error)
+{
+    for (int errors = 0; errors < MAX_ERRORS_IN_A_ROW;) {
+        AVFrame *frame = av_frame_alloc();
+        int code = frame ? avcodec_receive_frame(self->context, frame) : AVERROR(ENOMEM);
+        if (code >= 0) {
+            errors = 0;
+            self->glitches += frame->decode_error_flags || (frame->flags & AV_FRAME_FLAG_CORRUPT);
+            frame->pts = frame->best_effort_timestamp;
+            HB_TRY(handler(opaque, frame, error));
+            continue;
+        }
+
+        av_frame_free(&frame);
+        if (code == AVERROR(ENOMEM))
+            return hb_fail_memory(error);
+        if (code == AVERROR(EAGAIN) || code == AVERROR_EOF)
+            break;
+        errors++;
+        self->glitches++;
+    }
+    return HB_OK;
+}
+
+hb_status_t hb_decoding_feed(hb_decoding_t *self, const AVPacket *packet, hb_frame_handler_t handler, void *opaque,
+                             hb_error_t *error)
+{
+    int code = avcodec_send_packet(self->context, packet);
+    if (code == AVERROR(EAGAIN)) {
+        HB_TRY(receive_frames(self, handler, opaque, error));
+        code = avcodec_send_packet(self->context, packet);
+    }
+    if (code == AVERROR(ENOMEM))
+        return hb_fail_memory(error);
+    self->glitches += code < 0;
+
+    HB_TRY(receive_frames(self, handler, opaque, error));
+    if (!packet)
+        avcodec_flush_buffers(self->context);
+    return HB_OK;
+}
+
+void hb_decoding_close(hb_decoding_t *decoding)
+{
+    avcodec_free_context(&decoding->context);
+}

@@ -1,0 +1,34 @@
+/* libavcodec's decoding loop, for the decoder work objects and for the scan. */
+#ifndef HB_CODEC_DECODING_H
+#define HB_CODEC_DECODING_H
+
+#include "libhb/buffer/pool.h"
+#include "libhb/job/title.h"
+
+#include <libavcodec/avcodec.h>
+
+typedef struct hb_decoding {
+    AVCodecContext *context;
+    int64_t glitches; /* Packets refused and frames concealed, for the owner to collect. */
+} hb_decoding_t;
+
+typedef struct hb_decoding_params {
+    const hb_track_t *track;
+    int threads;     /* For whole frames at once; 0 decodes one at a time, so that the first comes soonest. */
+    hb_pool_t *pool; /* Optional: where pictures go, if the decoder lets us choose. Must outlive it. */
+} hb_decoding_params_t;
+
+/* Takes over `frame`, whose pts is the decoder's best guess and may be AV_NOPTS_VALUE. */
+typedef hb_status_t (*hb_frame_handler_t)(void *opaque, AVFrame *frame, hb_error_t *error);
+
+/* HB_ERR_INVALID if there is no decoder for the track. Close `decoding` whatever the outcome. */
+hb_status_t hb_decoding_open(hb_decoding_t *decoding, const hb_decoding_params_t *params, hb_error_t *error);
+
+/* Decodes a packet, and hands over each frame that is ready. Damage is counted, not an error. A NULL packet brings out
+ * the remaining frames and readies the decoder for another part of the stream. */
+hb_status_t hb_decoding_feed(hb_decoding_t *decoding, const AVPacket *packet, hb_frame_handler_t handler, void *opaque,
+                             hb_error_t *error);
+
+void hb_decoding_close(hb_decoding_t *decoding);
+
+#endif

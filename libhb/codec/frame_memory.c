@@ -1,0 +1,66 @@
+#include "libhb/codec/frame_memory.h"
+
+#include "libhb/base/ffmpeg.h"
+#include "libhb/buffer/format.h"
+
+/* Decoders' vector code reads a little past each plane. */
+#define PLANE_PADDING 128
+
+static void release_buffer(void *opaque, uint8_t *data)
+{
+    (void)data;
+    hb_buffer_t *buffer = opaque;
+    hb_buffer_close(&buffer);
+}
+
+static hb_layout_t layout_for_decoder(AVCodecContext *context, hb_shape_t shape)
+{
+    int stride_alignment[AV_NUM_DATA_POINTERS];
+    avcodec_align_dimensions2(context, &shape.width, &shape.height, stride_alignment);
+    /* Some decoders take the chroma's stride to be exactly half of the luma's. */
+    shape.width = HB_ROUND_UP(shape.width, HB_PICTURE_ALIGN << shape.format.chroma_shift_x);
+
+    hb_layout_t layout = hb_layout_for(&shape);
+    for (int plane = 0; plane < hb_plane_count(shape.format); plane++) {
+        layout.offset[plane] += (size_t)plane * PLANE_PADDING;
+        layout.size += PLANE_PADDING;
+    }
+    return layout;
+}
+
+static int get_buffer(AVCodecContext *context, AVFrame *frame, int flags)
+{
+    hb_shape_t shape = { .width = frame->width, .height = frame->height };
+    if (!(context->codec->capabilities & AV_CODEC_CAP_DR1) || !hb_format_from_ffmpeg(frame->format, &shape.format))
+        return avcodec_default_get_buffer2(context, frame, flags);
+
+    hb_layout_t layout = layout_for_decoder(context, shape);
+    hb_buffer_t *buffer;
+    hb_error_t ignored;
+    if (hb_pool_get(context->opaque, layout.size, &buffer, &ignored) != HB_OK)
+        return AVERROR(ENOMEM);
+    frame->buf[0] = av_buffer_create(buffer->block->data, layout.size, release_buffer, buffer, 0);
+    if (!frame->buf[0]) {
+        hb_buffer_close(&buffer);
+        return AVERROR(ENOMEM);
+    }
+
+    for (int plane = 0; plane < hb_plane_count(shape.format); plane++) {
+        frame->data[plane] = buffer->block->data + layout.offset[plane];
+        frame->linesize[plane] = (int)layout.stride[plane];
+    }
+    frame->extended_data = frame->data;
+    return 0;
+}
+
+void hb_frame_memory_use(AVCodecContext *context, hb_pool_t *pool)
+{
+    context->opaque = pool;
+    context->get_buffer2 = get_buffer;
+    hb_av_allow_threaded_callbacks(context);
+}
+
+hb_block_t *hb_frame_memory_block(const AVCodecContext *context, const AVFrame *frame)
+{
+    return frame->buf[0] && !frame->buf[1] ? hb_pool_find(context->opaque, frame->buf[0]->data) : NULL;
+}

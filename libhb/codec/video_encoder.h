@@ -1,0 +1,14 @@
+/* The video encoder: the work object that feeds pictures to x264 and emits its packets. */
+#ifndef HB_CODEC_VIDEO_ENCODER_H
+#define HB_CODEC_VIDEO_ENCODER_H
+
+#include "libhb/buffer/format.h"
+#include "libhb/job/job.h"
+#include "libhb/work/tally.h"
+#include "libhb/work/work.h"
+
+/* Describes the stream that it will make in `codec`. HB_ERR_INVALID if x264 refuses the settings. */
+hb_status_t hb_video_encoder_open(const hb_job_video_t *video, const hb_video_format_t *format, hb_tally_t *tally,
+                                  AVCodecParameters *codec, hb_work_t **work, hb_error_t *error);
+
+#endif

@@ -1,0 +1,136 @@
+#include "libhb/codec/x264_settings.h"
+
+#include "libhb/base/log.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define KEYFRAME_SECONDS 10
+
+static void describe_pictures(x264_param_t *param, const hb_video_format_t *format)
+{
+    param->i_width = format->width;
+    param->i_height = format->height;
+    param->i_csp = X264_CSP_I420;
+    param->i_bitdepth = format->depth;
+
+    param->vui.i_sar_width = format->sar.num;
+    param->vui.i_sar_height = format->sar.den;
+    param->vui.i_colorprim = format->color.primaries;
+    param->vui.i_transfer = format->color.transfer;
+    param->vui.i_colmatrix = format->color.matrix;
+    param->vui.b_fullrange = format->color.range == AVCOL_RANGE_JPEG;
+    param->vui.i_chroma_loc = (int)format->color.chroma_location - 1;
+
+    param->i_fps_num = format->frame_rate.num;
+    param->i_fps_den = format->frame_rate.den;
+    param->i_timebase_num = format->time_base.num;
+    param->i_timebase_den = format->time_base.den;
+    param->i_keyint_min = HB_MAX(1, (int)lround(av_q2d(format->frame_rate)));
+    param->i_keyint_max = KEYFRAME_SECONDS * param->i_keyint_min;
+}
+
+static void set_rate_control(x264_param_t *param, const hb_job_video_t *video, const hb_video_format_t *format)
+{
+    /* The rate was judged by the opening frames: too little to stake a bit rate on. */
+    param->b_vfr_input = !format->constant_rate || video->bitrate_kbps > 0;
+
+    if (video->bitrate_kbps > 0) {
+        param->rc.i_rc_method = X264_RC_ABR;
+        param->rc.i_bitrate = video->bitrate_kbps;
+    } else if (video->quality == 0) {
+        /* At 10 bits a rate factor of 0 is not lossless. */
+        param->rc.i_rc_method = X264_RC_CQP;
+        param->rc.i_qp_constant = 0;
+    } else {
+        param->rc.i_rc_method = X264_RC_CRF;
+        param->rc.f_rf_constant = (float)video->quality;
+    }
+}
+
+static hb_status_t apply_options(x264_param_t *param, const char *options, hb_error_t *error)
+{
+    char *copy = strdup(options), *rest = copy;
+    if (!copy)
+        return hb_fail_memory(error);
+
+    hb_status_t status = HB_OK;
+    for (char *value; status == HB_OK && (value = strsep(&rest, ":"));) {
+        const char *name = strsep(&value, "=");
+        int code = *name ? x264_param_parse(param, name, value) : 0;
+        if (code == X264_PARAM_BAD_NAME)
+            hb_log(HB_LOG_WARNING, "x264 has no option '%s'; it is ignored", name);
+        else if (code != 0)
+            status = hb_fail(error, HB_ERR_INVALID, "x264's option '%s' cannot be '%s'", name, value ? value : "");
+    }
+    free(copy);
+    return status;
+}
+
+/* Of the buffer and the bit rate, in quarters of Main profile's (H.264, table A-2). */
+static int profile_rate_factor(const x264_param_t *param)
+{
+    if (param->rc.i_rc_method == X264_RC_CQP && param->rc.i_qp_constant == 0)
+        return 16;
+    if (param->i_bitdepth > 8)
+        return 12;
+    return param->analyse.b_transform_8x8 || param->i_cqm_preset != X264_CQM_FLAT ? 5 : 4;
+}
+
+/* x264 only writes a level into the stream; keeping to it is the caller's part. */
+static hb_status_t apply_level(x264_param_t *param, const char *name, hb_error_t *error)
+{
+    const x264_level_t *level = x264_levels;
+    bool parsed = x264_param_parse(param, "level", name) == 0;
+    while (level->level_idc && level->level_idc != param->i_level_idc)
+        level++;
+    if (!parsed || !level->level_idc)
+        return hb_fail(error, HB_ERR_INVALID, "H.264 has no level '%s'", name);
+
+    int macroblocks = HB_DIVIDE_UP(param->i_width, 16) * HB_DIVIDE_UP(param->i_height, 16);
+    double frame_rate = (double)param->i_fps_num / param->i_fps_den;
+    if (macroblocks > level->frame_size || macroblocks * frame_rate > level->mbps * 1.001)
+        hb_log(HB_LOG_WARNING, "%dx%d at %.4g frames a second is beyond level %s; some players may refuse the file",
+               param->i_width, param->i_height, frame_rate, name);
+
+    /* A B-pyramid holds four pictures, and B-frames need two. */
+    int pictures = HB_CLAMP(level->dpb / macroblocks, 1, 16);
+    param->i_frame_reference = HB_MIN(param->i_frame_reference, pictures);
+    if (pictures < 4)
+        param->i_bframe_pyramid = X264_B_PYRAMID_NONE;
+    if (pictures < 2)
+        param->i_bframe = 0;
+
+    if (param->rc.i_rc_method != X264_RC_CQP) {
+        int factor = profile_rate_factor(param);
+        int max_rate = level->bitrate * factor / 4, buffer = level->cpb * factor / 4;
+        if (param->rc.i_vbv_max_bitrate <= 0 || param->rc.i_vbv_max_bitrate > max_rate)
+            param->rc.i_vbv_max_bitrate = max_rate;
+        if (param->rc.i_vbv_buffer_size <= 0 || param->rc.i_vbv_buffer_size > buffer)
+            param->rc.i_vbv_buffer_size = buffer;
+    }
+    return HB_OK;
+}
+
+hb_status_t hb_x264_settings(const hb_job_video_t *video, const hb_video_format_t *format, x264_param_t *param,
+                             hb_error_t *error)
+{
+    if (x264_param_default_preset(param, video->preset, video->tune) < 0)
+        return hb_fail(error, HB_ERR_INVALID, "x264 does not take preset '%s' with tune '%s'", video->preset,
+                       video->tune ? video->tune : "none");
+    describe_pictures(param, format);
+    set_rate_control(param, video, format);
+    param->b_repeat_headers = 0;
+    if (video->options)
+        HB_TRY(apply_options(param, video->options, error));
+
+    /* The muxers take start codes, whatever the options say. */
+    param->b_annexb = 1;
+    if (video->profile && x264_param_apply_profile(param, video->profile) < 0)
+        return hb_fail(error, HB_ERR_INVALID,
+                       "profile '%s' does not allow these settings (lossless needs high444, "
+                       "and 10 bits high10)",
+                       video->profile);
+    return video->level ? apply_level(param, video->level, error) : HB_OK;
+}

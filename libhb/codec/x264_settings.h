@@ -1,0 +1,14 @@
+/* From a job's settings to x264's. */
+#ifndef HB_CODEC_X264_SETTINGS_H
+#define HB_CODEC_X264_SETTINGS_H
+
+#include "libhb/buffer/format.h"
+#include "libhb/job/job.h"
+
+#include <x264.h>
+
+/* HB_ERR_INVALID names the setting. Release `param` with x264_param_cleanup() whatever the outcome. */
+hb_status_t hb_x264_settings(const hb_job_video_t *video, const hb_video_format_t *format, x264_param_t *param,
+                             hb_error_t *error);
+
+#endif

@@ -1,0 +1,254 @@
+#include "libhb/container/demuxer.h"
+
+#include "libhb/base/error.h"
+#include "libhb/container/clock.h"
+
+#include <libavutil/avstring.h>
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* A demuxer that has lost its place usually finds it again within a few tries. */
+#define MAX_BAD_READS 100
+
+struct hb_demuxer {
+    hb_demuxer_params_t params;
+    AVFormatContext *format;
+    hb_source_clock_t *clock; /* NULL if the format's clock cannot jump. */
+    bool is_matroska;
+    AVPacket *pending; /* Read by a seek. */
+};
+
+static hb_status_t check_file(const char *path, hb_error_t *error)
+{
+    struct stat file;
+    if (stat(path, &file) != 0)
+        return hb_fail(error, HB_ERR_INVALID, "cannot read %s: %s", path, strerror(errno));
+    if (S_ISDIR(file.st_mode))
+        return hb_fail(error, HB_ERR_INVALID, "%s is a folder, not a video file", path);
+    if (!S_ISREG(file.st_mode))
+        return hb_fail(error, HB_ERR_INVALID, "%s is a pipe or a device; the source must be an ordinary file", path);
+    if (file.st_size == 0)
+        return hb_fail(error, HB_ERR_INVALID, "%s is empty", path);
+    return HB_OK;
+}
+
+static int open_local_file(hb_demuxer_t *self)
+{
+    char *url = av_asprintf("file:%s", self->params.path);
+    AVDictionary *options = NULL;
+    int code = AVERROR(ENOMEM);
+    /* The whitelist also binds the playlists inside a source; and "%d" in an image's name is no pattern. */
+    if (url && av_dict_set(&options, "protocol_whitelist", "file", 0) >= 0 &&
+        av_dict_set(&options, "pattern_type", "none", 0) >= 0 && (self->format = avformat_alloc_context())) {
+        self->format->interrupt_callback = self->params.interrupt;
+        code = avformat_open_input(&self->format, url, NULL, &options);
+    }
+    av_dict_free(&options);
+    av_free(url);
+    return code;
+}
+
+static void close_format(hb_demuxer_t *self)
+{
+    av_packet_free(&self->pending);
+    avformat_close_input(&self->format);
+    free(self->clock);
+    self->clock = NULL;
+}
+
+/* Starts at the beginning of the file, again if need be. */
+static hb_status_t open_format(hb_demuxer_t *self, hb_error_t *error)
+{
+    const char *path = self->params.path;
+    const int wanted = self->params.stream_index;
+
+    close_format(self);
+    int code = open_local_file(self);
+    if (code == AVERROR_INVALIDDATA || code == AVERROR_EOF || code == AVERROR(EINVAL))
+        return hb_fail(error, HB_ERR_INVALID, "%s is not a video file, or its header is missing or damaged", path);
+    if (code < 0)
+        return hb_fail(error, HB_ERR_INVALID, "cannot read %s: %s", path, av_err2str(code));
+
+    /* Other formats need the probe to find their streams and to work out their timestamps. */
+    AVFormatContext *format = self->format;
+    self->is_matroska = av_match_name("matroska", format->iformat->name);
+    bool has_full_header = self->is_matroska || av_match_name("mov", format->iformat->name);
+    if (wanted == HB_ALL_STREAMS || !has_full_header) {
+        code = avformat_find_stream_info(format, NULL);
+        if (code < 0)
+            return hb_fail(error, HB_ERR_INVALID, "cannot read the streams of %s: %s", path, av_err2str(code));
+    }
+    if (wanted >= (int)format->nb_streams)
+        return hb_fail(error, HB_ERR_INVALID, "%s has changed since it was scanned", path);
+
+    if (format->iformat->flags & AVFMT_TS_DISCONT) {
+        self->clock = hb_source_clock_create((int)format->nb_streams);
+        return self->clock ? HB_OK : hb_fail_memory(error);
+    }
+    for (int i = 0; i < (int)format->nb_streams; i++) {
+        if (wanted != HB_ALL_STREAMS && i != wanted)
+            format->streams[i]->discard = AVDISCARD_ALL;
+    }
+    return HB_OK;
+}
+
+hb_status_t hb_demuxer_open(const hb_demuxer_params_t *params, hb_demuxer_t **demuxer, hb_error_t *error)
+{
+    HB_TRY(check_file(params->path, error));
+    hb_demuxer_t *self = calloc(1, sizeof *self);
+    if (!self)
+        return hb_fail_memory(error);
+    self->params = *params;
+
+    hb_status_t status = open_format(self, error);
+    if (status != HB_OK)
+        hb_demuxer_close(&self);
+    *demuxer = self;
+    return status;
+}
+
+const AVFormatContext *hb_demuxer_format(const hb_demuxer_t *demuxer)
+{
+    return demuxer->format;
+}
+
+static int read_wanted(hb_demuxer_t *self, AVPacket *packet)
+{
+    const AVIOInterruptCB *interrupt = &self->params.interrupt;
+    for (int bad_reads = 0; bad_reads < MAX_BAD_READS;) {
+        if (interrupt->callback && interrupt->callback(interrupt->opaque))
+            break;
+
+        int code = av_read_frame(self->format, packet);
+        if (code == AVERROR_EOF || code == AVERROR_EXIT)
+            break;
+        if (code == AVERROR(ENOMEM))
+            return code;
+        if (code < 0) {
+            /* Demuxers also say EIO of data that they cannot parse; only the file's own error is the disk's. */
+            const AVIOContext *io = self->format->pb;
+            if (io && io->error < 0 && io->error != AVERROR_EOF && io->error != AVERROR_EXIT)
+                return io->error;
+            bad_reads++;
+            continue;
+        }
+
+        const AVStream *stream = self->format->streams[packet->stream_index];
+        if (self->clock)
+            hb_source_clock_mend(self->clock, stream, packet);
+        if (packet->size > 0 &&
+            (self->params.stream_index == HB_ALL_STREAMS || self->params.stream_index == stream->index)) {
+            packet->time_base = stream->time_base;
+            return 0;
+        }
+        av_packet_unref(packet);
+    }
+
+    const AVIOContext *io = self->format->pb;
+    return io && io->error == AVERROR(EIO) ? io->error : AVERROR_EOF;
+}
+
+hb_status_t hb_demuxer_read(hb_demuxer_t *self, AVPacket **packet, hb_error_t *error)
+{
+    *packet = self->pending;
+    self->pending = NULL;
+    if (*packet)
+        return HB_OK;
+
+    *packet = av_packet_alloc();
+    int code = *packet ? read_wanted(self, *packet) : AVERROR(ENOMEM);
+    if (code < 0) {
+        av_packet_free(packet);
+        return code == AVERROR_EOF
+                   ? HB_OK
+                   : hb_fail(error, HB_ERR_FAILED, "cannot read %s: %s", self->params.path, av_err2str(code));
+    }
+
+    /* Matroska stores pre-roll at negative times, which libavformat hands over as no time at all. */
+    if (self->is_matroska && hb_packet_time(*packet) == AV_NOPTS_VALUE)
+        (*packet)->flags |= AV_PKT_FLAG_DISCARD;
+    return HB_OK;
+}
+
+static bool is_shown_after(const AVPacket *packet, int64_t time_us)
+{
+    int64_t time = hb_packet_time(packet);
+    return time != AV_NOPTS_VALUE && av_compare_ts(time, packet->time_base, time_us, AV_TIME_BASE_Q) > 0;
+}
+
+static hb_status_t seek_by_reading(hb_demuxer_t *self, int64_t time_us, hb_error_t *error)
+{
+    AVPacket *packet;
+    int64_t to_skip = 0;
+    HB_TRY(open_format(self, error));
+    for (int64_t index = 0;; index++) {
+        HB_TRY(hb_demuxer_read(self, &packet, error));
+        if (!packet)
+            break;
+        bool is_key = packet->flags & AV_PKT_FLAG_KEY, is_late = is_shown_after(packet, time_us);
+        if (is_key && !is_late && hb_packet_time(packet) != AV_NOPTS_VALUE)
+            to_skip = index;
+        av_packet_free(&packet);
+        if (is_key && is_late)
+            break;
+    }
+
+    HB_TRY(open_format(self, error));
+    for (; to_skip > 0; to_skip--) {
+        HB_TRY(hb_demuxer_read(self, &packet, error));
+        av_packet_free(&packet);
+    }
+    return HB_OK;
+}
+
+/* Leaves the next keyframe pending, if there is one. */
+static hb_status_t read_to_keyframe(hb_demuxer_t *self, hb_error_t *error)
+{
+    AVPacket *packet = NULL;
+    do {
+        av_packet_free(&packet);
+        HB_TRY(hb_demuxer_read(self, &packet, error));
+    } while (packet && !(packet->flags & AV_PKT_FLAG_KEY));
+    self->pending = packet;
+    return HB_OK;
+}
+
+hb_status_t hb_demuxer_seek(hb_demuxer_t *self, int64_t time_us, hb_error_t *error)
+{
+    if (self->clock || (self->format->iformat->flags & AVFMT_NOTIMESTAMPS))
+        return seek_by_reading(self, time_us, error);
+
+    /* An index may go by decoding time, or be wrong: check where the seek landed, and aim earlier until it is right. */
+    for (int64_t lead_us = 0; lead_us < INT64_C(600) * AV_TIME_BASE; lead_us = lead_us * 4 + AV_TIME_BASE / 2) {
+        if (!hb_demuxer_skim(self, time_us - lead_us))
+            break;
+        HB_TRY(read_to_keyframe(self, error));
+        if (self->pending && hb_packet_time(self->pending) != AV_NOPTS_VALUE && !is_shown_after(self->pending, time_us))
+            return HB_OK;
+    }
+    return seek_by_reading(self, time_us, error);
+}
+
+bool hb_demuxer_skim(hb_demuxer_t *self, int64_t time_us)
+{
+    av_packet_free(&self->pending);
+    /* Indexes are kept for the picture, so that is what sound is sought by too. */
+    int index = self->params.stream_index;
+    if (index != HB_ALL_STREAMS && self->format->streams[index]->codecpar->codec_type == AVMEDIA_TYPE_VIDEO)
+        return av_seek_frame(
+                   self->format, index,
+                   av_rescale_q_rnd(time_us, AV_TIME_BASE_Q, self->format->streams[index]->time_base, AV_ROUND_DOWN),
+                   AVSEEK_FLAG_BACKWARD) >= 0;
+    return av_seek_frame(self->format, -1, time_us, AVSEEK_FLAG_BACKWARD) >= 0;
+}
+
+void hb_demuxer_close(hb_demuxer_t **demuxer)
+{
+    if (*demuxer)
+        close_format(*demuxer);
+    free(*demuxer);
+    *demuxer = NULL;
+}

@@ -1,0 +1,134 @@
+#include "libhb/container/muxer.h"
+
+#include "libhb/base/ffmpeg.h"
+#include "libhb/container/output_io.h"
+
+typedef struct muxer {
+    hb_work_t work;
+    const hb_job_t *job;
+    AVFormatContext *format;
+    bool has_video;
+} muxer_t;
+
+/* libavformat does not check every write, so the context's own record of a failure counts too. */
+static hb_status_t check_write(const muxer_t *self, int code, hb_error_t *error)
+{
+    if (self->format->pb->error < 0)
+        code = self->format->pb->error;
+    return code >= 0 ? HB_OK
+                     : hb_fail(error, HB_ERR_FAILED, "cannot write %s: %s", self->job->destination, av_err2str(code));
+}
+
+static int64_t decoding_time_us(const hb_buffer_t *input)
+{
+    return av_rescale_q(input->packet->dts, input->packet->time_base, AV_TIME_BASE_Q);
+}
+
+/* Where the file cannot say that a packet is only an encoder's run-up, keeping it would delay every stream. */
+static bool is_unstorable_priming(const muxer_t *self, const AVStream *stream, const AVPacket *packet)
+{
+    return self->job->mux == HB_MUX_MKV && !HB_MATROSKA_KEEPS_DELAY && packet->pts < 0 &&
+           stream->codecpar->codec_id != AV_CODEC_ID_OPUS;
+}
+
+static hb_status_t write_packet(hb_work_t *work, hb_buffer_t *input, hb_error_t *error)
+{
+    muxer_t *self = (muxer_t *)work;
+    AVPacket *packet = input->packet;
+    const AVStream *stream = self->format->streams[hb_work_input_index(work)];
+    if (is_unstorable_priming(self, stream, packet))
+        return HB_OK;
+
+    self->has_video |= stream->index == 0;
+    packet->stream_index = stream->index;
+    av_packet_rescale_ts(packet, packet->time_base, stream->time_base);
+    packet->time_base = stream->time_base;
+    return check_write(self, av_write_frame(self->format, packet), error);
+}
+
+static hb_status_t write_trailer(hb_work_t *work, hb_error_t *error)
+{
+    muxer_t *self = (muxer_t *)work;
+    if (!self->has_video)
+        return hb_fail(error, HB_ERR_INVALID, "%s has no picture in the part that was to be encoded",
+                       self->job->source);
+    int code = av_write_trailer(self->format);
+    avio_flush(self->format->pb);
+    return check_write(self, code, error);
+}
+
+static void close_muxer(hb_work_t *work)
+{
+    muxer_t *self = (muxer_t *)work;
+    if (self->format)
+        hb_output_io_detach(self->format);
+    avformat_free_context(self->format);
+}
+
+static int add_stream(AVFormatContext *format, const hb_track_t *track, bool is_first_of_kind)
+{
+    AVStream *stream = avformat_new_stream(format, NULL);
+    if (!stream)
+        return AVERROR(ENOMEM);
+    stream->time_base = track->time_base;
+    stream->sample_aspect_ratio = track->codec->sample_aspect_ratio;
+    stream->disposition = is_first_of_kind ? AV_DISPOSITION_DEFAULT : 0;
+
+    int code = avcodec_parameters_copy(stream->codecpar, track->codec);
+    if (code >= 0)
+        code = av_dict_set(&stream->metadata, "language", track->language, 0);
+    if (code >= 0)
+        code = av_dict_set(&stream->metadata, "title", track->name, 0);
+    return code;
+}
+
+static int write_header(muxer_t *self, const hb_destination_t *destination)
+{
+    AVDictionary *options = NULL;
+    int code = 0;
+    /* A pipe cannot go back to write an index. */
+    if (self->job->mux == HB_MUX_MP4 && !destination->seekable)
+        code = av_dict_set(&options, "movflags", "frag_keyframe+delay_moov+default_base_moof", 0);
+    if (code >= 0)
+        code = avformat_write_header(self->format, &options);
+    av_dict_free(&options);
+    return code;
+}
+
+static int start_file(muxer_t *self, const hb_track_t *tracks, int track_count, AVRational frame_rate,
+                      hb_destination_t *destination)
+{
+    int code = avformat_alloc_output_context2(&self->format, NULL, self->job->mux == HB_MUX_MP4 ? "mp4" : "matroska",
+                                              self->job->destination);
+    for (int i = 0; i < track_count && code >= 0; i++)
+        code = add_stream(self->format, &tracks[i],
+                          i == 0 || tracks[i].codec->codec_type != tracks[i - 1].codec->codec_type);
+    if (code < 0)
+        return code;
+    self->format->streams[0]->avg_frame_rate = frame_rate;
+
+    code = hb_output_io_attach(self->format, destination);
+    return code < 0 ? code : write_header(self, destination);
+}
+
+hb_status_t hb_muxer_open(const hb_job_t *job, const hb_track_t *tracks, int track_count, AVRational frame_rate,
+                          hb_destination_t *destination, hb_work_t **work, hb_error_t *error)
+{
+    static const hb_work_class_t class = {
+        .name = "muxer",
+        .work = write_packet,
+        .flush = write_trailer,
+        .due = decoding_time_us,
+        .close = close_muxer,
+    };
+
+    muxer_t *self = hb_work_create(&class, sizeof *self);
+    if (!self)
+        return hb_fail_memory(error);
+    self->job = job;
+
+    int code = start_file(self, tracks, track_count, frame_rate, destination);
+    hb_status_t status =
+        code >= 0 ? HB_OK : hb_fail(error, HB_ERR_STARTUP, "cannot write %s: %s", job->destination, av_err2str(code));
+    return hb_work_opened(&self->work, status, work);
+}

@@ -1,0 +1,14 @@
+/* The reader: the work object that emits the packets of one stream, in its own time base.
+ *
+ * Each stream has its own reader, so however badly a file is interleaved no stage waits on another stream's fifo. */
+#ifndef HB_CONTAINER_READER_H
+#define HB_CONTAINER_READER_H
+
+#include "libhb/job/title.h"
+#include "libhb/work/work.h"
+
+/* Starts early enough to decode `start_us` from the title's origin, and goes on until a later stage has had enough. */
+hb_status_t hb_reader_open(const hb_title_t *title, const hb_track_t *track, int64_t start_us, hb_work_t **work,
+                           hb_error_t *error);
+
+#endif
