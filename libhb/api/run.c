@@ -1,0 +1,98 @@
+/* A run is a transcode on a thread of its own. */
+#include <handbrake/run.h>
+
+#include "kernels/common.h"
+#include "libhb/base/error.h"
+#include "libhb/base/thread.h"
+#include "libhb/engine/transcode.h"
+#include "libhb/job/json.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct hb_run {
+    hb_transcode_t *transcode;
+    pthread_t thread;
+    pthread_mutex_t join_lock;
+    bool joined;
+    hb_status_t status; /* With the error, valid once the thread is joined. */
+    hb_error_t error;
+};
+
+static void *run_transcode(void *argument)
+{
+    hb_run_t *run = argument;
+    run->status = hb_transcode_run(run->transcode, &run->error);
+    return NULL;
+}
+
+static void join(hb_run_t *run)
+{
+    pthread_mutex_lock(&run->join_lock);
+    if (!run->joined)
+        pthread_join(run->thread, NULL);
+    run->joined = true;
+    pthread_mutex_unlock(&run->join_lock);
+}
+
+static void free_run(hb_run_t *run)
+{
+    hb_transcode_close(&run->transcode);
+    pthread_mutex_destroy(&run->join_lock);
+    free(run);
+}
+
+hb_status_t hb_run_start(const hb_run_params_t *params, hb_run_t **run, hb_error_t *error)
+{
+    /* The caller may have been built against a release with fewer members. */
+    hb_run_params_t known = { 0 };
+    memcpy(&known, params, HB_MIN(params->size, sizeof known));
+    if (!known.job)
+        return hb_fail(error, HB_ERR_INVALID, "hb_run_start() needs the parameters' size and job to be set");
+
+    hb_run_t *self = calloc(1, sizeof *self);
+    if (!self)
+        return hb_fail_memory(error);
+    pthread_mutex_init(&self->join_lock, NULL);
+
+    hb_status_t status = hb_transcode_open(&known, &self->transcode, error);
+    if (status == HB_OK) {
+        /* Before the thread starts, since its progress callback may want the run. */
+        *run = self;
+        status = hb_thread_start(&self->thread, "job", run_transcode, self, error);
+    }
+    if (status != HB_OK) {
+        free_run(self);
+        *run = NULL;
+    }
+    return status;
+}
+
+hb_status_t hb_run_wait(hb_run_t *run, hb_error_t *error)
+{
+    join(run);
+    if (run->status != HB_OK)
+        *error = run->error;
+    return run->status;
+}
+
+void hb_run_cancel(hb_run_t *run)
+{
+    hb_transcode_cancel(run->transcode);
+}
+
+char *hb_run_stats_json(hb_run_t *run)
+{
+    join(run);
+    return hb_json_dump(hb_transcode_stats(run->transcode));
+}
+
+void hb_run_close(hb_run_t **run)
+{
+    if (!*run)
+        return;
+    hb_run_cancel(*run);
+    join(*run);
+    free_run(*run);
+    *run = NULL;
+}

@@ -1,0 +1,29 @@
+/* What all the pipelines of one job share. Once it is open, only the tally and the compute state change. */
+#ifndef HB_ENGINE_CONTEXT_H
+#define HB_ENGINE_CONTEXT_H
+
+#include "libhb/buffer/format.h"
+#include "libhb/compute/compute.h"
+#include "libhb/engine/timeline.h"
+#include "libhb/work/tally.h"
+
+typedef struct hb_context {
+    hb_job_t *job;
+    hb_title_t *title;
+    hb_timeline_t timeline;
+    hb_video_format_t video; /* The output's. */
+    int64_t length_us;       /* Of the output, as far as it is known beforehand. */
+    hb_compute_t *compute;
+    hb_tally_t tally;
+} hb_context_t;
+
+/* Checks the job against its source, which is scanned if `title` is NULL. `context` starts as zeros; close it whatever
+ * the outcome. */
+hb_status_t hb_context_open(hb_context_t *context, const hb_job_t *job, const hb_title_t *title, hb_error_t *error);
+
+/* A step of its own, since it can be slow: everything that may refuse the job comes first. */
+hb_status_t hb_context_start_compute(hb_context_t *context, hb_error_t *error);
+
+void hb_context_close(hb_context_t *context);
+
+#endif

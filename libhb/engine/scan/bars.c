@@ -1,0 +1,212 @@
+#include "libhb/engine/scan/bars.h"
+
+#include "libhb/base/error.h"
+#include "libhb/buffer/format.h"
+#include "libhb/codec/decoding.h"
+#include "libhb/container/demuxer.h"
+#include "libhb/filter/convert.h"
+
+#include <limits.h>
+
+#define SAMPLES 10
+
+/* Keyframes make cheap samples. Where two samples would fall on the same one, the second lies up to this many frames
+ * further on. */
+#define MAX_FRAMES_BETWEEN 300
+
+/* In 8-bit limited range: a line is black if its mean is below BLACK_MEAN and no sample is far from the mean. */
+#define BLACK_LEVEL  16
+#define BLACK_MEAN   32
+#define BLACK_SPREAD 16
+
+typedef struct search {
+    const hb_title_video_t *video;
+    int width, height; /* As stored, like the bars. */
+    hb_crop_t bars;
+    hb_converter_t *converter;
+    hb_demuxer_t *demuxer;
+    hb_decoding_t decoding;
+    int64_t keyframe_position, packets_since_keyframe;
+    int frames_to_go; /* Until the next sample, counting it. */
+} search_t;
+
+typedef struct luma {
+    const hb_picture_t *picture;
+    bool full_range;
+} luma_t;
+
+static int level_at(luma_t luma, int x, int y)
+{
+    const hb_format_t format = luma.picture->shape.format;
+    const uint8_t *row = luma.picture->data[0] + y * luma.picture->stride[0];
+    int level = format.depth > 8 ? ((const uint16_t *)row)[x] >> (format.depth + format.shift - 8) : row[x];
+    return luma.full_range ? BLACK_LEVEL + level * 219 / 255 : HB_MAX(level, BLACK_LEVEL);
+}
+
+static bool is_black_line(luma_t luma, bool is_row, int index)
+{
+    int length = is_row ? luma.picture->shape.width : luma.picture->shape.height;
+    int sum = 0, darkest = INT_MAX, lightest = 0;
+    for (int i = 0; i < length; i++) {
+        int level = is_row ? level_at(luma, i, index) : level_at(luma, index, i);
+        sum += level;
+        darkest = HB_MIN(darkest, level);
+        lightest = HB_MAX(lightest, level);
+    }
+    int mean = sum / length;
+    return mean < BLACK_MEAN && lightest - mean <= BLACK_SPREAD && mean - darkest <= BLACK_SPREAD;
+}
+
+static int count_black_lines(luma_t luma, bool rows, int edge, int direction, int limit)
+{
+    int count = 0;
+    while (count < limit && is_black_line(luma, rows, edge + count * direction))
+        count++;
+    return count;
+}
+
+static hb_status_t narrow_bars(search_t *self, const AVFrame *frame, hb_error_t *error)
+{
+    hb_crop_t *bars = &self->bars;
+    /* A source that changes size is several films in one, with no bars to rely on. */
+    if (frame->width != self->width || frame->height != self->height) {
+        *bars = (hb_crop_t){ 0 };
+        return HB_OK;
+    }
+
+    hb_colorimetry_t color = hb_colorimetry_or(hb_colorimetry_of_frame(frame), self->video->color);
+    hb_picture_t picture = hb_picture_from_frame(frame);
+    hb_buffer_t *converted = NULL;
+    if (!picture.data[0]) {
+        HB_TRY(hb_converter_run(self->converter, frame, color, &converted, error));
+        picture = converted->picture;
+    }
+
+    luma_t luma = { &picture, color.range == AVCOL_RANGE_JPEG };
+    bars->top = count_black_lines(luma, true, 0, 1, bars->top);
+    bars->bottom = count_black_lines(luma, true, self->height - 1, -1, bars->bottom);
+    bars->left = count_black_lines(luma, false, 0, 1, bars->left);
+    bars->right = count_black_lines(luma, false, self->width - 1, -1, bars->right);
+    hb_buffer_close(&converted);
+    return HB_OK;
+}
+
+static bool has_bars(const search_t *self)
+{
+    return self->bars.top || self->bars.bottom || self->bars.left || self->bars.right;
+}
+
+static hb_status_t take_frame(void *opaque, AVFrame *frame, hb_error_t *error)
+{
+    search_t *self = opaque;
+    hb_status_t status = --self->frames_to_go <= 0 ? narrow_bars(self, frame, error) : HB_OK;
+    av_frame_free(&frame);
+    return status;
+}
+
+/* Sets *packet to the next one to decode for a sample near `time_us`, or to NULL if there is none. */
+static hb_status_t approach(search_t *self, int64_t time_us, int frames_between, AVPacket **packet, hb_error_t *error)
+{
+    bool moved = hb_demuxer_skim(self->demuxer, time_us);
+    HB_TRY(hb_demuxer_read(self->demuxer, packet, error));
+    while (moved && *packet && !((*packet)->flags & AV_PKT_FLAG_KEY)) {
+        av_packet_free(packet);
+        HB_TRY(hb_demuxer_read(self->demuxer, packet, error));
+    }
+
+    if (moved && *packet && (*packet)->pos != self->keyframe_position) {
+        avcodec_flush_buffers(self->decoding.context);
+        self->keyframe_position = (*packet)->pos;
+        self->packets_since_keyframe = 0;
+        self->frames_to_go = 1;
+        return HB_OK;
+    }
+
+    self->frames_to_go = frames_between;
+    for (int64_t i = 0; moved && *packet && i < self->packets_since_keyframe; i++) {
+        av_packet_free(packet);
+        HB_TRY(hb_demuxer_read(self->demuxer, packet, error));
+    }
+    return HB_OK;
+}
+
+static hb_status_t take_sample(search_t *self, int64_t time_us, int frames_between, hb_error_t *error)
+{
+    AVPacket *packet;
+    HB_TRY(approach(self, time_us, frames_between, &packet, error));
+    for (int fed = 0; packet; fed++) {
+        hb_status_t status = hb_decoding_feed(&self->decoding, packet, take_frame, self, error);
+        av_packet_free(&packet);
+        self->packets_since_keyframe++;
+        if (status != HB_OK || self->frames_to_go <= 0 || fed > 2 * MAX_FRAMES_BETWEEN)
+            return status;
+        HB_TRY(hb_demuxer_read(self->demuxer, &packet, error));
+    }
+    self->frames_to_go = 1;
+    return hb_decoding_feed(&self->decoding, NULL, take_frame, self, error);
+}
+
+static hb_status_t sample_title(search_t *self, const hb_title_t *title, hb_error_t *error)
+{
+    const hb_track_t *track = &title->video.track;
+    HB_TRY(hb_demuxer_open(&(hb_demuxer_params_t){ .path = title->path, .stream_index = track->stream_index },
+                           &self->demuxer, error));
+    HB_TRY(hb_decoding_open(&self->decoding, &(hb_decoding_params_t){ .track = track }, error));
+
+    int64_t spacing_us = title->duration_us / SAMPLES;
+    int64_t frames_between = av_rescale_q(spacing_us, AV_TIME_BASE_Q, av_inv_q(title->video.frame_rate));
+    for (int i = 0; i < SAMPLES && has_bars(self); i++)
+        HB_TRY(take_sample(self, title->origin_us + spacing_us * i + spacing_us / 2,
+                           (int)HB_CLAMP(frames_between, 1, MAX_FRAMES_BETWEEN), error));
+    return HB_OK;
+}
+
+/* Gives a line of black back where that spares the picture a resampling to an even size. */
+static void leave_even_length(int *before, int *after, int length)
+{
+    int *side = *before % 2 || *after == 0 ? before : after;
+    if ((length - *before - *after) % 2 && *side > 0)
+        --*side;
+}
+
+static hb_crop_t upright_crop(const search_t *self)
+{
+    /* That much black is a dark scene or a title card rather than bars. */
+    hb_crop_t bars = self->bars;
+    if (HB_MAX(bars.top, bars.bottom) >= self->height / 4 || HB_MAX(bars.left, bars.right) >= self->width / 4)
+        return (hb_crop_t){ 0 };
+
+    leave_even_length(&bars.top, &bars.bottom, self->height);
+    leave_even_length(&bars.left, &bars.right, self->width);
+
+    const hb_orientation_t orientation = self->video->orientation;
+    if (orientation.transpose)
+        bars = (hb_crop_t){ .top = bars.left, .bottom = bars.right, .left = bars.top, .right = bars.bottom };
+    return (hb_crop_t){
+        .top = orientation.flip_y ? bars.bottom : bars.top,
+        .bottom = orientation.flip_y ? bars.top : bars.bottom,
+        .left = orientation.flip_x ? bars.right : bars.left,
+        .right = orientation.flip_x ? bars.left : bars.right,
+    };
+}
+
+hb_status_t hb_find_bars(hb_title_t *title, const AVFrame *first, hb_error_t *error)
+{
+    search_t self = {
+        .video = &title->video,
+        .width = first->width,
+        .height = first->height,
+        .bars = { first->height / 4, first->height / 4, first->width / 4, first->width / 4 },
+        .converter = hb_converter_create(NULL),
+        .keyframe_position = INT64_MIN,
+    };
+    hb_status_t status = self.converter ? narrow_bars(&self, first, error) : hb_fail_memory(error);
+    if (status == HB_OK && has_bars(&self))
+        status = sample_title(&self, title, error);
+    title->video.auto_crop = title->video.loose_crop = upright_crop(&self);
+
+    hb_decoding_close(&self.decoding);
+    hb_demuxer_close(&self.demuxer);
+    hb_converter_close(&self.converter);
+    return status;
+}

@@ -1,0 +1,11 @@
+/* Finds the black bars around a film. */
+#ifndef HB_ENGINE_SCAN_BARS_H
+#define HB_ENGINE_SCAN_BARS_H
+
+#include "libhb/job/title.h"
+
+/* Sets the video's auto_crop and loose_crop to the bars that every sample shares, so that no picture that a sample
+ * shows is cut. `first` is the title's first frame; if that has no bars, nothing more is decoded. */
+hb_status_t hb_find_bars(hb_title_t *title, const AVFrame *first, hb_error_t *error);
+
+#endif

@@ -1,0 +1,142 @@
+/* Makes a title. What it says of the picture comes from a decoded frame, since headers leave much out. */
+#include "libhb/base/ffmpeg.h"
+#include "libhb/base/log.h"
+#include "libhb/codec/decoding.h"
+#include "libhb/container/demuxer.h"
+#include "libhb/engine/scan/bars.h"
+#include "libhb/engine/scan/timing.h"
+#include "libhb/engine/scan/tracks.h"
+
+#include <libavutil/pixdesc.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct scan {
+    hb_title_t *title;
+    hb_demuxer_t *demuxer;
+    hb_decoding_t decoding;
+    hb_timing_survey_t survey;
+    AVFrame *first_frame;
+} scan_t;
+
+static hb_status_t keep_first_frame(void *opaque, AVFrame *frame, hb_error_t *error)
+{
+    (void)error;
+    scan_t *self = opaque;
+    if (self->first_frame)
+        av_frame_free(&frame);
+    else
+        self->first_frame = frame;
+    return HB_OK;
+}
+
+static hb_status_t read_opening(scan_t *self, hb_error_t *error)
+{
+    const AVFormatContext *format = hb_demuxer_format(self->demuxer);
+    const AVStream *stream = format->streams[self->title->video.track.stream_index];
+
+    while (!self->survey.saw_all && !(self->first_frame && hb_timing_survey_suffices(&self->survey, format, stream))) {
+        AVPacket *packet;
+        HB_TRY(hb_demuxer_read(self->demuxer, &packet, error));
+        bool is_video = packet && packet->stream_index == stream->index;
+        if (is_video)
+            hb_timing_survey_add(&self->survey, packet);
+        self->survey.saw_all = !packet;
+
+        hb_status_t status = HB_OK;
+        if (!self->first_frame && (is_video || !packet))
+            status = hb_decoding_feed(&self->decoding, packet, keep_first_frame, self, error);
+        av_packet_free(&packet);
+        HB_TRY(status);
+    }
+    return self->first_frame
+               ? HB_OK
+               : hb_fail(error, HB_ERR_INVALID, "%s has no picture that can be decoded", self->title->path);
+}
+
+/* The display matrix takes a stored (x, y) to (m[0] x + m[3] y, m[1] x + m[4] y). */
+static hb_orientation_t find_orientation(const AVStream *stream, const AVFrame *frame)
+{
+    const size_t size = 9 * sizeof(int32_t);
+    const int32_t *m = hb_av_stream_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX, size);
+    const AVFrameSideData *in_frame = av_frame_get_side_data(frame, AV_FRAME_DATA_DISPLAYMATRIX);
+    if (!m && in_frame && in_frame->size >= size)
+        m = (const int32_t *)in_frame->data;
+    if (!m)
+        return (hb_orientation_t){ 0 };
+
+    if (llabs(m[1]) + llabs(m[3]) > llabs(m[0]) + llabs(m[4]))
+        return (hb_orientation_t){ .transpose = true, .flip_x = m[3] < 0, .flip_y = m[1] < 0 };
+    return (hb_orientation_t){ .flip_x = m[0] < 0, .flip_y = m[4] < 0 };
+}
+
+/* The container overrules the stream, as in players. */
+static AVRational find_pixel_aspect(const AVStream *stream, const AVFrame *frame)
+{
+    const AVRational stated[] = { stream->sample_aspect_ratio, frame->sample_aspect_ratio,
+                                  stream->codecpar->sample_aspect_ratio };
+    AVRational sar = { 1, 1 };
+    for (size_t i = 0; i < HB_COUNT(stated); i++) {
+        if (stated[i].num > 0 && stated[i].den > 0) {
+            av_reduce(&sar.num, &sar.den, stated[i].num, stated[i].den, INT32_MAX);
+            break;
+        }
+    }
+    return sar;
+}
+
+static void describe_picture(const AVStream *stream, const AVFrame *frame, hb_title_video_t *video)
+{
+    video->orientation = find_orientation(stream, frame);
+    bool transposed = video->orientation.transpose;
+    AVRational sar = find_pixel_aspect(stream, frame);
+    video->width = transposed ? frame->height : frame->width;
+    video->height = transposed ? frame->width : frame->height;
+    video->sar = transposed ? av_inv_q(sar) : sar;
+    video->pixel_format = frame->format;
+    video->first_pts = frame->pts == AV_NOPTS_VALUE ? 0 : frame->pts;
+
+    hb_colorimetry_t tags = hb_colorimetry_of_frame(frame);
+    video->color = hb_colorimetry_guess(tags, frame->width, frame->height);
+    video->color_guessed = tags.matrix != video->color.matrix || tags.primaries != video->color.primaries ||
+                           tags.transfer != video->color.transfer;
+}
+
+static hb_status_t fill_title(scan_t *self, unsigned flags, hb_error_t *error)
+{
+    hb_title_t *title = self->title;
+    HB_TRY(hb_demuxer_open(&(hb_demuxer_params_t){ .path = title->path, .stream_index = HB_ALL_STREAMS },
+                           &self->demuxer, error));
+    const AVFormatContext *format = hb_demuxer_format(self->demuxer);
+    title->container = format->iformat->name;
+    HB_TRY(hb_list_tracks(format, title, error));
+
+    hb_status_t status =
+        hb_decoding_open(&self->decoding, &(hb_decoding_params_t){ .track = &title->video.track }, error);
+    if (status != HB_OK)
+        return hb_error_prefix(error, status, "%s", title->path);
+    HB_TRY(read_opening(self, error));
+
+    describe_picture(format->streams[title->video.track.stream_index], self->first_frame, &title->video);
+    hb_timing_survey_conclude(&self->survey, format, title);
+    return flags & HB_SCAN_FIND_CROP ? hb_find_bars(title, self->first_frame, error) : HB_OK;
+}
+
+hb_status_t hb_title_scan(const char *path, unsigned flags, hb_title_t **title, hb_error_t *error)
+{
+    scan_t self = { .title = calloc(1, sizeof *self.title) };
+    if (!self.title)
+        return hb_fail_memory(error);
+    atomic_init(&self.title->references, 1);
+    self.title->path = strdup(path);
+
+    hb_status_t status = self.title->path ? fill_title(&self, flags, error) : hb_fail_memory(error);
+    av_frame_free(&self.first_frame);
+    hb_decoding_close(&self.decoding);
+    hb_demuxer_close(&self.demuxer);
+    if (status != HB_OK)
+        hb_title_close(&self.title);
+    *title = self.title;
+    return status;
+}

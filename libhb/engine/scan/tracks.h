@@ -1,0 +1,12 @@
+/* Lists a source's streams in a title. */
+#ifndef HB_ENGINE_SCAN_TRACKS_H
+#define HB_ENGINE_SCAN_TRACKS_H
+
+#include "libhb/job/title.h"
+
+#include <libavformat/avformat.h>
+
+/* Sets the video's track and the audio tracks. HB_ERR_INVALID if there is no video. */
+hb_status_t hb_list_tracks(const AVFormatContext *format, hb_title_t *title, hb_error_t *error);
+
+#endif

@@ -1,0 +1,94 @@
+#include "libhb/engine/summary.h"
+
+#include "libhb/base/log.h"
+
+#include <libavutil/bprint.h>
+#include <libavutil/pixdesc.h>
+
+#include <inttypes.h>
+
+static void log_line(AVBPrint *line)
+{
+    hb_log(HB_LOG_INFO, "%s", line->str);
+    av_bprint_finalize(line, NULL);
+}
+
+static void add_size(AVBPrint *line, int width, int height, AVRational sar)
+{
+    av_bprintf(line, "%dx%d", width, height);
+    if (sar.num != sar.den)
+        av_bprintf(line, " (shown as %dx%d)", (int)av_rescale(width, sar.num, sar.den), height);
+}
+
+static void log_source(const hb_title_t *title)
+{
+    const hb_title_video_t *video = &title->video;
+    int64_t tenths = av_rescale(title->duration_us, 10, AV_TIME_BASE);
+
+    AVBPrint line;
+    av_bprint_init(&line, 0, AV_BPRINT_SIZE_UNLIMITED);
+    av_bprintf(&line, "Source: %s, %s %s, ", title->path, avcodec_get_name(video->track.codec->codec_id),
+               av_get_pix_fmt_name(video->pixel_format));
+    add_size(&line, video->width, video->height, video->sar);
+    av_bprintf(&line, ", %s%.5g fps, %" PRId64 ":%02d:%04.1f", video->constant_rate ? "" : "about ",
+               av_q2d(video->frame_rate), tenths / 36000, (int)(tenths / 600 % 60), (double)(tenths % 600) / 10);
+    log_line(&line);
+
+    if (video->color_guessed)
+        hb_log(HB_LOG_INFO, "Colour: the source is not fully tagged; assuming primaries %s, transfer %s, matrix %s",
+               av_color_primaries_name(video->color.primaries), av_color_transfer_name(video->color.transfer),
+               av_color_space_name(video->color.matrix));
+}
+
+static void log_video(const hb_context_t *context)
+{
+    const hb_job_picture_t *picture = &context->job->picture;
+    const hb_job_video_t *video = &context->job->video;
+    const hb_orientation_t turn = context->title->video.orientation;
+    const hb_crop_t crop = picture->crop;
+
+    AVBPrint line;
+    av_bprint_init(&line, 0, AV_BPRINT_SIZE_UNLIMITED);
+    av_bprintf(&line, "Video: ");
+    add_size(&line, picture->width, picture->height, picture->sar);
+    if (turn.transpose || turn.flip_x || turn.flip_y)
+        av_bprintf(&line, ", turned upright");
+    if (crop.top || crop.bottom || crop.left || crop.right)
+        av_bprintf(&line, ", crop (%d/%d/%d/%d)", crop.top, crop.bottom, crop.left, crop.right);
+    if (picture->sharpen)
+        av_bprintf(&line, ", unsharp");
+    av_bprintf(&line, ", x264 %s, %d bits, ", video->preset, video->depth);
+    if (video->bitrate_kbps > 0)
+        av_bprintf(&line, "%d kbit/s", video->bitrate_kbps);
+    else if (video->quality == 0)
+        av_bprintf(&line, "lossless");
+    else
+        av_bprintf(&line, "RF %g", video->quality);
+    log_line(&line);
+}
+
+static void log_audio(int source_number, const hb_track_t *track)
+{
+    char layout[64] = "";
+    av_channel_layout_describe(&track->codec->ch_layout, layout, sizeof layout);
+    hb_log(HB_LOG_INFO, "Audio: track %d (%s) as %s, %s, %d Hz, %" PRId64 " kbit/s", source_number, track->language,
+           avcodec_get_name(track->codec->codec_id), layout, track->codec->sample_rate, track->codec->bit_rate / 1000);
+}
+
+void hb_log_plan(const hb_context_t *context, const hb_track_t *tracks, int track_count)
+{
+    log_source(context->title);
+    log_video(context);
+    for (int i = 1; i < track_count; i++)
+        log_audio(context->job->audio[i - 1].track + 1, &tracks[i]);
+}
+
+void hb_log_result(const hb_context_t *context, double seconds)
+{
+    int64_t frames = context->tally.frames, glitches = context->tally.glitches;
+    if (glitches > 0)
+        hb_log(HB_LOG_WARNING, "the source is damaged in %" PRId64 " place%s; the decoder concealed what it could",
+               glitches, glitches == 1 ? "" : "s");
+    hb_log(HB_LOG_INFO, "Wrote %s: %" PRId64 " frame%s in %.1f s (%.1f fps), filtered on %s", context->job->destination,
+           frames, frames == 1 ? "" : "s", seconds, (double)frames / seconds, hb_compute_describe(context->compute));
+}

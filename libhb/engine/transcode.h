@@ -1,0 +1,25 @@
+/* One job, from its checks to its published file. */
+#ifndef HB_ENGINE_TRANSCODE_H
+#define HB_ENGINE_TRANSCODE_H
+
+#include <handbrake/run.h>
+
+#include <jansson.h>
+
+typedef struct hb_transcode hb_transcode_t;
+
+/* Does all that can refuse the job. The errors are those of hb_run_start(). */
+hb_status_t hb_transcode_open(const hb_run_params_t *params, hb_transcode_t **transcode, hb_error_t *error);
+
+/* Runs it to its end, reporting progress on the calling thread. Once only. */
+hb_status_t hb_transcode_run(hb_transcode_t *transcode, hb_error_t *error);
+
+/* From any thread, at any time. */
+void hb_transcode_cancel(hb_transcode_t *transcode);
+
+/* After the run: a new object, or NULL if memory ran out. */
+json_t *hb_transcode_stats(const hb_transcode_t *transcode);
+
+void hb_transcode_close(hb_transcode_t **transcode);
+
+#endif
