@@ -66,12 +66,12 @@ INLINE void sharpen_lane(__local const uint *columns, source_t in, destination_t
         right[k] = min(x + k * step, rightmost) - origin;
     }
 
-    columns += part * PITCH;
-#pragma unroll
-    for (int row = 0; row < TILE_HEIGHT; row += ROW_PARTS) {
-        const int y = tile.y + part + row;
-        if (y >= tile.height)
-            break;
+    const int rows = min(TILE_HEIGHT, tile.height - tile.y);
+#if MAX_RADIUS_X > 6
+#pragma unroll 1 /* Unrolling a wide mask as well takes the compiler seconds. */
+#endif
+    for (int row = part; row < rows; row += ROW_PARTS) {
+        const int y = tile.y + row;
         __local const uint *sums = columns + row * PITCH;
         uint sum = (1U << filter.blur_shift >> 1) + weights[0] * sums[x - origin];
         for (int k = 1; k <= radius; k++)

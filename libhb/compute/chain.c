@@ -130,10 +130,10 @@ static hb_status_t start(hb_chain_t *chain, hb_cl_chain_t *device, int lane, hb_
 
 hb_status_t hb_chain_submit(hb_chain_t *chain, hb_buffer_t *input, hb_error_t *error)
 {
-    assert(!hb_chain_is_full(chain) && hb_shape_equal(&input->picture.shape, &chain->sequence.plans[0]->input));
+    assert(chain->pending < chain->ring_size &&
+           hb_shape_equal(&input->picture.shape, &chain->sequence.plans[0]->input));
     ask_for_device(chain);
 
-    /* The CPU takes one picture at a time: it uses every core on each, and more would only hold memory. */
     hb_cl_chain_t *device = working_device(chain);
     if (chain->pending == 0) {
         chain->ring_size = device ? hb_cl_chain_lanes(device) : 1;
@@ -157,7 +157,8 @@ int hb_chain_pending(const hb_chain_t *chain)
 
 bool hb_chain_is_full(const hb_chain_t *chain)
 {
-    return chain->pending == chain->ring_size;
+    /* The CPU takes one picture at a time: it uses every core on each, and more would only hold memory. */
+    return chain->pending >= (working_device(chain) ? chain->ring_size : 1);
 }
 
 hb_status_t hb_chain_collect(hb_chain_t *chain, hb_buffer_t **output, hb_error_t *error)

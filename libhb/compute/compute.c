@@ -84,7 +84,8 @@ hb_cl_context_t *hb_compute_start_device(hb_compute_t *compute)
         if (!compute->device)
             compute->device = find_gpu();
         if (compute->device) {
-            hb_log(HB_LOG_VERBOSE, "OpenCL: starting %s", compute->device->name);
+            if (compute->backend == HB_BACKEND_AUTO)
+                hb_log(HB_LOG_INFO, "Moving the kernels to %s", compute->device->name);
             compute->context = hb_cl_context_open(compute->device, &compute->counters);
         }
         compute->start_tried = true;

@@ -118,7 +118,7 @@ bool hb_cl_block_map(hb_cl_context_t *context, cl_command_queue queue, hb_block_
     slab_t *slab = block->handle;
     if (!map_slab(context, queue, slab, done))
         return false;
-    block->data = slab->mapping;
+    block->data = first_block(slab);
     return hb_cl_check(context, "mapping at an aligned address",
-                       block->data == first_block(slab) ? CL_SUCCESS : CL_MAP_FAILURE);
+                       block->data == slab->mapping ? CL_SUCCESS : CL_MAP_FAILURE);
 }
