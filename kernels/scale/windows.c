@@ -24,7 +24,7 @@ static bool lanes_can_hold(const hb_scale_axis_t *axis, int lane_outputs)
 static hb_scale_windows_t choose_layout(const hb_scale_axis_t *axis)
 {
     int lane_outputs = 4;
-    while (!lanes_can_hold(axis, lane_outputs))
+    while (lane_outputs > 1 && !lanes_can_hold(axis, lane_outputs))
         lane_outputs /= 2;
     return (hb_scale_windows_t){ .lane_outputs = lane_outputs,
                                  .steps = HB_DIVIDE_UP(axis->taps, lane_taps(lane_outputs)) };

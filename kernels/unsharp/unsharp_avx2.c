@@ -217,7 +217,8 @@ static void filter_plane(row_t *row, const hb_picture_t *src, const hb_picture_t
     const hb_unsharp_axis_t *vertical = &row->filter->vertical;
     const int last = hb_plane_height(&src->shape, plane) - 1;
     for (int y = rows.first; y < rows.end; y++) {
-        for (int k = 0; k <= vertical->radius; k++) {
+        row->above[0] = row->below[0] = src->data[plane] + y * src->stride[plane];
+        for (int k = 1; k <= vertical->radius; k++) {
             row->above[k] = src->data[plane] + HB_MAX(y - k, 0) * src->stride[plane];
             row->below[k] = src->data[plane] + HB_MIN(y + k, last) * src->stride[plane];
         }

@@ -1,31 +1,36 @@
 #include "kernels/sample.h"
 #include "kernels/unsharp/plan.h"
 
-#include <stdlib.h>
-
-static void blur_columns(const hb_unsharp_filter_t *filter, const hb_samples_t *in, int y, uint32_t *columns)
+/* Also repeats the first and the last sum into the margins. */
+static void blur_columns(const hb_unsharp_filter_t *filter, hb_samples_t in, int y, uint32_t *columns)
 {
     const hb_unsharp_axis_t *axis = &filter->vertical;
-    for (int x = 0; x < in->width; x++) {
-        uint32_t sum = 1U << filter->column_shift >> 1;
-        for (int k = -axis->radius; k <= axis->radius; k++)
-            sum += (uint32_t)axis->weights[abs(k)] * hb_sample_get(in, x, HB_CLAMP(y + k, 0, in->height - 1));
-        columns[x] = sum >> filter->column_shift;
+    for (int x = 0; x < in.width; x++)
+        columns[x] = (1U << filter->column_shift >> 1) + axis->weights[0] * hb_sample_get(&in, x, y);
+    for (int k = 1; k <= axis->radius; k++) {
+        const int weight = axis->weights[k], above = HB_MAX(y - k, 0), below = HB_MIN(y + k, in.height - 1);
+        for (int x = 0; x < in.width; x++)
+            columns[x] += weight * (hb_sample_get(&in, x, above) + hb_sample_get(&in, x, below));
+    }
+    for (int x = 0; filter->column_shift && x < in.width; x++)
+        columns[x] >>= filter->column_shift;
+    for (int k = 1; k <= filter->horizontal.radius; k++) {
+        columns[-k] = columns[0];
+        columns[in.width - 1 + k] = columns[in.width - 1];
     }
 }
 
-static void sharpen_row(const hb_unsharp_filter_t *filter, const uint32_t *columns, const hb_samples_t *in,
-                        const hb_samples_t *out, int y)
+static void sharpen_row(hb_unsharp_filter_t filter, const uint32_t *columns, hb_samples_t in, hb_samples_t out, int y)
 {
-    const hb_unsharp_axis_t *axis = &filter->horizontal;
-    for (int x = 0; x < in->width; x++) {
-        uint32_t sum = 1U << filter->blur_shift >> 1;
-        for (int k = -axis->radius; k <= axis->radius; k++)
-            sum += (uint32_t)axis->weights[abs(k)] * columns[HB_CLAMP(x + k, 0, in->width - 1)];
-        const int sample = hb_sample_get(in, x, y);
-        const int64_t detail = sample - (int)(sum >> filter->blur_shift);
-        const int sharp = sample + (int)(detail * filter->amount_q16 >> 16);
-        hb_sample_put(out, x, y, HB_CLAMP(sharp, 0, hb_sample_max(out->format)));
+    const hb_unsharp_axis_t *axis = &filter.horizontal;
+    for (int x = 0; x < in.width; x++) {
+        uint32_t sum = (1U << filter.blur_shift >> 1) + axis->weights[0] * columns[x];
+        for (int k = 1; k <= axis->radius; k++)
+            sum += axis->weights[k] * (columns[x - k] + columns[x + k]);
+        const int sample = hb_sample_get(&in, x, y);
+        const int64_t detail = sample - (int)(sum >> filter.blur_shift);
+        const int sharp = sample + (int)(detail * filter.amount_q16 >> 16);
+        hb_sample_put(&out, x, y, HB_CLAMP(sharp, 0, hb_sample_max(out.format)));
     }
 }
 
@@ -33,12 +38,13 @@ void hb_unsharp_rows_c(const hb_plan_t *base, const hb_picture_t *src, const hb_
                        void *scratch)
 {
     const hb_unsharp_plan_t *plan = (const hb_unsharp_plan_t *)base;
+    uint32_t *columns = (uint32_t *)scratch + HB_UNSHARP_MARGIN;
     for (int component = 0; component < HB_COMPONENTS; component++) {
         const hb_samples_t in = hb_samples_of(src, component), out = hb_samples_of(dst, component);
         const hb_span_t rows = hb_band_rows(out.format, component, first, end);
         for (int y = rows.first; y < rows.end; y++) {
-            blur_columns(&plan->component[component], &in, y, scratch);
-            sharpen_row(&plan->component[component], scratch, &in, &out, y);
+            blur_columns(&plan->component[component], in, y, columns);
+            sharpen_row(plan->component[component], columns, in, out, y);
         }
     }
 }
