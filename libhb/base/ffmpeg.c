@@ -1,5 +1,7 @@
 #include "libhb/base/ffmpeg.h"
 
+#include <string.h>
+
 const void *hb_av_stream_side_data(const AVStream *stream, enum AVPacketSideDataType type, size_t size)
 {
 #if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100)
@@ -10,6 +12,40 @@ const void *hb_av_stream_side_data(const AVStream *stream, enum AVPacketSideData
     size_t found = 0;
     const uint8_t *data = av_stream_get_side_data(stream, type, &found);
     return found >= size ? data : NULL;
+#endif
+}
+
+int hb_av_add_stream_side_data(AVStream *stream, enum AVPacketSideDataType type, const void *data, size_t size)
+{
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100)
+    AVCodecParameters *codec = stream->codecpar;
+    AVPacketSideData *side =
+        av_packet_side_data_new(&codec->coded_side_data, &codec->nb_coded_side_data, type, size, 0);
+    uint8_t *copy = side ? side->data : NULL;
+#else
+    uint8_t *copy = av_stream_new_side_data(stream, type, size);
+#endif
+    if (!copy)
+        return AVERROR(ENOMEM);
+    memcpy(copy, data, size);
+    return 0;
+}
+
+bool hb_av_frame_is_interlaced(const AVFrame *frame)
+{
+#ifdef AV_FRAME_FLAG_INTERLACED
+    return frame->flags & AV_FRAME_FLAG_INTERLACED;
+#else
+    return frame->interlaced_frame;
+#endif
+}
+
+bool hb_av_frame_has_top_field_first(const AVFrame *frame)
+{
+#ifdef AV_FRAME_FLAG_TOP_FIELD_FIRST
+    return frame->flags & AV_FRAME_FLAG_TOP_FIELD_FIRST;
+#else
+    return frame->top_field_first;
 #endif
 }
 

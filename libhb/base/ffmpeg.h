@@ -20,6 +20,12 @@ typedef uint8_t hb_avio_data_t;
 /* NULL unless the stream has side data of that type and at least that size. */
 const void *hb_av_stream_side_data(const AVStream *stream, enum AVPacketSideDataType type, size_t size);
 
+/* Attaches a copy of `data`. Returns an AVERROR code. */
+int hb_av_add_stream_side_data(AVStream *stream, enum AVPacketSideDataType type, const void *data, size_t size);
+
+bool hb_av_frame_is_interlaced(const AVFrame *frame);
+bool hb_av_frame_has_top_field_first(const AVFrame *frame);
+
 /* In the stream's time base; 0 if unknown. */
 int64_t hb_av_frame_duration(const AVFrame *frame);
 

@@ -58,8 +58,7 @@ hb_colorimetry_t hb_colorimetry_guess(hb_colorimetry_t tags, int width, int heig
     hb_colorimetry_t usual = { AVCOL_PRI_BT709, AVCOL_TRC_BT709, AVCOL_SPC_BT709, AVCOL_RANGE_MPEG, AVCHROMA_LOC_LEFT };
     bool is_standard_definition = width < 1280 && height <= 576;
 
-    if (tags.primaries == AVCOL_PRI_BT2020 || tags.matrix == AVCOL_SPC_BT2020_NCL ||
-        tags.transfer == AVCOL_TRC_SMPTE2084 || tags.transfer == AVCOL_TRC_ARIB_STD_B67) {
+    if (tags.primaries == AVCOL_PRI_BT2020 || tags.matrix == AVCOL_SPC_BT2020_NCL || hb_colorimetry_is_hdr(tags)) {
         usual.primaries = AVCOL_PRI_BT2020;
         usual.matrix = AVCOL_SPC_BT2020_NCL;
     } else if (is_standard_definition && tags.matrix != AVCOL_SPC_BT709) {

@@ -3,6 +3,7 @@
 #define HB_BUFFER_COLOR_H
 
 #include <libavutil/frame.h>
+#include <libavutil/mastering_display_metadata.h>
 #include <libavutil/pixfmt.h>
 
 #include <stdbool.h>
@@ -14,6 +15,17 @@ typedef struct hb_colorimetry {
     enum AVColorRange range;
     enum AVChromaLocation chroma_location;
 } hb_colorimetry_t;
+
+/* How an HDR picture was graded. The has_ flags and zeros mark what is unknown. */
+typedef struct hb_hdr {
+    AVMasteringDisplayMetadata display;
+    AVContentLightMetadata light;
+} hb_hdr_t;
+
+static inline bool hb_colorimetry_is_hdr(hb_colorimetry_t color)
+{
+    return color.transfer == AVCOL_TRC_SMPTE2084 || color.transfer == AVCOL_TRC_ARIB_STD_B67;
+}
 
 /* A frame's own tags. Those of an RGB frame describe it as it will be once converted to Y'CbCr. */
 hb_colorimetry_t hb_colorimetry_of_frame(const AVFrame *frame);

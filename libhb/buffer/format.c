@@ -1,6 +1,15 @@
 #include "libhb/buffer/format.h"
 
+#include "libhb/base/ffmpeg.h"
+
 #include <libavutil/pixdesc.h>
+
+hb_fields_t hb_fields_of_frame(const AVFrame *frame)
+{
+    if (!hb_av_frame_is_interlaced(frame))
+        return HB_PROGRESSIVE;
+    return hb_av_frame_has_top_field_first(frame) ? HB_TOP_FIELD_FIRST : HB_BOTTOM_FIELD_FIRST;
+}
 
 bool hb_format_from_ffmpeg(enum AVPixelFormat pixel_format, hb_format_t *format)
 {

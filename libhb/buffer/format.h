@@ -9,11 +9,19 @@
 #include <libavutil/frame.h>
 #include <libavutil/samplefmt.h>
 
+typedef enum hb_fields {
+    HB_PROGRESSIVE,
+    HB_TOP_FIELD_FIRST,
+    HB_BOTTOM_FIELD_FIRST,
+} hb_fields_t;
+
 /* What a video encoder is given: 4:2:0, planar or (at 8 bits) interleaved. */
 typedef struct hb_video_format {
     int width, height, depth;
     AVRational sar;
     hb_colorimetry_t color;
+    hb_hdr_t hdr;
+    hb_fields_t fields;
     AVRational time_base;
     AVRational frame_rate; /* The average, unless constant_rate. */
     bool constant_rate;
@@ -25,6 +33,8 @@ typedef struct hb_audio_format {
     int sample_rate;
     AVChannelLayout layout; /* In native order, so it may be copied. */
 } hb_audio_format_t;
+
+hb_fields_t hb_fields_of_frame(const AVFrame *frame);
 
 /* False if the kernels do not take that pixel format. */
 bool hb_format_from_ffmpeg(enum AVPixelFormat pixel_format, hb_format_t *format);

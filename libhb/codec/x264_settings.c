@@ -14,6 +14,8 @@ static void describe_pictures(x264_param_t *param, const hb_video_format_t *form
     param->i_height = format->height;
     param->i_csp = X264_CSP_I420;
     param->i_bitdepth = format->depth;
+    param->b_interlaced = format->fields != HB_PROGRESSIVE;
+    param->b_tff = format->fields != HB_BOTTOM_FIELD_FIRST;
 
     param->vui.i_sar_width = format->sar.num;
     param->vui.i_sar_height = format->sar.den;
@@ -29,6 +31,32 @@ static void describe_pictures(x264_param_t *param, const hb_video_format_t *form
     param->i_timebase_den = format->time_base.den;
     param->i_keyint_min = HB_MAX(1, (int)lround(av_q2d(format->frame_rate)));
     param->i_keyint_max = KEYFRAME_SECONDS * param->i_keyint_min;
+}
+
+/* In the units of the SEI messages. */
+static void describe_grading(x264_param_t *param, const hb_hdr_t *hdr)
+{
+    const AVMasteringDisplayMetadata *display = &hdr->display;
+    if (display->has_primaries && display->has_luminance) {
+        int *const xy[4][2] = {
+            { &param->mastering_display.i_red_x, &param->mastering_display.i_red_y },
+            { &param->mastering_display.i_green_x, &param->mastering_display.i_green_y },
+            { &param->mastering_display.i_blue_x, &param->mastering_display.i_blue_y },
+            { &param->mastering_display.i_white_x, &param->mastering_display.i_white_y },
+        };
+        for (int i = 0; i < 4; i++) {
+            for (int axis = 0; axis < 2; axis++)
+                *xy[i][axis] = (int)lround(
+                    av_q2d(i < 3 ? display->display_primaries[i][axis] : display->white_point[axis]) * 50000);
+        }
+        param->mastering_display.i_display_max = llround(av_q2d(display->max_luminance) * 10000);
+        param->mastering_display.i_display_min = llround(av_q2d(display->min_luminance) * 10000);
+        param->mastering_display.b_mastering_display =
+            param->mastering_display.i_display_max > param->mastering_display.i_display_min;
+    }
+    param->content_light_level.b_cll = hdr->light.MaxCLL > 0;
+    param->content_light_level.i_max_cll = (int)hdr->light.MaxCLL;
+    param->content_light_level.i_max_fall = (int)hdr->light.MaxFALL;
 }
 
 static void set_rate_control(x264_param_t *param, const hb_job_video_t *video, const hb_video_format_t *format)
@@ -120,6 +148,7 @@ hb_status_t hb_x264_settings(const hb_job_video_t *video, const hb_video_format_
         return hb_fail(error, HB_ERR_INVALID, "x264 does not take preset '%s' with tune '%s'", video->preset,
                        video->tune ? video->tune : "none");
     describe_pictures(param, format);
+    describe_grading(param, &format->hdr);
     set_rate_control(param, video, format);
     param->b_repeat_headers = 0;
     if (video->options)

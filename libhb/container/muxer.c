@@ -1,6 +1,7 @@
 #include "libhb/container/muxer.h"
 
 #include "libhb/base/ffmpeg.h"
+#include "libhb/container/file_tags.h"
 #include "libhb/container/output_io.h"
 
 typedef struct muxer {
@@ -65,16 +66,18 @@ static void close_muxer(hb_work_t *work)
     avformat_free_context(self->format);
 }
 
-static int add_stream(AVFormatContext *format, const hb_track_t *track, bool is_first_of_kind)
+static int add_stream(AVFormatContext *format, const hb_track_t *track)
 {
     AVStream *stream = avformat_new_stream(format, NULL);
     if (!stream)
         return AVERROR(ENOMEM);
     stream->time_base = track->time_base;
     stream->sample_aspect_ratio = track->codec->sample_aspect_ratio;
-    stream->disposition = is_first_of_kind ? AV_DISPOSITION_DEFAULT : 0;
+    stream->disposition = track->disposition;
 
     int code = avcodec_parameters_copy(stream->codecpar, track->codec);
+    if (code >= 0)
+        code = av_dict_copy(&stream->metadata, track->tags, 0);
     if (code >= 0)
         code = av_dict_set(&stream->metadata, "language", track->language, 0);
     if (code >= 0)
@@ -89,30 +92,28 @@ static int write_header(muxer_t *self, const hb_destination_t *destination)
     /* A pipe cannot go back to write an index. */
     if (self->job->mux == HB_MUX_MP4 && !destination->seekable)
         code = av_dict_set(&options, "movflags", "frag_keyframe+delay_moov+default_base_moof", 0);
+    else if (self->job->mux == HB_MUX_MP4 && self->job->optimize && !destination->direct)
+        code = av_dict_set(&options, "movflags", "faststart", 0);
     if (code >= 0)
         code = avformat_write_header(self->format, &options);
     av_dict_free(&options);
     return code;
 }
 
-static int start_file(muxer_t *self, const hb_track_t *tracks, int track_count, AVRational frame_rate,
-                      hb_destination_t *destination)
+static int start_file(muxer_t *self, const hb_muxer_params_t *params)
 {
     int code = avformat_alloc_output_context2(&self->format, NULL, self->job->mux == HB_MUX_MP4 ? "mp4" : "matroska",
                                               self->job->destination);
-    for (int i = 0; i < track_count && code >= 0; i++)
-        code = add_stream(self->format, &tracks[i],
-                          i == 0 || tracks[i].codec->codec_type != tracks[i - 1].codec->codec_type);
-    if (code < 0)
-        return code;
-    self->format->streams[0]->avg_frame_rate = frame_rate;
-
-    code = hb_output_io_attach(self->format, destination);
-    return code < 0 ? code : write_header(self, destination);
+    for (int i = 0; i < params->track_count && code >= 0; i++)
+        code = add_stream(self->format, &params->tracks[i]);
+    if (code >= 0)
+        code = hb_tag_file(self->format, params);
+    if (code >= 0)
+        code = hb_output_io_attach(self->format, params->destination);
+    return code < 0 ? code : write_header(self, params->destination);
 }
 
-hb_status_t hb_muxer_open(const hb_job_t *job, const hb_track_t *tracks, int track_count, AVRational frame_rate,
-                          hb_destination_t *destination, hb_work_t **work, hb_error_t *error)
+hb_status_t hb_muxer_open(const hb_muxer_params_t *params, hb_work_t **work, hb_error_t *error)
 {
     static const hb_work_class_t class = {
         .name = "muxer",
@@ -125,10 +126,11 @@ hb_status_t hb_muxer_open(const hb_job_t *job, const hb_track_t *tracks, int tra
     muxer_t *self = hb_work_create(&class, sizeof *self);
     if (!self)
         return hb_fail_memory(error);
-    self->job = job;
+    self->job = params->job;
 
-    int code = start_file(self, tracks, track_count, frame_rate, destination);
+    int code = start_file(self, params);
     hb_status_t status =
-        code >= 0 ? HB_OK : hb_fail(error, HB_ERR_STARTUP, "cannot write %s: %s", job->destination, av_err2str(code));
+        code >= 0 ? HB_OK
+                  : hb_fail(error, HB_ERR_STARTUP, "cannot write %s: %s", self->job->destination, av_err2str(code));
     return hb_work_opened(&self->work, status, work);
 }

@@ -6,9 +6,20 @@
 #include "libhb/job/job.h"
 #include "libhb/work/work.h"
 
-/* Input N carries the packets of tracks[N], each with its time_base set. Track 0 is the video, whose rate is given.
- * The tracks are copied; the job and the destination must outlive the muxer. */
-hb_status_t hb_muxer_open(const hb_job_t *job, const hb_track_t *tracks, int track_count, AVRational frame_rate,
-                          hb_destination_t *destination, hb_work_t **work, hb_error_t *error);
+/* The job and the destination must outlive the muxer; the rest is copied. */
+typedef struct hb_muxer_params {
+    const hb_job_t *job;
+    hb_destination_t *destination;
+    /* Input N carries the packets of tracks[N], each with its time_base set. The video comes first; attachments,
+     * which have no input, last. */
+    const hb_track_t *tracks;
+    int track_count;
+    const hb_video_format_t *video;
+    const hb_chapter_t *chapters; /* On the output's clock. */
+    int chapter_count;
+    int64_t length_us;
+} hb_muxer_params_t;
+
+hb_status_t hb_muxer_open(const hb_muxer_params_t *params, hb_work_t **work, hb_error_t *error);
 
 #endif

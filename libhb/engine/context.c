@@ -1,17 +1,10 @@
 #include "libhb/engine/context.h"
 
 #include "libhb/base/error.h"
+#include "libhb/engine/subtitle/pipelines.h"
+#include "libhb/filter/output_format.h"
 
 #include <string.h>
-
-static hb_colorimetry_t output_color(const hb_job_t *job, const hb_title_t *title)
-{
-    /* Limited range and left-sited chroma are what every player gets right. */
-    hb_colorimetry_t usual = title->video.color;
-    usual.range = AVCOL_RANGE_MPEG;
-    usual.chroma_location = AVCHROMA_LOC_LEFT;
-    return hb_colorimetry_or(job->video.color, usual);
-}
 
 hb_status_t hb_context_open(hb_context_t *self, const hb_job_t *job, const hb_title_t *title, hb_error_t *error)
 {
@@ -24,17 +17,11 @@ hb_status_t hb_context_open(hb_context_t *self, const hb_job_t *job, const hb_ti
 
     self->timeline = hb_timeline_for(self->title, job->range);
     self->length_us = HB_MIN(self->timeline.range.end_us, self->title->duration_us) - self->timeline.range.start_us;
-    self->video = (hb_video_format_t){
-        .width = job->picture.width,
-        .height = job->picture.height,
-        .depth = job->video.depth,
-        .sar = job->picture.sar,
-        .color = output_color(job, self->title),
-        .time_base = self->timeline.time_base,
-        .frame_rate = self->title->video.frame_rate,
-        .constant_rate = self->timeline.constant,
-    };
-    return HB_OK;
+    HB_TRY(hb_picture_output_format(self->job, self->title, &self->video, error));
+    self->video.time_base = self->timeline.time_base;
+    self->video.frame_rate = self->title->video.frame_rate;
+    self->video.constant_rate = self->timeline.constant;
+    return hb_subtitles_open(self, &self->subtitles, error);
 }
 
 hb_status_t hb_context_start_compute(hb_context_t *self, hb_error_t *error)
@@ -46,6 +33,7 @@ hb_status_t hb_context_start_compute(hb_context_t *self, hb_error_t *error)
 
 void hb_context_close(hb_context_t *self)
 {
+    hb_subtitles_close(&self->subtitles);
     hb_compute_close(&self->compute);
     hb_title_close(&self->title);
     hb_job_close(&self->job);

@@ -4,15 +4,16 @@
 
 #include "libhb/buffer/format.h"
 #include "libhb/compute/compute.h"
-#include "libhb/engine/timeline.h"
+#include "libhb/engine/video/timeline.h"
 #include "libhb/work/tally.h"
 
 typedef struct hb_context {
     hb_job_t *job;
     hb_title_t *title;
     hb_timeline_t timeline;
-    hb_video_format_t video; /* The output's. */
-    int64_t length_us;       /* Of the output, as far as it is known beforehand. */
+    hb_video_format_t video;        /* The output's. */
+    int64_t length_us;              /* Of the output, as far as it is known beforehand. */
+    struct hb_subtitles *subtitles; /* NULL if the job has none. */
     hb_compute_t *compute;
     hb_tally_t tally;
 } hb_context_t;

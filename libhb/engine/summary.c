@@ -67,20 +67,10 @@ static void log_video(const hb_context_t *context)
     log_line(&line);
 }
 
-static void log_audio(int source_number, const hb_track_t *track)
-{
-    char layout[64] = "";
-    av_channel_layout_describe(&track->codec->ch_layout, layout, sizeof layout);
-    hb_log(HB_LOG_INFO, "Audio: track %d (%s) as %s, %s, %d Hz, %" PRId64 " kbit/s", source_number, track->language,
-           avcodec_get_name(track->codec->codec_id), layout, track->codec->sample_rate, track->codec->bit_rate / 1000);
-}
-
-void hb_log_plan(const hb_context_t *context, const hb_track_t *tracks, int track_count)
+void hb_log_plan(const hb_context_t *context)
 {
     log_source(context->title);
     log_video(context);
-    for (int i = 1; i < track_count; i++)
-        log_audio(context->job->audio[i - 1].track + 1, &tracks[i]);
 }
 
 void hb_log_result(const hb_context_t *context, double seconds)

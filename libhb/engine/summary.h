@@ -4,8 +4,8 @@
 
 #include "libhb/engine/context.h"
 
-/* `tracks` are the output's, the video first. */
-void hb_log_plan(const hb_context_t *context, const hb_track_t *tracks, int track_count);
+/* The source and the video; audio and subtitles speak for themselves. */
+void hb_log_plan(const hb_context_t *context);
 
 void hb_log_result(const hb_context_t *context, double seconds);
 

@@ -2,9 +2,11 @@
 
 #include "libhb/base/thread.h"
 #include "libhb/container/muxer.h"
-#include "libhb/engine/pipeline.h"
+#include "libhb/engine/audio/pipelines.h"
 #include "libhb/engine/progress.h"
+#include "libhb/engine/subtitle/pipelines.h"
 #include "libhb/engine/summary.h"
+#include "libhb/engine/video/pipeline.h"
 #include "libhb/job/json.h"
 
 #include <stdlib.h>
@@ -20,43 +22,37 @@ struct hb_transcode {
     double seconds;
 };
 
-static hb_status_t link_pipelines(hb_transcode_t *self, hb_track_t *tracks, hb_work_t **ends, int count,
-                                  hb_error_t *error)
+static hb_status_t add_muxer(hb_transcode_t *self, const hb_outputs_t *outputs, hb_error_t *error)
 {
-    hb_context_t *context = &self->context;
-    for (int i = 0; i < count; i++) {
-        tracks[i].codec = avcodec_parameters_alloc();
-        if (!tracks[i].codec)
-            return hb_fail_memory(error);
-    }
-    HB_TRY(hb_pipeline_add_video(self->runner, context, context->timeline.range, &tracks[0], &ends[0], error));
-    for (int i = 1; i < count; i++)
-        HB_TRY(hb_pipeline_add_audio(self->runner, context, &context->job->audio[i - 1], &tracks[i], &ends[i], error));
-
+    const hb_context_t *context = &self->context;
+    const hb_muxer_params_t params = {
+        .job = context->job,
+        .destination = self->destination,
+        .tracks = outputs->tracks,
+        .track_count = outputs->count,
+        .video = &context->video,
+        .length_us = context->length_us,
+    };
     hb_work_t *muxer;
-    HB_TRY(hb_muxer_open(context->job, tracks, count, context->video.frame_rate, self->destination, &muxer, error));
+    HB_TRY(hb_muxer_open(&params, &muxer, error));
     HB_TRY(hb_runner_add(self->runner, muxer, error));
-    for (int i = 0; i < count; i++)
-        HB_TRY(hb_runner_link(ends[i], muxer, HB_PACKET_FIFO, error));
-
-    hb_log_plan(context, tracks, count);
+    for (int i = 0; i < outputs->count && outputs->ends[i]; i++)
+        HB_TRY(hb_runner_link(outputs->ends[i], muxer, HB_PACKET_FIFO, error));
     return HB_OK;
 }
 
-static hb_status_t assemble(hb_transcode_t *self, hb_error_t *error)
+static hb_status_t assemble(hb_transcode_t *self, hb_outputs_t *outputs, hb_error_t *error)
 {
-    int count = 1 + self->context.job->audio_count;
-    hb_track_t *tracks = calloc(count, sizeof *tracks);
-    hb_work_t **ends = calloc(count, sizeof(hb_work_t *));
+    hb_context_t *context = &self->context;
     self->runner = hb_runner_create();
+    if (!self->runner)
+        return hb_fail_memory(error);
 
-    hb_status_t status =
-        tracks && ends && self->runner ? link_pipelines(self, tracks, ends, count, error) : hb_fail_memory(error);
-    for (int i = 0; tracks && i < count; i++)
-        avcodec_parameters_free(&tracks[i].codec);
-    free(tracks);
-    free(ends);
-    return status;
+    hb_log_plan(context);
+    HB_TRY(hb_add_video_pipeline(self->runner, context, context->timeline.range, outputs, error));
+    HB_TRY(hb_add_audio_pipelines(self->runner, context, outputs, error));
+    HB_TRY(hb_add_subtitle_pipelines(self->runner, context, context->subtitles, outputs, error));
+    return add_muxer(self, outputs, error);
 }
 
 static hb_status_t prepare(hb_transcode_t *self, const hb_run_params_t *params, hb_error_t *error)
@@ -65,7 +61,11 @@ static hb_status_t prepare(hb_transcode_t *self, const hb_run_params_t *params, 
     const hb_job_t *job = self->context.job;
     HB_TRY(hb_destination_open(job->destination, job->source, &self->destination, error));
     HB_TRY(hb_context_start_compute(&self->context, error));
-    return assemble(self, error);
+
+    hb_outputs_t outputs = { 0 };
+    hb_status_t status = assemble(self, &outputs, error);
+    hb_outputs_clear(&outputs);
+    return status;
 }
 
 hb_status_t hb_transcode_open(const hb_run_params_t *params, hb_transcode_t **transcode, hb_error_t *error)

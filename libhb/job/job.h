@@ -18,6 +18,11 @@ typedef struct hb_time_range {
     int64_t start_us, end_us;
 } hb_time_range_t;
 
+/* Frames or chapters, counted from 1, both ends included. 0 stands for the first and for the last. */
+typedef struct hb_count_range {
+    int64_t first, last;
+} hb_count_range_t;
+
 typedef enum hb_mux {
     HB_MUX_MP4,
     HB_MUX_MKV,
@@ -36,7 +41,8 @@ typedef struct hb_job_compute {
 } hb_job_compute_t;
 
 typedef struct hb_job_picture {
-    hb_crop_t crop; /* Of the upright picture. */
+    bool deinterlace; /* The frames that are flagged as interlaced. */
+    hb_crop_t crop;   /* Of the upright picture. */
     int width, height;
     AVRational sar;
     hb_scaler_t scaler;
@@ -44,7 +50,15 @@ typedef struct hb_job_picture {
     hb_unsharp_params_t unsharp;
 } hb_job_picture_t;
 
+typedef enum hb_rate_mode {
+    HB_RATE_VARIABLE, /* The source's times. */
+    HB_RATE_CONSTANT, /* Frames are dropped and repeated. */
+    HB_RATE_PEAK,     /* Frames are dropped where they would exceed the rate. */
+} hb_rate_mode_t;
+
 typedef struct hb_job_video {
+    hb_rate_mode_t rate_mode;
+    AVRational rate;              /* Zero follows the source. */
     int depth;                    /* Of the encoder's input: 8 for x264, 10 for x264_10bit. */
     int bitrate_kbps;             /* 0 for constant quality. */
     double quality;               /* x264's rate factor; 0 is lossless. */
@@ -54,23 +68,87 @@ typedef struct hb_job_video {
     hb_colorimetry_t color;       /* Of the output; an unspecified member follows the source. */
 } hb_job_video_t;
 
+typedef enum hb_audio_codec {
+    HB_AUDIO_AAC,
+    HB_AUDIO_AC3,
+    HB_AUDIO_EAC3,
+    HB_AUDIO_MP3,
+    HB_AUDIO_OPUS,
+    HB_AUDIO_FLAC16,
+    HB_AUDIO_FLAC24,
+} hb_audio_codec_t;
+
+typedef enum hb_mixdown {
+    HB_MIXDOWN_PLAIN, /* To max_channels. */
+    HB_MIXDOWN_LEFT_ONLY,
+    HB_MIXDOWN_RIGHT_ONLY,
+    HB_MIXDOWN_DPL1,
+    HB_MIXDOWN_DPL2,
+} hb_mixdown_t;
+
+/* The kinds of sound that may be passed through. */
+enum {
+    HB_COPY_AAC = 1 << 0,
+    HB_COPY_AC3 = 1 << 1,
+    HB_COPY_EAC3 = 1 << 2,
+    HB_COPY_TRUEHD = 1 << 3,
+    HB_COPY_DTS = 1 << 4,
+    HB_COPY_DTSHD = 1 << 5,
+    HB_COPY_MP2 = 1 << 6,
+    HB_COPY_MP3 = 1 << 7,
+    HB_COPY_FLAC = 1 << 8,
+    HB_COPY_OPUS = 1 << 9,
+    HB_COPY_VORBIS = 1 << 10,
+    HB_COPY_ALAC = 1 << 11,
+    HB_COPY_PCM = 1 << 12,
+};
+
 typedef struct hb_job_audio {
-    int track;        /* An index in the title's audio. */
-    int bitrate_kbps; /* AAC. */
-    int max_channels; /* The mixdown; a source with fewer keeps its own. */
+    int track; /* An index in the title's audio. */
+    unsigned
+        copy_mask; /* HB_COPY_ flags. Such a track is copied if the container takes it; the rest is the fallback. */
+    hb_audio_codec_t codec;
+    int bitrate_kbps; /* 0 picks one to suit the codec and the channels. */
+    hb_mixdown_t mixdown;
+    int max_channels; /* A source with fewer keeps its own. */
     int sample_rate;  /* 0 follows the source. */
+    double gain_db;
+    char *name; /* NULL keeps the source's. */
 } hb_job_audio_t;
+
+typedef struct hb_job_subtitle {
+    int track; /* An index in the title's subtitles, or -1 for a file. */
+    bool burn; /* At most one of a job's. */
+    bool is_default;
+    bool forced_only;
+    char *name; /* NULL keeps the source's. */
+
+    /* Of an SRT or SSA file. */
+    char *path;
+    char *codeset; /* NULL if the user did not name one. */
+    char language[4];
+    int64_t offset_ms;
+} hb_job_subtitle_t;
 
 struct hb_job {
     char *source;
     hb_time_range_t range;
+    hb_count_range_t frames, chapters; /* At most one of these three narrows the job. */
+    bool strict;                       /* Concealed damage makes the result incomplete. */
     char *destination;
     hb_mux_t mux;
+    bool optimize; /* An MP4's index goes first. */
+    bool chapter_markers;
+    char **chapter_names; /* In place of the source's, from its first; a NULL one is kept. */
+    int chapter_name_count;
+    AVDictionary *metadata; /* All that is written, under FFmpeg's keys. */
     hb_job_compute_t compute;
     hb_job_picture_t picture;
     hb_job_video_t video;
     hb_job_audio_t *audio;
     int audio_count;
+    hb_job_subtitle_t *subtitles;
+    int subtitle_count;
 };
 
 hb_status_t hb_job_copy(const hb_job_t *job, hb_job_t **copy, hb_error_t *error);

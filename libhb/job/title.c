@@ -28,6 +28,14 @@ static void clear_track(hb_track_t *track)
 {
     avcodec_parameters_free(&track->codec);
     free(track->name);
+    av_dict_free(&track->tags);
+}
+
+static void free_tracks(hb_track_t *tracks, int count)
+{
+    for (int i = 0; i < count; i++)
+        clear_track(&tracks[i]);
+    free(tracks);
 }
 
 void hb_title_close(hb_title_t **title)
@@ -37,9 +45,13 @@ void hb_title_close(hb_title_t **title)
     if (!self || atomic_fetch_sub(&self->references, 1) > 1)
         return;
     clear_track(&self->video.track);
-    for (int i = 0; i < self->audio_count; i++)
-        clear_track(&self->audio[i]);
-    free(self->audio);
+    free_tracks(self->audio, self->audio_count);
+    free_tracks(self->subtitles, self->subtitle_count);
+    free_tracks(self->attachments, self->attachment_count);
+    for (int i = 0; i < self->chapter_count; i++)
+        free(self->chapters[i].name);
+    free(self->chapters);
+    av_dict_free(&self->metadata);
     free(self->path);
     free(self);
 }

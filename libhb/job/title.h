@@ -3,7 +3,7 @@
 #define HB_JOB_TITLE_H
 
 #include "kernels/orient/orient.h"
-#include "libhb/buffer/color.h"
+#include "libhb/buffer/format.h"
 
 #include <handbrake/title.h>
 
@@ -21,8 +21,10 @@ typedef struct hb_track {
     int stream_index;
     AVCodecParameters *codec;
     AVRational time_base;
-    char language[4]; /* ISO 639-2; "und" if unknown. */
-    char *name;       /* May be NULL. */
+    char language[4];   /* ISO 639-2; "und" if unknown. */
+    char *name;         /* May be NULL. */
+    int disposition;    /* AV_DISPOSITION_ flags. */
+    AVDictionary *tags; /* Of an attachment: its file name and type. */
 } hb_track_t;
 
 typedef struct hb_title_video {
@@ -35,10 +37,18 @@ typedef struct hb_title_video {
     enum AVPixelFormat pixel_format;
     hb_colorimetry_t color; /* No member is unspecified: what the source leaves out is guessed. */
     bool color_guessed;
+    hb_hdr_t hdr;
+    hb_fields_t fields;    /* Of the first frame, as stored. */
     AVRational frame_rate; /* The average, if the rate varies. */
     bool constant_rate;    /* The opening frames are evenly spaced at that rate, as nearly as their time base allows. */
     int64_t first_pts;     /* Of the first frame shown, in the track's time base. */
 } hb_title_video_t;
+
+/* It lasts until the next one, or the end. */
+typedef struct hb_chapter {
+    int64_t start_us; /* From the title's origin. */
+    char *name;       /* May be NULL. */
+} hb_chapter_t;
 
 struct hb_title {
     atomic_int references;
@@ -49,6 +59,15 @@ struct hb_title {
     hb_title_video_t video;
     hb_track_t *audio;
     int audio_count;
+    hb_track_t *subtitles; /* Captions inside the video stream are one too, with that stream's index. */
+    int subtitle_count;
+    hb_track_t *attachments; /* Fonts, cover art and data tracks. */
+    int attachment_count;
+    hb_chapter_t *chapters; /* In order. */
+    int chapter_count;
+    AVDictionary *metadata; /* Title, date, location and the like, under FFmpeg's keys. */
+    int64_t stated_end_us;  /* From the origin: where the header says that the file ends. 0 if it does not say. */
+    bool cut_short;         /* The file's index or sizes point past its end. */
 };
 
 /* Another reference, to release with hb_title_close(). */

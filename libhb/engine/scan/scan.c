@@ -4,6 +4,7 @@
 #include "libhb/codec/decoding.h"
 #include "libhb/container/demuxer.h"
 #include "libhb/engine/scan/bars.h"
+#include "libhb/engine/scan/subtitles.h"
 #include "libhb/engine/scan/timing.h"
 #include "libhb/engine/scan/tracks.h"
 
@@ -86,6 +87,17 @@ static AVRational find_pixel_aspect(const AVStream *stream, const AVFrame *frame
     return sar;
 }
 
+/* From the stream, or else from the container. */
+static void find_hdr_data(const AVStream *stream, const AVFrame *frame, enum AVFrameSideDataType frame_type,
+                          enum AVPacketSideDataType stream_type, void *data, size_t size)
+{
+    const AVFrameSideData *in_frame = av_frame_get_side_data(frame, frame_type);
+    const void *found =
+        in_frame && in_frame->size >= size ? in_frame->data : hb_av_stream_side_data(stream, stream_type, size);
+    if (found)
+        memcpy(data, found, size);
+}
+
 static void describe_picture(const AVStream *stream, const AVFrame *frame, hb_title_video_t *video)
 {
     video->orientation = find_orientation(stream, frame);
@@ -96,6 +108,12 @@ static void describe_picture(const AVStream *stream, const AVFrame *frame, hb_ti
     video->sar = transposed ? av_inv_q(sar) : sar;
     video->pixel_format = frame->format;
     video->first_pts = frame->pts == AV_NOPTS_VALUE ? 0 : frame->pts;
+
+    video->fields = hb_fields_of_frame(frame);
+    find_hdr_data(stream, frame, AV_FRAME_DATA_MASTERING_DISPLAY_METADATA, AV_PKT_DATA_MASTERING_DISPLAY_METADATA,
+                  &video->hdr.display, sizeof video->hdr.display);
+    find_hdr_data(stream, frame, AV_FRAME_DATA_CONTENT_LIGHT_LEVEL, AV_PKT_DATA_CONTENT_LIGHT_LEVEL, &video->hdr.light,
+                  sizeof video->hdr.light);
 
     hb_colorimetry_t tags = hb_colorimetry_of_frame(frame);
     video->color = hb_colorimetry_guess(tags, frame->width, frame->height);
@@ -120,6 +138,7 @@ static hb_status_t fill_title(scan_t *self, unsigned flags, hb_error_t *error)
 
     describe_picture(format->streams[title->video.track.stream_index], self->first_frame, &title->video);
     hb_timing_survey_conclude(&self->survey, format, title);
+    HB_TRY(hb_list_subtitles(format, self->first_frame, title, error));
     return flags & HB_SCAN_FIND_CROP ? hb_find_bars(title, self->first_frame, error) : HB_OK;
 }
 

@@ -26,9 +26,12 @@ static bool is_sound(const AVStream *stream)
     return codec->codec_type == AVMEDIA_TYPE_AUDIO && codec->ch_layout.nb_channels > 0 && codec->sample_rate > 0;
 }
 
-static hb_status_t describe_track(const AVStream *stream, hb_track_t *track, hb_error_t *error)
+hb_status_t hb_describe_track(const AVStream *stream, hb_track_t *track, hb_error_t *error)
 {
-    *track = (hb_track_t){ .stream_index = stream->index, .time_base = stream->time_base, .language = "und" };
+    *track = (hb_track_t){ .stream_index = stream->index,
+                           .time_base = stream->time_base,
+                           .language = "und",
+                           .disposition = stream->disposition };
 
     const AVDictionaryEntry *language = av_dict_get(stream->metadata, "language", NULL, 0);
     if (language && strspn(language->value, "abcdefghijklmnopqrstuvwxyz") == 3)
@@ -54,11 +57,11 @@ hb_status_t hb_list_tracks(const AVFormatContext *format, hb_title_t *title, hb_
         if (is_film(stream) && (!film || film_rank(stream) > film_rank(film)))
             film = stream;
         else if (is_sound(stream))
-            HB_TRY(describe_track(stream, &title->audio[title->audio_count++], error));
+            HB_TRY(hb_describe_track(stream, &title->audio[title->audio_count++], error));
     }
     if (!film && title->audio_count > 0)
         return hb_fail(error, HB_ERR_INVALID, "%s has sound but no video", title->path);
     if (!film)
         return hb_fail(error, HB_ERR_INVALID, "%s is not a video file", title->path);
-    return describe_track(film, &title->video.track, error);
+    return hb_describe_track(film, &title->video.track, error);
 }

@@ -6,6 +6,9 @@
 
 #include <libavformat/avformat.h>
 
+/* The title owns what this allocates, whatever the outcome. */
+hb_status_t hb_describe_track(const AVStream *stream, hb_track_t *track, hb_error_t *error);
+
 /* Sets the video's track and the audio tracks. HB_ERR_INVALID if there is no video. */
 hb_status_t hb_list_tracks(const AVFormatContext *format, hb_title_t *title, hb_error_t *error);
 

@@ -1,4 +1,4 @@
-#include "libhb/engine/audio_sync.h"
+#include "libhb/engine/audio/sync.h"
 
 #include <libavutil/opt.h>
 #include <libswresample/swresample.h>

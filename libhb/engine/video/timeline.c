@@ -1,4 +1,4 @@
-#include "libhb/engine/timeline.h"
+#include "libhb/engine/video/timeline.h"
 
 #include <libavutil/avutil.h>
 

@@ -1,7 +1,7 @@
 /* Maps the source's frame times to the output's. The map depends on nothing but the time itself, so a pipeline gives a
  * frame the same time wherever it started. */
-#ifndef HB_ENGINE_TIMELINE_H
-#define HB_ENGINE_TIMELINE_H
+#ifndef HB_ENGINE_VIDEO_TIMELINE_H
+#define HB_ENGINE_VIDEO_TIMELINE_H
 
 #include "libhb/job/job.h"
 

@@ -1,4 +1,4 @@
-#include "libhb/engine/video_sync.h"
+#include "libhb/engine/video/sync.h"
 
 #include <libavutil/avutil.h>
 

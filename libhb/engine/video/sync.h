@@ -3,7 +3,7 @@
 #ifndef HB_ENGINE_VIDEO_SYNC_H
 #define HB_ENGINE_VIDEO_SYNC_H
 
-#include "libhb/engine/timeline.h"
+#include "libhb/engine/video/timeline.h"
 #include "libhb/work/work.h"
 
 /* `range` lies within the timeline's, which must outlive the object. */

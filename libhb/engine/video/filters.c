@@ -1,0 +1,23 @@
+#include "libhb/engine/video/filters.h"
+
+#include "libhb/filter/picture.h"
+
+hb_status_t hb_add_source_filters(hb_pipeline_t *pipeline, hb_context_t *context, hb_error_t *error)
+{
+    (void)pipeline;
+    return context->job->picture.deinterlace ? hb_fail(error, HB_ERR_INVALID, "deinterlacing is not available") : HB_OK;
+}
+
+hb_status_t hb_add_picture_filters(hb_pipeline_t *pipeline, hb_context_t *context, hb_error_t *error)
+{
+    const hb_picture_filter_params_t params = {
+        .picture = &context->job->picture,
+        .source = &context->title->video,
+        .output = &context->video,
+        .compute = context->compute,
+        .tally = &context->tally,
+    };
+    hb_work_t *work;
+    HB_TRY(hb_picture_filter_open(&params, &work, error));
+    return hb_pipeline_append(pipeline, HB_PICTURE_FIFO, work, error);
+}

@@ -1,0 +1,14 @@
+/* The filter stages of a video pipeline. */
+#ifndef HB_ENGINE_VIDEO_FILTERS_H
+#define HB_ENGINE_VIDEO_FILTERS_H
+
+#include "libhb/engine/context.h"
+#include "libhb/engine/pipeline.h"
+
+/* Between the decoder and sync, where a filter sees every frame of the source, and those next to the range too. */
+hb_status_t hb_add_source_filters(hb_pipeline_t *pipeline, hb_context_t *context, hb_error_t *error);
+
+/* After sync: these give pictures in the context's video format. */
+hb_status_t hb_add_picture_filters(hb_pipeline_t *pipeline, hb_context_t *context, hb_error_t *error);
+
+#endif
