@@ -4,7 +4,7 @@
 
 #include <libavutil/pixdesc.h>
 
-hb_fields_t hb_fields_of_frame(const AVFrame *frame)
+hb_interlace_t hb_interlace_of_frame(const AVFrame *frame)
 {
     if (!hb_av_frame_is_interlaced(frame))
         return HB_PROGRESSIVE;

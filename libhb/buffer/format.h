@@ -9,11 +9,11 @@
 #include <libavutil/frame.h>
 #include <libavutil/samplefmt.h>
 
-typedef enum hb_fields {
+typedef enum hb_interlace {
     HB_PROGRESSIVE,
     HB_TOP_FIELD_FIRST,
     HB_BOTTOM_FIELD_FIRST,
-} hb_fields_t;
+} hb_interlace_t;
 
 /* What a video encoder is given: 4:2:0, planar or (at 8 bits) interleaved. */
 typedef struct hb_video_format {
@@ -21,7 +21,7 @@ typedef struct hb_video_format {
     AVRational sar;
     hb_colorimetry_t color;
     hb_hdr_t hdr;
-    hb_fields_t fields;
+    hb_interlace_t interlace;
     AVRational time_base;
     AVRational frame_rate; /* The average, unless constant_rate. */
     bool constant_rate;
@@ -34,7 +34,7 @@ typedef struct hb_audio_format {
     AVChannelLayout layout; /* In native order, so it may be copied. */
 } hb_audio_format_t;
 
-hb_fields_t hb_fields_of_frame(const AVFrame *frame);
+hb_interlace_t hb_interlace_of_frame(const AVFrame *frame);
 
 /* False if the kernels do not take that pixel format. */
 bool hb_format_from_ffmpeg(enum AVPixelFormat pixel_format, hb_format_t *format);

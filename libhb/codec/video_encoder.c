@@ -150,10 +150,10 @@ static void describe_stream(const hb_video_format_t *format, AVCodecParameters *
     codec->width = format->width;
     codec->height = format->height;
     codec->sample_aspect_ratio = format->sar;
-    if (format->fields == HB_PROGRESSIVE)
+    if (format->interlace == HB_PROGRESSIVE)
         codec->field_order = AV_FIELD_PROGRESSIVE;
     else
-        codec->field_order = format->fields == HB_TOP_FIELD_FIRST ? AV_FIELD_TT : AV_FIELD_BB;
+        codec->field_order = format->interlace == HB_TOP_FIELD_FIRST ? AV_FIELD_TT : AV_FIELD_BB;
     codec->color_primaries = format->color.primaries;
     codec->color_trc = format->color.transfer;
     codec->color_space = format->color.matrix;

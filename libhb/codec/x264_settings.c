@@ -14,8 +14,8 @@ static void describe_pictures(x264_param_t *param, const hb_video_format_t *form
     param->i_height = format->height;
     param->i_csp = X264_CSP_I420;
     param->i_bitdepth = format->depth;
-    param->b_interlaced = format->fields != HB_PROGRESSIVE;
-    param->b_tff = format->fields != HB_BOTTOM_FIELD_FIRST;
+    param->b_interlaced = format->interlace != HB_PROGRESSIVE;
+    param->b_tff = format->interlace != HB_BOTTOM_FIELD_FIRST;
 
     param->vui.i_sar_width = format->sar.num;
     param->vui.i_sar_height = format->sar.den;

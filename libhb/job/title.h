@@ -38,10 +38,10 @@ typedef struct hb_title_video {
     hb_colorimetry_t color; /* No member is unspecified: what the source leaves out is guessed. */
     bool color_guessed;
     hb_hdr_t hdr;
-    hb_fields_t fields;    /* Of the first frame, as stored. */
-    AVRational frame_rate; /* The average, if the rate varies. */
-    bool constant_rate;    /* The opening frames are evenly spaced at that rate, as nearly as their time base allows. */
-    int64_t first_pts;     /* Of the first frame shown, in the track's time base. */
+    hb_interlace_t interlace; /* Of the first frame, as stored. */
+    AVRational frame_rate;    /* The average, if the rate varies. */
+    bool constant_rate; /* The opening frames are evenly spaced at that rate, as nearly as their time base allows. */
+    int64_t first_pts;  /* Of the first frame shown, in the track's time base. */
 } hb_title_video_t;
 
 /* It lasts until the next one, or the end. */

@@ -109,7 +109,7 @@ static void describe_picture(const AVStream *stream, const AVFrame *frame, hb_ti
     video->pixel_format = frame->format;
     video->first_pts = frame->pts == AV_NOPTS_VALUE ? 0 : frame->pts;
 
-    video->fields = hb_fields_of_frame(frame);
+    video->interlace = hb_interlace_of_frame(frame);
     find_hdr_data(stream, frame, AV_FRAME_DATA_MASTERING_DISPLAY_METADATA, AV_PKT_DATA_MASTERING_DISPLAY_METADATA,
                   &video->hdr.display, sizeof video->hdr.display);
     find_hdr_data(stream, frame, AV_FRAME_DATA_CONTENT_LIGHT_LEVEL, AV_PKT_DATA_CONTENT_LIGHT_LEVEL, &video->hdr.light,
