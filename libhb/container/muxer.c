@@ -20,15 +20,17 @@ static hb_status_t check_write(const muxer_t *self, int code, hb_error_t *error)
                      : hb_fail(error, HB_ERR_FAILED, "cannot write %s: %s", self->job->destination, av_err2str(code));
 }
 
+/* A packet that carries only side data, such as FLAC's final header, may have no time. */
 static int64_t decoding_time_us(const hb_buffer_t *input)
 {
-    return av_rescale_q(input->packet->dts, input->packet->time_base, AV_TIME_BASE_Q);
+    const AVPacket *packet = input->packet;
+    return packet->dts == AV_NOPTS_VALUE ? INT64_MIN : av_rescale_q(packet->dts, packet->time_base, AV_TIME_BASE_Q);
 }
 
 /* Where the file cannot say that a packet is only an encoder's run-up, keeping it would delay every stream. */
 static bool is_unstorable_priming(const muxer_t *self, const AVStream *stream, const AVPacket *packet)
 {
-    return self->job->mux == HB_MUX_MKV && !HB_MATROSKA_KEEPS_DELAY && packet->pts < 0 &&
+    return self->job->mux == HB_MUX_MKV && !HB_MATROSKA_KEEPS_DELAY && packet->size > 0 && packet->pts < 0 &&
            stream->codecpar->codec_id != AV_CODEC_ID_OPUS;
 }
 
@@ -89,6 +91,9 @@ static int write_header(muxer_t *self, const hb_destination_t *destination)
 {
     AVDictionary *options = NULL;
     int code = 0;
+    /* Older releases of FFmpeg call FLAC, Opus and TrueHD in MP4 experimental. */
+    if (self->job->mux == HB_MUX_MP4)
+        self->format->strict_std_compliance = FF_COMPLIANCE_EXPERIMENTAL;
     /* A pipe cannot go back to write an index. */
     if (self->job->mux == HB_MUX_MP4 && !destination->seekable)
         code = av_dict_set(&options, "movflags", "frag_keyframe+delay_moov+default_base_moof", 0);
