@@ -6,6 +6,7 @@
  *   OPENCL_FAULT=source:N  the Nth program has a mistake in its source
  *   OPENCL_FAULT_LASTS=1   every call after the fault fails too
  *   OPENCL_DISGUISE=gpu    the device is a GPU with memory of its own
+ *   OPENCL_DISGUISE=shared the device shares the host's memory
  *   OPENCL_GROUP_LIMIT=N   the device's largest work-group
  *
  * A fault is announced on stderr, so that a test can tell that it happened. */
@@ -130,8 +131,8 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info key, ANSWER_PARAMETER
     const bool is_gpu = disguise && strcmp(disguise, "gpu") == 0;
     if (is_gpu && key == CL_DEVICE_TYPE)
         *(cl_device_type *)value = CL_DEVICE_TYPE_GPU;
-    if (is_gpu && key == CL_DEVICE_HOST_UNIFIED_MEMORY)
-        *(cl_bool *)value = CL_FALSE;
+    if (disguise && key == CL_DEVICE_HOST_UNIFIED_MEMORY)
+        *(cl_bool *)value = !is_gpu;
     if (group_limit && key == CL_DEVICE_MAX_WORK_GROUP_SIZE)
         *(size_t *)value = strtoul(group_limit, NULL, 10);
     return CL_SUCCESS;

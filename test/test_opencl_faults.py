@@ -1,0 +1,163 @@
+"""Whatever OpenCL call fails, the job ends with the same pictures and one warning. See support/opencl_faults.c."""
+
+import itertools
+import os
+
+import pytest
+
+from support import media
+from support.options import LOSSLESS, NO_CROP
+from support.programs import BUILD, run
+
+FRAMES = 7
+JOB = (*NO_CROP, "-w", 66, "-l", 38, "--unsharp", *LOSSLESS)
+
+# A device that shares the host's memory has its results mapped; one with memory of its own has them downloaded.
+SHARED, DISCRETE = {}, {"OPENCL_DISGUISE": "gpu"}
+
+LISTING_CALLS = ["clGetPlatformIDs", "clGetDeviceIDs", "clGetPlatformInfo", "clGetDeviceInfo"]
+
+# Each call that a job makes once it has a device; the higher numbers come with pictures in flight.
+FAULTS = [
+    ("clCreateContext:1", SHARED),
+    ("clCreateCommandQueue:1", SHARED),
+    ("clCreateCommandQueue:3", DISCRETE),
+    ("clCreateBuffer:1", DISCRETE),
+    ("clCreateProgramWithSource:2", SHARED),
+    ("clBuildProgram:1", SHARED),
+    ("clCreateKernel:2", SHARED),
+    ("clSetKernelArg:60", SHARED),
+    ("clEnqueueWriteBuffer:6", DISCRETE),
+    ("clEnqueueNDRangeKernel:6", SHARED),
+    ("clEnqueueNDRangeKernel:11", DISCRETE),
+    ("clEnqueueReadBuffer:3", DISCRETE),
+    ("clEnqueueMapBuffer:1", DISCRETE),
+    ("clEnqueueMapBuffer:10", SHARED),
+    ("clEnqueueUnmapMemObject:3", SHARED),
+    ("clFlush:3", SHARED),
+    ("clFinish:1", DISCRETE),
+    ("clGetEventInfo:2", SHARED),
+    ("clWaitForEvents:2", DISCRETE),
+    ("clGetEventProfilingInfo:6", DISCRETE),
+    ("event:2", SHARED),
+    ("event:5", DISCRETE),
+]
+
+
+def preloading(**settings):
+    """Only PoCL is listed, so that a fault cannot merely move the job to another device."""
+    return {
+        "LD_PRELOAD": BUILD / "test" / "opencl_faults.so",
+        "ASAN_OPTIONS": f"verify_asan_link_order=0:{os.environ['ASAN_OPTIONS']}",
+        "OCL_ICD_VENDORS": "pocl.icd",
+        "OCL_ICD_FILENAMES": "",
+        **settings,
+    }
+
+
+def warnings_in(result):
+    return [line for line in result.stderr.splitlines() if line.startswith("warning: ")]
+
+
+def frames_on(result, backend):
+    kernels = result.stats["Compute"]["Kernels"]
+    return sum(kernel["Frames"] for kernel in kernels if (kernel["Name"], kernel["Backend"]) == ("scale", backend))
+
+
+@pytest.fixture
+def source(clips):
+    return clips.pattern((132, 76), FRAMES)
+
+
+@pytest.fixture
+def job(downshift, source):
+    def start(backend="opencl", status=0, **settings):
+        return downshift("-i", source, "-o", "out.mp4", *JOB, "--backend", backend, "--stats=json", status=status,
+                         env=preloading(**settings))
+
+    return start
+
+
+@pytest.fixture
+def assert_survived(transcode, source, tmp_path):
+    expected = media.frame_hashes(transcode(source, *JOB, "--backend", "c"))
+
+    def check(result):
+        assert "injected a fault" in result.stderr, str(result)
+        (warning,) = warnings_in(result)
+        assert "OpenCL" in warning
+        assert media.frame_hashes(tmp_path / "out.mp4") == expected
+
+    return check
+
+
+@pytest.mark.parametrize("fault, device", FAULTS, ids=[fault for fault, _ in FAULTS])
+def test_a_failing_call_is_named_and_changes_no_picture(job, assert_survived, fault, device):
+    result = job(OPENCL_FAULT=fault, **device)
+    assert_survived(result)
+    name = fault.partition(":")[0]
+    assert {"event": "a queued command"}.get(name, name) in warnings_in(result)[0]
+
+
+@pytest.mark.sanitize
+@pytest.mark.parametrize("device", [SHARED, DISCRETE], ids=["shared", "discrete"])
+def test_the_failed_frame_and_the_rest_are_done_on_the_cpu(job, assert_survived, device):
+    result = job(OPENCL_FAULT="event:3", **device)
+    assert_survived(result)
+    assert frames_on(result, "opencl") == 2
+    assert frames_on(result, "c") + frames_on(result, "avx2") == FRAMES - 2
+
+
+@pytest.mark.parametrize("device", [SHARED, DISCRETE], ids=["shared", "discrete"])
+def test_a_driver_that_fails_every_call_from_some_point_on(job, assert_survived, device):
+    assert_survived(job(OPENCL_FAULT="clWaitForEvents:2", OPENCL_FAULT_LASTS=1, **device))
+
+
+@pytest.mark.parametrize("device", [SHARED, DISCRETE], ids=["shared", "discrete"])
+def test_sweep_over_the_calls_of_a_job(job, assert_survived, device):
+    """OPENCL_SWEEP_STEP=1 tries every call, which takes minutes."""
+    survived = 0
+    for number in itertools.count(1, int(os.environ.get("OPENCL_SWEEP_STEP", 37))):
+        result = job(status=None, OPENCL_FAULT=number, **device)
+        if "injected a fault" not in result.stderr:
+            break
+        is_listing = any(f"injected a fault in {name}\n" in result.stderr for name in LISTING_CALLS)
+        assert result.returncode == (3 if is_listing else 0), str(result)
+        if not is_listing:
+            assert_survived(result)
+            survived += 1
+    assert survived > 1
+    assert (result.returncode, warnings_in(result), frames_on(result, "opencl")) == (0, [], FRAMES)
+
+
+def test_a_failed_build_shows_the_compilers_log(job, assert_survived):
+    result = job(OPENCL_FAULT="source:2")
+    assert_survived(result)
+    assert "unsharp" in warnings_in(result)[0]
+    assert "name_that_is_not_declared" in result.stderr.partition("warning: ")[2]
+
+
+@pytest.mark.parametrize("call", LISTING_CALLS)
+def test_opencl_is_exit_3_if_listing_fails(job, call):
+    assert f"{call} failed" in job(status=3, OPENCL_FAULT=f"{call}:1").stderr
+
+
+@pytest.mark.parametrize("backend", ["auto", "simd", "c"])
+def test_a_short_job_never_calls_the_driver(job, backend):
+    assert "injected a fault" not in job(backend, OPENCL_FAULT=1, **DISCRETE).stderr
+
+
+def test_kernels_fit_a_device_with_small_work_groups():
+    run(BUILD / "test" / "checkasm", "--variant", "opencl", "--cases", 1, env=preloading(OPENCL_GROUP_LIMIT=48))
+
+
+@pytest.mark.sanitize
+def test_chains_on_a_device_with_memory_of_its_own():
+    run(BUILD / "test" / "unit" / "compute_chain", env=preloading(**DISCRETE))
+
+
+@pytest.mark.oclgrind
+def test_chains_keep_the_rules_of_mapping():
+    """Only oclgrind sees a kernel touch a mapped buffer, and its own device does not claim to share memory."""
+    disguise = {name: value for name, value in preloading(OPENCL_DISGUISE="shared").items() if "OCL_ICD" not in name}
+    run(BUILD / "test" / "unit" / "compute_chain", env=disguise)
