@@ -1,9 +1,13 @@
 """Every back end gives the same pictures, and --stats tells truly which one ran and what it moved."""
 
+import os
+import subprocess
+
 import pytest
 
 from support import instruments, media
 from support.options import ENCODERS, LOSSLESS, NO_CROP
+from support.programs import DOWNSHIFT
 
 # Small, because oclgrind interprets every work-item; not multiples of a vector or a work-group.
 SIZE = (132, 76)
@@ -128,13 +132,16 @@ def test_auto_without_a_driver_uses_the_cpu(stats_of, no_driver):
     assert backends(stats) and "opencl" not in backends(stats)
 
 
-def test_auto_never_takes_a_cpu_device(clips, stats_of):
-    """The job is long enough that a GPU would be started for it."""
+def test_auto_never_takes_a_cpu_device(clips, stats_of, tmp_path):
     only_pocl = {"OCL_ICD_VENDORS": "pocl.icd", "OCL_ICD_FILENAMES": ""}
     assert backends(stats_of(*MAIN_JOB, "--backend", "opencl", env=only_pocl)) == {"opencl"}
 
+    # Only a long job looks for a device. This one is stopped once it has said what it found.
     second = clips.make("-f", "lavfi", "-i", "color=gray:1920x1080:rate=25:duration=1", "-c:v", "libx264",
                         "-preset", "ultrafast")
-    stats = stats_of(*MAIN_JOB, source=clips.make("-stream_loop", 19, "-i", second, "-c", "copy"), env=only_pocl)
-    assert stats["Frames"] == 500
-    assert backends(stats) and "opencl" not in backends(stats)
+    job = ("-i", clips.make("-stream_loop", 999, "-i", second, "-c", "copy"), "-o", tmp_path / "long.mp4", *MAIN_JOB)
+    with subprocess.Popen([DOWNSHIFT, *map(str, job), "--verbose=2"], env={**os.environ, **only_pocl}, text=True,
+                          stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as command:
+        decision = next((line for line in command.stderr if "the kernels" in line), "none was logged")
+        command.kill()
+    assert "stay on the CPU" in decision
