@@ -14,7 +14,7 @@
 static int widest_tile(const hb_scale_axis_t *axis, int step)
 {
     const int columns = TILE_WIDTH / step;
-    int widest = 0;
+    int widest = 1;
     for (int x = 0; x < axis->outputs; x += columns) {
         const int end = (axis->first[HB_MIN(x + columns, axis->outputs) - 1] + axis->taps) * step;
         widest = HB_MAX(widest, HB_DIVIDE_UP(end, VECTOR) - axis->first[x] * step / VECTOR);

@@ -14,12 +14,12 @@ static const char *reason_for(const hb_cl_device_t *device, const hb_cl_device_t
     if (device->defect)
         return device->defect;
     if (device == automatic)
-        return "the best GPU: used once a job is long enough to gain";
+        return "it is the best GPU, and starts once a job is long enough to gain";
     if (device->type == HB_CL_GPU)
-        return "another GPU is preferred: used only on request";
+        return "another GPU is preferred";
     if (device->type == HB_CL_CPU)
-        return "it runs on the CPU, where the built-in kernels are faster: used only on request";
-    return "it is not a GPU: used only on request";
+        return "it runs on the CPU, where the built-in kernels are faster";
+    return "it is not a GPU";
 }
 
 static json_t *device_list_json(const hb_cl_device_list_t *list)

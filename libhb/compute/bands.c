@@ -145,22 +145,22 @@ int64_t hb_bands_run(hb_bands_t *bands, hb_rows_t rows, const hb_plan_t *plan, c
     return task.cpu_ns;
 }
 
-void hb_bands_close(hb_bands_t **reference)
+void hb_bands_close(hb_bands_t **bands)
 {
-    hb_bands_t *bands = *reference;
-    *reference = NULL;
-    if (!bands)
+    hb_bands_t *self = *bands;
+    *bands = NULL;
+    if (!self)
         return;
 
-    pthread_mutex_lock(&bands->lock);
-    bands->closing = true;
-    pthread_cond_broadcast(&bands->task_added);
-    pthread_mutex_unlock(&bands->lock);
-    for (int i = 0; i < bands->helper_count; i++)
-        pthread_join(bands->helpers[i], NULL);
+    pthread_mutex_lock(&self->lock);
+    self->closing = true;
+    pthread_cond_broadcast(&self->task_added);
+    pthread_mutex_unlock(&self->lock);
+    for (int i = 0; i < self->helper_count; i++)
+        pthread_join(self->helpers[i], NULL);
 
-    pthread_cond_destroy(&bands->task_done);
-    pthread_cond_destroy(&bands->task_added);
-    pthread_mutex_destroy(&bands->lock);
-    free(bands);
+    pthread_cond_destroy(&self->task_done);
+    pthread_cond_destroy(&self->task_added);
+    pthread_mutex_destroy(&self->lock);
+    free(self);
 }

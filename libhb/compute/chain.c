@@ -92,26 +92,26 @@ static void recall(hb_chain_t *chain, int lane)
 }
 
 hb_status_t hb_chain_open(hb_compute_t *compute, const hb_shape_t *input, const hb_step_t *steps, int step_count,
-                          hb_chain_t **result, hb_error_t *error)
+                          hb_chain_t **chain, hb_error_t *error)
 {
     assert(step_count >= 1 && step_count <= HB_MAX_STEPS);
-    hb_chain_t *chain = calloc(1, sizeof *chain);
-    if (!chain)
+    hb_chain_t *self = calloc(1, sizeof *self);
+    if (!self)
         return hb_fail_memory(error);
-    chain->compute = compute;
-    chain->cpu = (hb_cpu_chain_t){
-        .sequence = &chain->sequence,
+    self->compute = compute;
+    self->cpu = (hb_cpu_chain_t){
+        .sequence = &self->sequence,
         .bands = compute->bands,
         .counters = &compute->counters,
         .cpu_flags = compute->cpu_flags,
     };
-    chain->ring_size = 1;
-    chain->outputs = hb_pool_create(&compute->allocator);
-    if (!chain->outputs || !hb_sequence_plan(&chain->sequence, input, steps, step_count, compute->tables)) {
-        hb_chain_close(&chain);
+    self->ring_size = 1;
+    self->outputs = hb_pool_create(&compute->allocator);
+    if (!self->outputs || !hb_sequence_plan(&self->sequence, input, steps, step_count, compute->tables)) {
+        hb_chain_close(&self);
         return hb_fail_memory(error);
     }
-    *result = chain;
+    *chain = self;
     return HB_OK;
 }
 
@@ -179,26 +179,26 @@ hb_status_t hb_chain_collect(hb_chain_t *chain, hb_buffer_t **output, hb_error_t
     return HB_OK;
 }
 
-void hb_chain_close(hb_chain_t **reference)
+void hb_chain_close(hb_chain_t **chain)
 {
-    hb_chain_t *chain = *reference;
-    *reference = NULL;
-    if (!chain)
+    hb_chain_t *self = *chain;
+    *chain = NULL;
+    if (!self)
         return;
-    if (chain->has_preparer)
-        pthread_join(chain->preparer, NULL);
+    if (self->has_preparer)
+        pthread_join(self->preparer, NULL);
 
     for (int lane = 0; lane < HB_CL_MAX_LANES; lane++) {
-        flight_t *flight = &chain->flights[lane];
+        flight_t *flight = &self->flights[lane];
         if (flight->input)
-            recall(chain, lane);
+            recall(self, lane);
         hb_buffer_close(&flight->input);
         hb_buffer_close(&flight->output);
     }
-    hb_cl_chain_t *device = chain->device;
+    hb_cl_chain_t *device = self->device;
     hb_cl_chain_close(&device);
-    hb_cpu_chain_release(&chain->cpu);
-    hb_pool_close(&chain->outputs);
-    hb_sequence_clear(&chain->sequence);
-    free(chain);
+    hb_cpu_chain_release(&self->cpu);
+    hb_pool_close(&self->outputs);
+    hb_sequence_clear(&self->sequence);
+    free(self);
 }

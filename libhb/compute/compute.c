@@ -112,32 +112,32 @@ bool hb_compute_wants_device(hb_compute_t *compute)
     return frames >= FRAMES_TO_JUDGE_BY && (double)ns / frames * left >= WORTHWHILE_CPU_NS;
 }
 
-hb_status_t hb_compute_open(const hb_job_compute_t *settings, hb_compute_t **result, hb_error_t *error)
+hb_status_t hb_compute_open(const hb_job_compute_t *settings, hb_compute_t **compute, hb_error_t *error)
 {
     const hb_cl_device_t *device = NULL;
     HB_TRY(find_required_device(settings, &device, error));
-    hb_compute_t *compute = calloc(1, sizeof *compute);
-    if (!compute)
+    hb_compute_t *self = calloc(1, sizeof *self);
+    if (!self)
         return hb_fail_memory(error);
 
     const int threads = hb_core_count();
-    compute->allocator = (hb_allocator_t){ .allocate = allocate_block, .release = release_block, .reuse = reuse_block };
-    compute->backend = settings->backend;
-    compute->device = device;
-    pthread_mutex_init(&compute->start_lock, NULL);
-    compute->cpu_flags = settings->backend == HB_BACKEND_C ? 0 : hb_cpu_flags();
-    snprintf(compute->cpu_description, sizeof compute->cpu_description, "CPU (%s, %d thread%s)",
-             hb_cpu_vectors(compute->cpu_flags), threads, threads == 1 ? "" : "s");
-    compute->bands = hb_bands_create(threads);
-    compute->tables = hb_table_cache_create();
-    if (!compute->bands || !compute->tables) {
-        hb_compute_close(&compute);
+    self->allocator = (hb_allocator_t){ .allocate = allocate_block, .release = release_block, .reuse = reuse_block };
+    self->backend = settings->backend;
+    self->device = device;
+    pthread_mutex_init(&self->start_lock, NULL);
+    self->cpu_flags = settings->backend == HB_BACKEND_C ? 0 : hb_cpu_flags();
+    snprintf(self->cpu_description, sizeof self->cpu_description, "CPU (%s, %d thread%s)",
+             hb_cpu_vectors(self->cpu_flags), threads, threads == 1 ? "" : "s");
+    self->bands = hb_bands_create(threads);
+    self->tables = hb_table_cache_create();
+    if (!self->bands || !self->tables) {
+        hb_compute_close(&self);
         return hb_fail_memory(error);
     }
 
     if (settings->backend == HB_BACKEND_OPENCL)
-        hb_compute_start_device(compute);
-    *result = compute;
+        hb_compute_start_device(self);
+    *compute = self;
     return HB_OK;
 }
 
@@ -164,16 +164,16 @@ json_t *hb_compute_stats(hb_compute_t *compute)
                             hb_table_cache_counts(compute->tables));
 }
 
-void hb_compute_close(hb_compute_t **reference)
+void hb_compute_close(hb_compute_t **compute)
 {
-    hb_compute_t *compute = *reference;
-    *reference = NULL;
-    if (!compute)
+    hb_compute_t *self = *compute;
+    *compute = NULL;
+    if (!self)
         return;
-    hb_cl_context_t *context = compute->context;
+    hb_cl_context_t *context = self->context;
     hb_cl_context_close(&context);
-    hb_bands_close(&compute->bands);
-    hb_table_cache_close(&compute->tables);
-    pthread_mutex_destroy(&compute->start_lock);
-    free(compute);
+    hb_bands_close(&self->bands);
+    hb_table_cache_close(&self->tables);
+    pthread_mutex_destroy(&self->start_lock);
+    free(self);
 }

@@ -54,8 +54,10 @@ static int tear_down(void **state)
 static const hb_cl_device_t *best_device(void)
 {
     const hb_cl_device_t *device = hb_cl_best_device(hb_cl_devices(), false);
-    if (!device)
+    if (!device) {
         skip();
+        abort(); /* skip() does not return, but is not declared so. */
+    }
     return device;
 }
 
@@ -180,6 +182,8 @@ static void *run_own_chain(void *argument)
 
 static void chains_on_several_threads_share_programs_and_tables(void **state)
 {
+    if (strstr(best_device()->name, "Oclgrind"))
+        skip(); /* It aborts if two threads run kernels at once. */
     fixture_t *f = open_on(state, HB_BACKEND_OPENCL);
     pthread_t threads[3];
     void *outputs[HB_COUNT(threads)];

@@ -50,22 +50,22 @@ hb_cl_context_t *hb_cl_context_open(const hb_cl_device_t *device, hb_counters_t 
     return context;
 }
 
-void hb_cl_context_close(hb_cl_context_t **reference)
+void hb_cl_context_close(hb_cl_context_t **context)
 {
-    hb_cl_context_t *context = *reference;
-    *reference = NULL;
-    if (!context)
+    hb_cl_context_t *self = *context;
+    *context = NULL;
+    if (!self)
         return;
-    if (context->map_queue) {
-        HB_CL_CALL(context, clFinish, context->map_queue);
-        clReleaseCommandQueue(context->map_queue);
+    if (self->map_queue) {
+        HB_CL_CALL(self, clFinish, self->map_queue);
+        clReleaseCommandQueue(self->map_queue);
     }
-    hb_cl_cache_clear(context);
-    if (context->handle)
-        clReleaseContext(context->handle);
-    pthread_mutex_destroy(&context->slab_lock);
-    pthread_mutex_destroy(&context->cache_lock);
-    free(context);
+    hb_cl_cache_clear(self);
+    if (self->handle)
+        clReleaseContext(self->handle);
+    pthread_mutex_destroy(&self->slab_lock);
+    pthread_mutex_destroy(&self->cache_lock);
+    free(self);
 }
 
 void *hb_cl_calloc(hb_cl_context_t *context, size_t size)

@@ -65,31 +65,20 @@ static cl_mem ensure_buffer(hb_cl_context_t *context, cl_mem *buffer, size_t siz
     return *buffer;
 }
 
-/* Leaves the last step's result in `picture`, and in `shared` if that is not NULL. */
-static bool enqueue_steps(hb_cl_chain_t *chain, lane_t *lane, hb_block_t *shared, hb_cl_picture_t *picture)
+/* Makes the output's own memory the picture that the last step writes. */
+static cl_mem lend_output(hb_cl_context_t *context, lane_t *lane, hb_block_t *output, hb_layout_t *layout)
 {
-    hb_cl_context_t *context = chain->context;
-    if (chain->temporary_size && !ensure_buffer(context, &lane->temporary, chain->temporary_size))
-        return false;
-
-    *picture = lane->input;
-    for (int i = 0; i < chain->sequence->count; i++) {
-        hb_cl_picture_t result = { .layout = hb_layout_for(&chain->sequence->plans[i]->output) };
-        result.buffer = shared && i == chain->sequence->count - 1
-                            ? hb_cl_block_unmap(context, lane->queue, shared)
-                            : ensure_buffer(context, &lane->results[i % 2], chain->result_sizes[i % 2]);
-        if (!result.buffer || !hb_cl_step_enqueue(context, &chain->steps[i], lane->queue, picture, &result,
-                                                  lane->temporary, lane->launched[i]))
-            return false;
-        *picture = result;
-    }
-    return true;
+    size_t offset = 0;
+    cl_mem buffer = hb_cl_block_unmap(context, lane->queue, output, &offset);
+    for (int plane = 0; plane < HB_MAX_PLANES; plane++)
+        layout->offset[plane] += offset;
+    return buffer;
 }
 
-static bool enqueue_download(hb_cl_context_t *context, lane_t *lane, const hb_cl_picture_t *result, hb_block_t *block)
+static bool enqueue_download(hb_cl_context_t *context, lane_t *lane, const hb_cl_picture_t *result, hb_block_t *output)
 {
     const size_t size = result->layout.size - HB_PICTURE_OVERREAD;
-    if (!HB_CL_CALL(context, clEnqueueReadBuffer, lane->queue, result->buffer, CL_FALSE, 0, size, block->data, 0, NULL,
+    if (!HB_CL_CALL(context, clEnqueueReadBuffer, lane->queue, result->buffer, CL_FALSE, 0, size, output->data, 0, NULL,
                     &lane->done))
         return false;
     context->counters->downloads++;
@@ -97,23 +86,44 @@ static bool enqueue_download(hb_cl_context_t *context, lane_t *lane, const hb_cl
     return true;
 }
 
+/* Everything from the lane's input to the result in `output`. */
+static bool enqueue_steps(hb_cl_chain_t *chain, lane_t *lane, hb_block_t *output)
+{
+    hb_cl_context_t *context = chain->context;
+    if (chain->temporary_size && !ensure_buffer(context, &lane->temporary, chain->temporary_size))
+        return false;
+
+    const bool in_place = hb_cl_block_is_shared(context, output);
+    hb_cl_picture_t picture = lane->input;
+    for (int i = 0; i < chain->sequence->count; i++) {
+        hb_cl_picture_t result = { .layout = hb_layout_for(&chain->sequence->plans[i]->output) };
+        result.buffer = in_place && i == chain->sequence->count - 1
+                            ? lend_output(context, lane, output, &result.layout)
+                            : ensure_buffer(context, &lane->results[i % 2], chain->result_sizes[i % 2]);
+        if (!result.buffer || !hb_cl_step_enqueue(context, &chain->steps[i], lane->queue, &picture, &result,
+                                                  lane->temporary, lane->launched[i]))
+            return false;
+        picture = result;
+    }
+    return in_place ? hb_cl_block_map(context, lane->queue, output, &lane->done)
+                    : enqueue_download(context, lane, &picture, output);
+}
+
 bool hb_cl_chain_start(hb_cl_chain_t *chain, int index, const hb_buffer_t *input, hb_buffer_t *output)
 {
     hb_cl_context_t *context = chain->context;
     lane_t *lane = &chain->lanes[index];
-    hb_block_t *shared = hb_cl_block_is_shared(context, output->block) ? output->block : NULL;
 
     /* The input is sent even where memory is shared: a kernel may not read a buffer that is mapped for writing, and
      * the decoder, which may still predict from the picture, needs it to stay mapped. */
-    hb_cl_picture_t result;
     if (context->retired || !hb_cl_upload(context, lane->queue, input, &lane->input) ||
-        !enqueue_steps(chain, lane, shared, &result))
-        return false;
-    if (shared ? !hb_cl_block_map(context, lane->queue, shared, &lane->done)
-               : !enqueue_download(context, lane, &result, output->block))
+        !enqueue_steps(chain, lane, output->block))
         return false;
 
-    output->picture = hb_picture_at(hb_sequence_output(chain->sequence), &result.layout, output->block->data);
+    /* Mapping may have moved the block. */
+    const hb_shape_t *shape = hb_sequence_output(chain->sequence);
+    const hb_layout_t layout = hb_layout_for(shape);
+    output->picture = hb_picture_at(shape, &layout, output->block->data);
     return HB_CL_CALL(context, clFlush, lane->queue);
 }
 
@@ -154,13 +164,13 @@ bool hb_cl_chain_drain(hb_cl_chain_t *chain, int index)
     return idle;
 }
 
-void hb_cl_chain_close(hb_cl_chain_t **reference)
+void hb_cl_chain_close(hb_cl_chain_t **chain)
 {
-    hb_cl_chain_t *chain = *reference;
-    *reference = NULL;
-    if (!chain)
+    hb_cl_chain_t *self = *chain;
+    *chain = NULL;
+    if (!self)
         return;
-    for (lane_t *lane = chain->lanes; lane < chain->lanes + HB_CL_MAX_LANES; lane++) {
+    for (lane_t *lane = self->lanes; lane < self->lanes + HB_CL_MAX_LANES; lane++) {
         hb_cl_release_buffer(&lane->input.buffer);
         hb_cl_release_buffer(&lane->results[0]);
         hb_cl_release_buffer(&lane->results[1]);
@@ -169,6 +179,6 @@ void hb_cl_chain_close(hb_cl_chain_t **reference)
             clReleaseCommandQueue(lane->queue);
     }
     for (int i = 0; i < HB_MAX_STEPS; i++)
-        hb_cl_step_clear(&chain->steps[i]);
-    free(chain);
+        hb_cl_step_clear(&self->steps[i]);
+    free(self);
 }

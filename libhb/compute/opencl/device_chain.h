@@ -18,15 +18,16 @@ hb_cl_chain_t *hb_cl_chain_open(hb_cl_context_t *context, const hb_sequence_t *s
 
 int hb_cl_chain_lanes(const hb_cl_chain_t *chain);
 
-/* Starts a picture in an idle lane. `output` has a block of hb_layout_for() the sequence's output. Both buffers are the
- * device's until hb_cl_chain_finish() succeeds or hb_cl_chain_drain() does, whatever this returns. */
-bool hb_cl_chain_start(hb_cl_chain_t *chain, int lane, const hb_buffer_t *input, hb_buffer_t *output);
+/* Starts a picture in the lane of that index, which is idle. `output` has a block of hb_layout_for() the sequence's
+ * output. Both buffers are the device's until hb_cl_chain_finish() succeeds or hb_cl_chain_drain() does, whatever this
+ * returns. */
+bool hb_cl_chain_start(hb_cl_chain_t *chain, int index, const hb_buffer_t *input, hb_buffer_t *output);
 
 /* Sleeps until the lane's picture is in its output. */
-bool hb_cl_chain_finish(hb_cl_chain_t *chain, int lane);
+bool hb_cl_chain_finish(hb_cl_chain_t *chain, int index);
 
 /* Waits for whatever the lane was given, after a failure too. False if the driver cannot say that it has stopped. */
-bool hb_cl_chain_drain(hb_cl_chain_t *chain, int lane);
+bool hb_cl_chain_drain(hb_cl_chain_t *chain, int index);
 
 /* Every lane must be finished or drained. */
 void hb_cl_chain_close(hb_cl_chain_t **chain);

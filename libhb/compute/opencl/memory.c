@@ -12,6 +12,7 @@ typedef struct hb_cl_slab {
     struct hb_cl_slab *next;
     cl_mem buffer;
     uint8_t *mapping; /* NULL while it is lent to the device. */
+    size_t offset;    /* Of the first block. */
     size_t block_size;
     int block_count;
     int used; /* A bit for each block. */
@@ -22,7 +23,7 @@ typedef struct hb_cl_slab {
 
 static uint8_t *first_block(const slab_t *slab)
 {
-    return slab->mapping + -(uintptr_t)slab->mapping % HB_PICTURE_ALIGN;
+    return slab->mapping + slab->offset;
 }
 
 /* Blocks unless there is an event to wait for. */
@@ -57,6 +58,7 @@ static slab_t *add_slab(hb_cl_context_t *context, size_t block_size)
         free_slab(context, slab);
         return NULL;
     }
+    slab->offset = -(uintptr_t)slab->mapping % HB_PICTURE_ALIGN;
     slab->next = context->slabs;
     context->slabs = slab;
     return slab;
@@ -100,16 +102,16 @@ void hb_cl_block_release(hb_cl_context_t *context, hb_block_t *block)
 
 bool hb_cl_block_is_shared(const hb_cl_context_t *context, const hb_block_t *block)
 {
-    const slab_t *slab = block->handle;
-    return context->device->shares_memory && slab && block->data == slab->mapping;
+    return context->device->shares_memory && block->handle;
 }
 
-cl_mem hb_cl_block_unmap(hb_cl_context_t *context, cl_command_queue queue, hb_block_t *block)
+cl_mem hb_cl_block_unmap(hb_cl_context_t *context, cl_command_queue queue, hb_block_t *block, size_t *offset)
 {
     slab_t *slab = block->handle;
     if (!HB_CL_CALL(context, clEnqueueUnmapMemObject, queue, slab->buffer, slab->mapping, 0, NULL, NULL))
         return NULL;
     block->data = slab->mapping = NULL;
+    *offset = slab->offset;
     return slab->buffer;
 }
 
@@ -119,6 +121,6 @@ bool hb_cl_block_map(hb_cl_context_t *context, cl_command_queue queue, hb_block_
     if (!map_slab(context, queue, slab, done))
         return false;
     block->data = first_block(slab);
-    return hb_cl_check(context, "mapping at an aligned address",
-                       block->data == slab->mapping ? CL_SUCCESS : CL_MAP_FAILURE);
+    const bool aligned = (uintptr_t)block->data % HB_PICTURE_ALIGN == 0;
+    return hb_cl_check(context, "mapping at an aligned address", aligned ? CL_SUCCESS : CL_MAP_FAILURE);
 }
