@@ -68,6 +68,11 @@ static hb_status_t find_required_device(const hb_job_compute_t *settings, const 
 
 static const hb_cl_device_t *find_gpu(void)
 {
+    /* Asking PoCL, which runs on the CPU, would load its compiler: 60 MB that stay for the rest of the job. */
+    if (hb_cl_has_only_pocl(HB_CL_VENDOR_FOLDER)) {
+        hb_log(HB_LOG_VERBOSE, "OpenCL: PoCL is the only driver, so the kernels stay on the CPU");
+        return NULL;
+    }
     const hb_cl_device_list_t *list = hb_cl_devices();
     const hb_cl_device_t *gpu = hb_cl_best_device(list, true);
     if (!gpu && list->failure[0])

@@ -5,6 +5,9 @@
 #include <stdarg.h>
 
 #include <cmocka.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 #define GB(count) ((cl_ulong)(count) << 30)
 
@@ -43,11 +46,41 @@ static void the_automatic_choice_is_a_working_gpu_or_nothing(void **state)
     assert_int_equal(choose(cpu, broken_card, true), -1);
 }
 
+static void touch(const char *name)
+{
+    FILE *file = fopen(name, "w");
+    assert_true(file && fclose(file) == 0);
+}
+
+static void pocl_alone_is_recognised_without_loading_it(void **state)
+{
+    (void)state;
+    char folder[] = P_tmpdir "/vendors-XXXXXX";
+    assert_true(mkdtemp(folder) && chdir(folder) == 0);
+    unsetenv("OCL_ICD_VENDORS");
+    unsetenv("OCL_ICD_FILENAMES");
+    unsetenv("OPENCL_VENDOR_PATH");
+
+    assert_false(hb_cl_has_only_pocl(folder));
+    touch("rusticl.icd");
+    assert_false(hb_cl_has_only_pocl(folder));
+    touch("pocl.icd");
+    assert_false(hb_cl_has_only_pocl(folder));
+    unlink("rusticl.icd");
+    assert_true(hb_cl_has_only_pocl(folder));
+    setenv("OCL_ICD_FILENAMES", "libnvidia-opencl.so.1", 1);
+    assert_false(hb_cl_has_only_pocl(folder));
+
+    unlink("pocl.icd");
+    rmdir(folder);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_better_device_wins_wherever_it_is_listed),
         cmocka_unit_test(the_automatic_choice_is_a_working_gpu_or_nothing),
+        cmocka_unit_test(pocl_alone_is_recognised_without_loading_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,8 +4,11 @@
 #include "libhb/compute/opencl/errors.h"
 
 #include <CL/cl_ext.h>
+#include <glob.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define MAX_PLATFORMS 16
@@ -116,6 +119,19 @@ const hb_cl_device_list_t *hb_cl_devices(void)
 {
     pthread_once(&machine_once, list_machine);
     return &machine;
+}
+
+bool hb_cl_has_only_pocl(const char *vendor_folder)
+{
+    if (getenv("OCL_ICD_VENDORS") || getenv("OCL_ICD_FILENAMES") || getenv("OPENCL_VENDOR_PATH"))
+        return false;
+    char pattern[PATH_MAX];
+    snprintf(pattern, sizeof pattern, "%s/*.icd", vendor_folder);
+    glob_t files = { 0 };
+    const bool only_pocl = glob(pattern, 0, NULL, &files) == 0 && files.gl_pathc == 1 &&
+                           strcmp(strrchr(files.gl_pathv[0], '/'), "/pocl.icd") == 0;
+    globfree(&files);
+    return only_pocl;
 }
 
 /* A card with memory of its own beats a GPU inside the processor, which claims the host's memory as its size. */

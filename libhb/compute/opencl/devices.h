@@ -35,6 +35,12 @@ typedef struct hb_cl_device_list {
 /* The first call loads the drivers, which takes tenths of a second; the list never changes. Thread-safe. */
 const hb_cl_device_list_t *hb_cl_devices(void);
 
+/* Where the OpenCL loader finds drivers, unless the environment says otherwise. */
+#define HB_CL_VENDOR_FOLDER "/etc/OpenCL/vendors"
+
+/* Whether PoCL is the one driver that the loader would find. Loads nothing. */
+bool hb_cl_has_only_pocl(const char *vendor_folder);
+
 /* The best usable device, or NULL. */
 const hb_cl_device_t *hb_cl_best_device(const hb_cl_device_list_t *list, bool gpu_only);
 
