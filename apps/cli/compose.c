@@ -1,49 +1,16 @@
 #include "compose.h"
 
 #include "console.h"
+#include "values.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
-/* JSON strings are UTF-8, so a job takes any other file name as an array of bytes. */
-static json_t *file_name_json(const char *path)
+static bool is_same_file(const char *a, const char *b)
 {
-    json_t *name = json_string(path);
-    if (name)
-        return name;
-    name = json_array();
-    for (; *path; path++) {
-        if (json_array_append_new(name, json_integer((unsigned char)*path)) != 0) {
-            json_decref(name);
-            return NULL;
-        }
-    }
-    return name;
-}
-
-/* Narrows a job's "Audio", which has one output for each track of the source, to the tracks numbered. */
-static hb_status_t pick_audio(json_t *audio, const json_t *numbers, hb_error_t *error)
-{
-    json_t *all = json_object_get(audio, "AudioList");
-    size_t count = json_array_size(all);
-    if (count == 0) {
-        console_warning("-a/--audio: the source has no sound");
-        return HB_OK;
-    }
-
-    json_t *picked = json_array();
-    hb_status_t status = HB_OK;
-    for (size_t i = 0; status == HB_OK && i < json_array_size(numbers); i++) {
-        size_t number = (size_t)json_integer_value(json_array_get(numbers, i));
-        if (number > count)
-            status = cli_fail(error, HB_ERR_INVALID, "-a/--audio: the source has no track %zu; its last is %zu", number,
-                              count);
-        else if (json_array_append(picked, json_array_get(all, number - 1)) != 0)
-            status = cli_fail_memory(error);
-    }
-    if (status == HB_OK && json_object_set(audio, "AudioList", picked) != 0)
-        status = cli_fail_memory(error);
-    json_decref(picked);
-    return status;
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }
 
 /* Adds what a preset cannot hold. */
@@ -51,11 +18,6 @@ static hb_status_t complete(const request_t *request, json_t *draft, hb_job_t **
 {
     if (json_object_set_new(json_object_get(draft, "Destination"), "File", file_name_json(request->output)) != 0)
         return cli_fail_memory(error);
-    if (json_array_size(request->audio_tracks) > 0) {
-        hb_status_t status = pick_audio(json_object_get(draft, "Audio"), request->audio_tracks, error);
-        if (status != HB_OK)
-            return status;
-    }
 
     char *json = json_dumps(draft, JSON_INDENT(4) | JSON_SORT_KEYS | JSON_REAL_PRECISION(15));
     if (!json)
@@ -94,6 +56,9 @@ static hb_status_t check(const request_t *request, const char *preset, unsigned 
         return cli_fail(error, HB_ERR_INVALID, "no source: name it with -i FILE, or see --help");
     if (!request->output)
         return cli_fail(error, HB_ERR_INVALID, "no output: name it with -o FILE");
+    if (request->chapter_file && is_same_file(request->chapter_file, request->output))
+        return cli_fail(error, HB_ERR_INVALID, "the output %s is the file of chapter names; choose another name",
+                        request->output);
     request_warn(request);
     return HB_OK;
 }

@@ -39,7 +39,7 @@ static void print_wrapped(const char *text, int column)
 void help_print(void)
 {
     puts("Usage: downshift -i SOURCE -o OUTPUT [OPTION]...\n"
-         "Transcodes a video file to H.264 and AAC, in MP4 or Matroska.");
+         "Transcodes a video file to H.264, in MP4 or Matroska.");
     for (const option_spec_t *option = options; option->name; option++) {
         if (option->heading)
             printf("\n%s:\n", option->heading);

@@ -1,10 +1,12 @@
 #include "option_actions.h"
 
 #include "console.h"
+#include "values.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #define DIGITS "0123456789"
 
@@ -18,13 +20,12 @@ option_label_t option_label(const option_spec_t *option)
     return label;
 }
 
-static hb_status_t set_key_to_part(request_t *request, const char *flag, const char *key, const char *value,
-                                   size_t length, hb_error_t *error)
+/* Consumes `value`, which is NULL if it could not be made from the flag's text. */
+static hb_status_t set_json(request_t *request, const char *flag, const char *key, json_t *value, hb_error_t *error)
 {
-    json_t *text = json_stringn(value, length);
-    if (!text)
+    if (!value)
         return cli_fail(error, HB_ERR_INVALID, "the value is not UTF-8 text");
-    if (json_object_set_new(request->preset, key, text) != 0 ||
+    if (json_object_set_new(request->preset, key, value) != 0 ||
         json_object_set_new(request->flags, key, json_string(flag)) != 0)
         return cli_fail_memory(error);
     return HB_OK;
@@ -32,7 +33,7 @@ static hb_status_t set_key_to_part(request_t *request, const char *flag, const c
 
 static hb_status_t set_key(request_t *request, const char *flag, const char *key, const char *value, hb_error_t *error)
 {
-    return set_key_to_part(request, flag, key, value, strlen(value), error);
+    return set_json(request, flag, key, json_string(value), error);
 }
 
 /* Sets one key from each part of a value such as 0:0:8:8. `keys` ends with NULL. */
@@ -45,7 +46,7 @@ static hb_status_t set_keys_from_parts(request_t *request, const option_spec_t *
         size_t length = strcspn(part, ":");
         if (part[length] != (keys[1] ? ':' : '\0'))
             return cli_fail(error, HB_ERR_INVALID, "\"%s\" is not of the form %s", value, option->value);
-        status = set_key_to_part(request, flag.text, *keys, part, length, error);
+        status = set_json(request, flag.text, *keys, json_stringn(part, length), error);
         part += length + 1;
     }
     return status;
@@ -56,9 +57,13 @@ hb_status_t option_apply(request_t *request, const option_spec_t *option, const 
     if (option->action != ACTION_TRANSCODE)
         request->action = option->action;
     hb_status_t status = HB_OK;
-    if (option->key)
-        status =
-            set_key(request, option_label(option).text, option->key, option->setting ? option->setting : value, error);
+    if (!value)
+        value = option->bare;
+    if (option->key) {
+        const char *text = option->setting ? option->setting : value;
+        json_t *setting = option->separator ? list_json(text, option->separator, json_string) : json_string(text);
+        status = set_json(request, option_label(option).text, option->key, setting, error);
+    }
     return status == HB_OK && option->apply ? option->apply(request, option, value, error) : status;
 }
 
@@ -92,22 +97,34 @@ hb_status_t set_unsharp(request_t *request, const option_spec_t *option, const c
     return status == HB_OK ? set_key(request, flag.text, "PictureSharpenCustom", value, error) : status;
 }
 
-hb_status_t set_audio_tracks(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
+static hb_status_t set_file_list(request_t *request, const option_spec_t *option, const char *key, const char *value,
+                                 hb_error_t *error)
 {
-    bool none = strcasecmp(value, "none") == 0;
-    json_array_clear(request->audio_tracks);
-    for (const char *item = none ? NULL : value; item;) {
-        char *end;
-        long number = strtol(item, &end, 10);
-        if (number < 1 || (*end && *end != ','))
-            return cli_fail(error, HB_ERR_INVALID, "\"%s\" is not a list of track numbers from 1, such as 1,2, or none",
-                            value);
-        if (json_array_append_new(request->audio_tracks, json_integer(number)) != 0)
-            return cli_fail_memory(error);
-        item = *end ? end + 1 : NULL;
-    }
-    /* The numbers pick from a job that has every track. */
-    return set_key(request, option_label(option).text, "AudioTrackSelectionBehavior", none ? "none" : "all", error);
+    /* A film's name often has a comma in it. */
+    bool is_one_file = access(value, F_OK) == 0;
+    json_t *files = is_one_file ? json_pack("[o]", file_name_json(value)) : list_json(value, ',', file_name_json);
+    return files ? set_json(request, option_label(option).text, key, files, error) : cli_fail_memory(error);
+}
+
+hb_status_t set_srt_files(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
+{
+    return set_file_list(request, option, "DownshiftSrtFiles", value, error);
+}
+
+hb_status_t set_ssa_files(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
+{
+    return set_file_list(request, option, "DownshiftSsaFiles", value, error);
+}
+
+hb_status_t set_chapter_names(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
+{
+    if (!value)
+        return HB_OK;
+    request->chapter_file = value;
+    json_t *names;
+    hb_status_t status = chapter_names_json(value, &names, error);
+    return status == HB_OK ? set_json(request, option_label(option).text, "DownshiftChapterNames", names, error)
+                           : status;
 }
 
 hb_status_t set_verbosity(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
@@ -183,10 +200,22 @@ static hb_status_t choose_custom_aspect(request_t *request, hb_error_t *error)
     return status;
 }
 
+/* A flag that set `cause` sets `key` too, unless another flag has. */
+static hb_status_t imply(request_t *request, const char *cause, const char *key, const char *value, hb_error_t *error)
+{
+    const char *flag = flag_of(request, cause);
+    return flag && !flag_of(request, key) ? set_key(request, flag, key, value, error) : HB_OK;
+}
+
 hb_status_t options_finish(request_t *request, hb_error_t *error)
 {
     hb_status_t status = choose_format(request, error);
     if (status == HB_OK)
         status = choose_rate_control(request, error);
+    const char *rate = json_string_value(json_object_get(request->preset, "VideoFramerate"));
+    if (status == HB_OK && rate && strcasecmp(rate, "auto") != 0)
+        status = imply(request, "VideoFramerate", "VideoFramerateMode", "pfr", error);
+    if (status == HB_OK)
+        status = imply(request, "SubtitleLanguageList", "SubtitleTrackSelectionBehavior", "first", error);
     return status == HB_OK ? choose_custom_aspect(request, error) : status;
 }

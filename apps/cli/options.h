@@ -19,10 +19,12 @@ struct option_spec {
     const char *help;
     const char *key;       /* The preset key that the flag sets, */
     const char *setting;   /* and what to, if not to the flag's value. */
+    const char *bare;      /* What an optional value is when it is left out. */
     option_apply_t *apply; /* For a flag that does more than set its key. */
     action_t action;       /* For one that replaces the transcode. */
     char letter;
-    bool optional; /* The value may be left out, so it needs "=". */
+    char separator; /* Splits the value into a list. */
+    bool optional;  /* The value may be left out, so it needs "=". */
 };
 
 typedef struct option_alias {

@@ -136,10 +136,9 @@ hb_status_t request_parse(int argc, char **argv, request_t *request, hb_error_t 
     *request = (request_t){
         .preset = json_object(),
         .flags = json_object(),
-        .audio_tracks = json_array(),
         .log_level = HB_LOG_INFO,
     };
-    if (!request->preset || !request->flags || !request->audio_tracks)
+    if (!request->preset || !request->flags)
         return cli_fail_memory(error);
 
     grammar_t grammar;
@@ -156,19 +155,41 @@ void request_clear(request_t *request)
 {
     json_decref(request->preset);
     json_decref(request->flags);
-    json_decref(request->audio_tracks);
     *request = (request_t){ 0 };
 }
 
 static bool key_is(const request_t *request, const char *key, const char *value)
 {
     const char *text = json_string_value(json_object_get(request->preset, key));
-    return text && (!value || strcmp(text, value) == 0);
+    return text && strcmp(text, value) == 0;
 }
 
 static bool key_is_set(const request_t *request, const char *key)
 {
-    return key_is(request, key, NULL);
+    return json_object_get(request->preset, key) != NULL;
+}
+
+/* Warns of each flag that sets a key starting with `prefix`, unless `flag` has set the key `needed`. */
+static void warn_without(const request_t *request, const char *prefix, const char *needed, const char *flag)
+{
+    if (key_is_set(request, needed))
+        return;
+    for (void *at = json_object_iter(request->flags); at; at = json_object_iter_next(request->flags, at)) {
+        if (strncmp(json_object_iter_key(at), prefix, strlen(prefix)) == 0)
+            console_warning("%s has no effect without %s", json_string_value(json_object_iter_value(at)), flag);
+    }
+}
+
+static void warn_of_tracks(const request_t *request)
+{
+    if (key_is_set(request, "DownshiftAudioTracks") &&
+        (key_is_set(request, "AudioLanguageList") || key_is(request, "AudioTrackSelectionBehavior", "all")))
+        console_warning("--all-audio and --audio-lang-list have no effect with -a/--audio");
+    warn_without(request, "DownshiftSrt", "DownshiftSrtFiles", "--srt-file");
+    warn_without(request, "DownshiftSsa", "DownshiftSsaFiles", "--ssa-file");
+    if (key_is_set(request, "VideoFramerate") && !key_is(request, "VideoFramerate", "auto") &&
+        key_is(request, "VideoFramerateMode", "vfr"))
+        console_warning("-r/--rate has no effect with --vfr");
 }
 
 void request_warn(const request_t *request)
@@ -190,6 +211,7 @@ void request_warn(const request_t *request)
         console_warning("-n/--crop has no effect with a later --crop-mode");
     if (key_is_set(request, "PictureDARWidth") && key_is(request, "PictureKeepRatio", "true"))
         console_warning("--display-width has no effect with --keep-display-aspect");
+    warn_of_tracks(request);
 }
 
 void request_blame_flag(const request_t *request, hb_error_t *error)

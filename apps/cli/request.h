@@ -22,11 +22,11 @@ typedef enum stats_form {
 typedef struct request {
     action_t action;
     const char *input, *output;
-    json_t *preset;       /* The preset keys that flags have set. libhb checks the values. */
-    json_t *flags;        /* For each of those keys, the flag that set it. */
-    json_t *audio_tracks; /* Numbers from 1; empty leaves the choice to the preset. */
-    const char *stray;    /* The first word that belongs to no flag, */
-    int stray_count;      /* and how many there are. */
+    json_t *preset; /* The preset keys that flags have set. libhb checks the values. */
+    json_t *flags;  /* For each of those keys, the flag that set it. */
+    const char *chapter_file;
+    const char *stray; /* The first word that belongs to no flag, */
+    int stray_count;   /* and how many there are. */
     hb_log_level_t log_level;
     stats_form_t stats;
 } request_t;

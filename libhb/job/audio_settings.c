@@ -1,76 +1,228 @@
 #include "libhb/job/audio_settings.h"
 
+#include "libhb/job/json.h"
+#include "libhb/job/track_choice.h"
+
+#include <stdlib.h>
+
 enum {
-    MAX_TRACK = 9999,
-    MAX_BITRATE_KBPS = 2304
+    MIN_BITRATE_KBPS = 6,
+    MAX_BITRATE_KBPS = 6144,
+    MAX_GAIN_DB = 60,
+    MAX_CHANNELS = 8
 };
 
-typedef struct audio_keys {
-    const char *encoder, *bitrate, *mixdown, *sample_rate;
-} audio_keys_t;
+/* An encoder is an hb_audio_codec_t, or HB_COPY_ flags above that. */
+#define COPY(flags)     ((flags) << 8)
+#define COPY_FLAGS(mix) ((unsigned)(mix) >> 8)
+#define COPY_ANY        (2 * HB_COPY_PCM - 1)
 
-static const audio_keys_t preset_keys = { "AudioEncoder", "AudioBitrate", "AudioMixdown", "AudioSamplerate" };
-static const audio_keys_t job_keys = { "Encoder", "Bitrate", "Mixdown", "Samplerate" };
+#define MIX(kind, channels) ((kind) << 8 | (channels))
 
-/* HandBrake's names and number for AAC. */
+// clang-format off
+/* The numbers, here and below, are HandBrake's. */
+#define CODEC_CHOICES                                                                                                  \
+    { "av_aac", HB_AUDIO_AAC }, { "ac3", HB_AUDIO_AC3 }, { "eac3", HB_AUDIO_EAC3 }, { "mp3", HB_AUDIO_MP3 },           \
+    { "opus", HB_AUDIO_OPUS }, { "flac16", HB_AUDIO_FLAC16 }, { "flac24", HB_AUDIO_FLAC24 },                           \
+    { "aac", HB_AUDIO_AAC }, { "faac", HB_AUDIO_AAC }, { "ffaac", HB_AUDIO_AAC }, { "fdk_aac", HB_AUDIO_AAC },         \
+    { "ca_aac", HB_AUDIO_AAC }, { "ffac3", HB_AUDIO_AC3 }, { "lame", HB_AUDIO_MP3 }, { "flac", HB_AUDIO_FLAC16 },      \
+    { "ffflac", HB_AUDIO_FLAC16 }, { "ffflac24", HB_AUDIO_FLAC24 },                                                    \
+    { "65536", HB_AUDIO_AAC }, { "2048", HB_AUDIO_AC3 }, { "16777216", HB_AUDIO_EAC3 }, { "512", HB_AUDIO_MP3 },       \
+    { "67108864", HB_AUDIO_OPUS }, { "1048576", HB_AUDIO_FLAC16 }, { "2097152", HB_AUDIO_FLAC24 }
+
+#define COPY_CHOICES(prefix)                                                                                           \
+    { prefix "aac", COPY(HB_COPY_AAC) }, { prefix "ac3", COPY(HB_COPY_AC3) }, { prefix "eac3", COPY(HB_COPY_EAC3) },   \
+    { prefix "truehd", COPY(HB_COPY_TRUEHD) }, { prefix "dts", COPY(HB_COPY_DTS) },                                    \
+    { prefix "dtshd", COPY(HB_COPY_DTSHD) }, { prefix "mp2", COPY(HB_COPY_MP2) }, { prefix "mp3", COPY(HB_COPY_MP3) }, \
+    { prefix "flac", COPY(HB_COPY_FLAC) }, { prefix "opus", COPY(HB_COPY_OPUS) },                                      \
+    { prefix "vorbis", COPY(HB_COPY_VORBIS) }, { prefix "alac", COPY(HB_COPY_ALAC) }, { prefix "pcm", COPY(HB_COPY_PCM) }
+
+static const hb_choice_t codecs[] = { CODEC_CHOICES, { 0 } };
+static const hb_choice_t copyable[] = { COPY_CHOICES(""), COPY_CHOICES("copy:"), { "none", 0 }, { 0 } };
 static const hb_choice_t encoders[] = {
-    { "av_aac", 0 },  { "aac", 0 },    { "faac", 0 },  { "ffaac", 0 },
-    { "fdk_aac", 0 }, { "ca_aac", 0 }, { "65536", 0 }, { 0 },
+    CODEC_CHOICES, { "copy", COPY(COPY_ANY) }, COPY_CHOICES("copy:"), { "none", HB_AUDIO_NO_OUTPUT },
+    { "1327310848", COPY(COPY_ANY) }, { "1073807360", COPY(HB_COPY_AAC) }, { "1073743872", COPY(HB_COPY_AC3) },
+    { "1090519040", COPY(HB_COPY_EAC3) }, { "1107296256", COPY(HB_COPY_TRUEHD) }, { "1073750016", COPY(HB_COPY_DTS) },
+    { "1074003968", COPY(HB_COPY_DTSHD) }, { "1207959552", COPY(HB_COPY_MP2) }, { "1074266112", COPY(HB_COPY_MP3) },
+    { "1074790400", COPY(HB_COPY_FLAC) }, { "1140850688", COPY(HB_COPY_OPUS) },
+    { 0 },
 };
 
-/* By their channels. HandBrake's default, dpl2, is stereo too. */
 static const hb_choice_t mixdowns[] = {
-    { "mono", 1 }, { "stereo", 2 }, { "5point1", 6 }, { "6point1", 7 }, { "7point1", 8 }, { "dpl2", 2 }, { 0 },
+    { "mono", 1 }, { "left_only", MIX(HB_MIXDOWN_LEFT_ONLY, 1) }, { "right_only", MIX(HB_MIXDOWN_RIGHT_ONLY, 1) },
+    { "stereo", 2 }, { "dpl1", MIX(HB_MIXDOWN_DPL1, 2) }, { "dpl2", MIX(HB_MIXDOWN_DPL2, 2) },
+    { "5point1", 6 }, { "6point1", 7 }, { "7point1", 8 }, { "5_2_lfe", 8 }, { "6ch", 6 }, { "none", 8 }, { "auto", 0 },
+    { "-1", 0 }, { "0", 8 }, { "1", 1 }, { "2", MIX(HB_MIXDOWN_LEFT_ONLY, 1) }, { "3", MIX(HB_MIXDOWN_RIGHT_ONLY, 1) },
+    { "4", 2 }, { "5", MIX(HB_MIXDOWN_DPL1, 2) }, { "6", MIX(HB_MIXDOWN_DPL2, 2) }, { "7", 6 }, { "8", 7 }, { "9", 8 },
+    { "10", 8 },
+    { 0 },
 };
 
 /* Jobs give hertz, and presets kilohertz. */
 static const hb_choice_t sample_rates[] = {
-    { "auto", 0 },       { "8000", 8000 },   { "11025", 11025 },
-    { "12000", 12000 },  { "16000", 16000 }, { "22050", 22050 },
-    { "24000", 24000 },  { "32000", 32000 }, { "44100", 44100 },
-    { "48000", 48000 },  { "0", 0 },         { "8", 8000 },
-    { "11.025", 11025 }, { "12", 12000 },    { "16", 16000 },
-    { "22.05", 22050 },  { "24", 24000 },    { "32", 32000 },
-    { "44.1", 44100 },   { "48", 48000 },    { 0 },
+    { "auto", 0 }, { "8000", 8000 }, { "11025", 11025 }, { "12000", 12000 }, { "16000", 16000 }, { "22050", 22050 },
+    { "24000", 24000 }, { "32000", 32000 }, { "44100", 44100 }, { "48000", 48000 }, { "88200", 88200 },
+    { "96000", 96000 },
+    { "0", 0 }, { "8", 8000 }, { "11.025", 11025 }, { "12", 12000 }, { "16", 16000 }, { "22.05", 22050 },
+    { "24", 24000 }, { "32", 32000 }, { "44.1", 44100 }, { "48", 48000 }, { "88.2", 88200 }, { "96", 96000 },
+    { 0 },
 };
+// clang-format on
 
-static hb_job_audio_t read_output(const hb_fields_t *entry, const audio_keys_t *keys)
+static const hb_audio_keys_t job_keys = { "Encoder", "Bitrate", "Mixdown", "Samplerate", "Gain" };
+
+hb_audio_codec_t hb_field_audio_codec(const hb_fields_t *fields, const char *key, hb_audio_codec_t fallback)
 {
-    hb_field_choice(entry, keys->encoder, encoders, 0);
-    hb_job_audio_t audio = { .bitrate_kbps = hb_field_int(entry, keys->bitrate, 6, MAX_BITRATE_KBPS, 128) };
-    audio.max_channels = hb_field_choice(entry, keys->mixdown, mixdowns, 2);
-    audio.sample_rate = hb_field_choice(entry, keys->sample_rate, sample_rates, 0);
-    return audio;
+    return hb_field_choice(fields, key, codecs, (int)fallback);
 }
 
-hb_job_audio_t hb_audio_preset_read(const hb_fields_t *entry)
+hb_copy_policy_t hb_copy_policy_read(const hb_fields_t *fields, const char *mask_key, const char *fallback_key)
 {
-    static const hb_unsupported_t unsupported[] = {
-        { "AudioTrackQualityEnable", NULL },
-        { "AudioTrackGainSlider", NULL },
-        { "AudioTrackDRCSlider", NULL },
-        { "AudioNormalizeMixLevel", NULL },
-        { 0 },
+    hb_copy_policy_t policy = { .mask = hb_field_present(fields, mask_key) ? 0 : COPY_ANY };
+    for (int i = 0; i < hb_field_length(fields, mask_key); i++) {
+        hb_fields_t item = hb_fields_at(fields, i);
+        policy.mask |= COPY_FLAGS(hb_field_choice(&item, mask_key, copyable, 0));
+    }
+    /* "none" would lose the sound in silence. */
+    if (!hb_field_is(fields, fallback_key, "none"))
+        policy.fallback = hb_field_audio_codec(fields, fallback_key, HB_AUDIO_AAC);
+    return policy;
+}
+
+static int read_bitrate(const hb_fields_t *fields, const char *key, int fallback)
+{
+    /* HandBrake's front-ends write 0 or -1 for none. */
+    if (hb_field_is(fields, key, "auto") || hb_field_is(fields, key, "0") || hb_field_is(fields, key, "-1"))
+        return 0;
+    return hb_field_int(fields, key, MIN_BITRATE_KBPS, MAX_BITRATE_KBPS, fallback);
+}
+
+hb_audio_wish_t hb_audio_wish_read(const hb_fields_t *fields, const hb_audio_keys_t *keys, hb_audio_wish_t base)
+{
+    hb_audio_wish_t wish = { .encoder = hb_field_choice(fields, keys->encoder, encoders, base.encoder) };
+    if (wish.encoder != base.encoder && COPY_FLAGS(wish.encoder))
+        base.mix = 0;
+    wish.mix = hb_field_choice(fields, keys->mixdown, mixdowns, base.mix);
+
+    /* A bit rate suits only the codec and the channels that it was chosen for. */
+    bool same_sound = wish.encoder == base.encoder && (uint8_t)wish.mix == (uint8_t)base.mix;
+    wish.bitrate_kbps = read_bitrate(fields, keys->bitrate, same_sound ? base.bitrate_kbps : 0);
+    wish.sample_rate = hb_field_choice(fields, keys->sample_rate, sample_rates, base.sample_rate);
+    wish.gain_db = hb_field_real(fields, keys->gain, -MAX_GAIN_DB, MAX_GAIN_DB, base.gain_db);
+    return wish;
+}
+
+/* Who asks for a copy of one codec wants that codec, if we can encode it. */
+static hb_audio_codec_t fallback_for(unsigned flags, const hb_copy_policy_t *policy)
+{
+    switch (policy->fallback_always ? 0 : flags) {
+    case HB_COPY_AAC:
+        return HB_AUDIO_AAC;
+    case HB_COPY_AC3:
+        return HB_AUDIO_AC3;
+    case HB_COPY_EAC3:
+        return HB_AUDIO_EAC3;
+    case HB_COPY_MP3:
+        return HB_AUDIO_MP3;
+    case HB_COPY_OPUS:
+        return HB_AUDIO_OPUS;
+    case HB_COPY_FLAC:
+        return HB_AUDIO_FLAC24;
+    default:
+        return policy->fallback;
+    }
+}
+
+static int most_channels(hb_audio_codec_t codec)
+{
+    if (codec == HB_AUDIO_MP3)
+        return 2;
+    return codec == HB_AUDIO_AC3 || codec == HB_AUDIO_EAC3 ? 6 : MAX_CHANNELS;
+}
+
+hb_job_audio_t hb_audio_wish_settle(const hb_audio_wish_t *wish, const hb_copy_policy_t *policy)
+{
+    unsigned flags = COPY_FLAGS(wish->encoder);
+    hb_audio_codec_t codec = flags ? fallback_for(flags, policy) : (hb_audio_codec_t)wish->encoder;
+    int channels = wish->mix ? (uint8_t)wish->mix : MAX_CHANNELS;
+    return (hb_job_audio_t){
+        .copy_mask = flags == COPY_ANY ? policy->mask : flags,
+        .codec = codec,
+        .bitrate_kbps = wish->bitrate_kbps,
+        .mixdown = wish->mix >> 8,
+        .max_channels = HB_MIN(channels, most_channels(codec)),
+        .sample_rate = wish->sample_rate,
+        .gain_db = wish->gain_db,
     };
-    hb_fields_refuse(entry, unsupported);
-    return read_output(entry, &preset_keys);
 }
 
-hb_job_audio_t hb_audio_job_read(const hb_fields_t *entry)
+static void read_entry(const hb_fields_t *entry, hb_copy_policy_t policy, hb_job_t *job)
 {
     static const hb_unsupported_t unsupported[] = {
-        { "Quality", "-3" }, { "Gain", NULL }, { "DRC", NULL }, { "NormalizeMixLevel", NULL }, { "Name", NULL }, { 0 },
+        { "Quality", "-3" }, { "DRC", NULL }, { "NormalizeMixLevel", NULL }, { 0 }
     };
     hb_fields_refuse(entry, unsupported);
     hb_field_require(entry, "Track");
-    hb_job_audio_t audio = read_output(entry, &job_keys);
-    audio.track = hb_field_int(entry, "Track", 0, MAX_TRACK, 0);
-    return audio;
+    policy.fallback_always = hb_field_present(entry, "FallbackEncoder");
+    policy.fallback = hb_field_audio_codec(entry, "FallbackEncoder", policy.fallback);
+
+    hb_audio_wish_t wish = hb_audio_wish_read(entry, &job_keys, (hb_audio_wish_t){ 0 });
+    if (wish.encoder == HB_AUDIO_NO_OUTPUT)
+        return;
+    hb_job_audio_t *audio = &job->audio[job->audio_count++];
+    *audio = hb_audio_wish_settle(&wish, &policy);
+    audio->track = hb_field_int(entry, "Track", 0, HB_MAX_TRACK, 0);
+    audio->name = hb_fields_keep(entry, hb_field_text(entry, "Name", NULL));
 }
 
-json_t *hb_audio_job_json(const hb_job_audio_t *audio)
+void hb_audio_job_read(const hb_fields_t *audio, hb_job_t *job)
 {
-    return json_pack("{si ss si ss si}", "Track", audio->track, job_keys.encoder, encoders[0].name, job_keys.bitrate,
-                     audio->bitrate_kbps, job_keys.mixdown, hb_choice_name(mixdowns, audio->max_channels),
-                     job_keys.sample_rate, audio->sample_rate);
+    hb_copy_policy_t policy = hb_copy_policy_read(audio, "CopyMask", "FallbackEncoder");
+    int count = hb_field_count(audio, "AudioList");
+    job->audio = hb_fields_allocate(audio, count, sizeof *job->audio);
+    for (int i = 0; job->audio && i < count; i++) {
+        hb_fields_t entry = hb_field_item(audio, "AudioList", i);
+        read_entry(&entry, policy, job);
+    }
+}
+
+static bool copies_several(const hb_job_audio_t *audio)
+{
+    return (audio->copy_mask & (audio->copy_mask - 1)) != 0;
+}
+
+static json_t *entry_json(const hb_job_audio_t *audio)
+{
+    const char *codec = hb_choice_name(codecs, (int)audio->codec);
+    const char *copy = copies_several(audio) ? "copy" : hb_choice_name(encoders, COPY((int)audio->copy_mask));
+    return json_pack("{si ss ss* si ss si sf ss*}", "Track", audio->track, job_keys.encoder,
+                     audio->copy_mask ? copy : codec, "FallbackEncoder", audio->copy_mask ? codec : NULL,
+                     job_keys.bitrate, audio->bitrate_kbps, job_keys.mixdown,
+                     hb_choice_name(mixdowns, MIX((int)audio->mixdown, audio->max_channels)), job_keys.sample_rate,
+                     audio->sample_rate, job_keys.gain, audio->gain_db, "Name", audio->name);
+}
+
+static json_t *mask_json(unsigned mask)
+{
+    json_t *names = json_array();
+    for (int flag = 1; flag <= HB_COPY_PCM; flag *= 2) {
+        if (mask & (unsigned)flag)
+            names = hb_json_append(names, json_string(hb_choice_name(encoders, COPY(flag))));
+    }
+    return names;
+}
+
+json_t *hb_audio_job_json(const hb_job_t *job)
+{
+    json_t *object = json_object(), *list = json_array();
+    for (int i = 0; i < job->audio_count; i++) {
+        const hb_job_audio_t *audio = &job->audio[i];
+        list = hb_json_append(list, entry_json(audio));
+        /* Every plain "copy" of a job has the same mask. */
+        if (copies_several(audio)) {
+            object = hb_json_with(object, "CopyMask", mask_json(audio->copy_mask));
+            object = hb_json_with(object, "FallbackEncoder", json_string(hb_choice_name(codecs, (int)audio->codec)));
+        }
+    }
+    return hb_json_with(object, "AudioList", list);
 }

@@ -1,15 +1,43 @@
-/* The settings of one audio output, in presets and jobs. */
+/* The settings of an audio output, in presets and jobs. */
 #ifndef HB_JOB_AUDIO_SETTINGS_H
 #define HB_JOB_AUDIO_SETTINGS_H
 
 #include "libhb/job/fields.h"
 #include "libhb/job/job.h"
 
-/* An entry of a preset's AudioList, which names no track. */
-hb_job_audio_t hb_audio_preset_read(const hb_fields_t *entry);
+/* The encoder "none". */
+#define HB_AUDIO_NO_OUTPUT 0xff
 
-/* An entry of a job's AudioList. */
-hb_job_audio_t hb_audio_job_read(const hb_fields_t *entry);
-json_t *hb_audio_job_json(const hb_job_audio_t *audio);
+typedef struct hb_audio_keys {
+    const char *encoder, *bitrate, *mixdown, *sample_rate, *gain;
+} hb_audio_keys_t;
+
+/* An output as it was asked for. But for the encoder, 0 leaves the choice open. */
+typedef struct hb_audio_wish {
+    int encoder; /* An hb_audio_codec_t, HB_AUDIO_NO_OUTPUT, or HB_COPY_ flags from bit 8. */
+    int mix;     /* The channels, and an hb_mixdown_t from bit 8. */
+    int bitrate_kbps, sample_rate;
+    double gain_db;
+} hb_audio_wish_t;
+
+/* What the encoder "copy" means. */
+typedef struct hb_copy_policy {
+    unsigned mask;
+    hb_audio_codec_t fallback;
+    bool fallback_always; /* For "copy:ac3" and the like too, which otherwise fall back to their own codec. */
+} hb_copy_policy_t;
+
+hb_audio_codec_t hb_field_audio_codec(const hb_fields_t *fields, const char *key, hb_audio_codec_t fallback);
+hb_copy_policy_t hb_copy_policy_read(const hb_fields_t *fields, const char *mask_key, const char *fallback_key);
+
+/* What is absent comes from `base`, if it still suits. */
+hb_audio_wish_t hb_audio_wish_read(const hb_fields_t *fields, const hb_audio_keys_t *keys, hb_audio_wish_t base);
+
+/* All but the track and the name. Not for HB_AUDIO_NO_OUTPUT. */
+hb_job_audio_t hb_audio_wish_settle(const hb_audio_wish_t *wish, const hb_copy_policy_t *policy);
+
+/* A job's "Audio" object. */
+void hb_audio_job_read(const hb_fields_t *audio, hb_job_t *job);
+json_t *hb_audio_job_json(const hb_job_t *job);
 
 #endif

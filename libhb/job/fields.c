@@ -12,7 +12,8 @@
 #include <string.h>
 
 enum {
-    MAX_CHOICES = 32
+    MAX_CHOICES = 32,
+    MAX_FRAME_RATE = 1000
 };
 
 /* A value as a message or a list of choices would spell it. */
@@ -62,9 +63,21 @@ void hb_field_reject(const hb_fields_t *fields, const char *key, const char *for
     fields->document->status = hb_error_prefix(error, HB_ERR_INVALID, "%s%s", fields->prefix, key);
 }
 
+static json_t *item_of(json_t *list, const hb_fields_t *fields)
+{
+    size_t length = json_is_array(list) ? json_array_size(list) : 1;
+    size_t index = length == 1 && fields->one_serves_all ? 0 : (size_t)fields->item - 1;
+    if (index >= length)
+        return NULL;
+    json_t *item = json_is_array(list) ? json_array_get(list, index) : list;
+    return json_is_string(item) && json_string_length(item) == 0 ? NULL : item;
+}
+
 static json_t *lookup(const hb_fields_t *fields, const char *key)
 {
     json_t *value = hb_fields_ok(fields) ? json_object_get(fields->object, key) : NULL;
+    if (fields->item)
+        value = item_of(value, fields);
     return json_is_null(value) ? NULL : value;
 }
 
@@ -149,8 +162,8 @@ void hb_field_require(const hb_fields_t *fields, const char *key)
 
 bool hb_field_is(const hb_fields_t *fields, const char *key, const char *word)
 {
-    const char *text = json_string_value(lookup(fields, key));
-    return text && av_strcasecmp(text, word) == 0;
+    const json_t *value = lookup(fields, key);
+    return value && av_strcasecmp(spell(value).text, word) == 0;
 }
 
 bool hb_field_bool(const hb_fields_t *fields, const char *key, bool fallback)
@@ -159,12 +172,9 @@ bool hb_field_bool(const hb_fields_t *fields, const char *key, bool fallback)
     return hb_field_choice(fields, key, truths, fallback);
 }
 
-/* NAN unless the value is a decimal number. The decimal point is a full stop in any locale. */
-static double number_of(const json_t *value)
+/* NAN unless the text is a decimal number. The decimal point is a full stop in any locale. */
+static double parse_number(const char *text)
 {
-    if (json_is_number(value))
-        return json_number_value(value);
-    const char *text = json_string_value(value);
     if (!text || !text[0] || text[strspn(text, "0123456789+-.eE")])
         return NAN;
 
@@ -183,7 +193,7 @@ static double read_number(const hb_fields_t *fields, const char *key, bool whole
     const json_t *value = lookup(fields, key);
     if (!value)
         return fallback;
-    double number = number_of(value);
+    double number = json_is_number(value) ? json_number_value(value) : parse_number(json_string_value(value));
     double nearest = HB_CLAMP(whole ? round(number) : number, low, high);
     if (number == nearest)
         return number;
@@ -209,6 +219,33 @@ int64_t hb_field_int64(const hb_fields_t *fields, const char *key, int64_t low, 
 double hb_field_real(const hb_fields_t *fields, const char *key, double low, double high, double fallback)
 {
     return read_number(fields, key, false, low, high, fallback);
+}
+
+/* 29.97 and its like stand for rates that no decimal spells. */
+static AVRational rate_of_decimal(double rate)
+{
+    int whole = (int)ceil(rate);
+    if (whole % 6 == 0 && fabs(whole / 1.001 - rate) < 0.005)
+        return (AVRational){ whole * 1000, 1001 };
+    return av_d2q(rate, 1000000);
+}
+
+AVRational hb_field_rate(const hb_fields_t *fields, const char *key)
+{
+    const json_t *value = lookup(fields, key);
+    if (!value || asks_for_nothing(value, "auto"))
+        return (AVRational){ 0, 1 };
+
+    spelling_t word = spell(value), parts = word;
+    char *divisor = parts.text;
+    double rate = parse_number(strsep(&divisor, "/"));
+    if (divisor)
+        rate /= parse_number(divisor);
+    if (rate >= 1.0 / MAX_FRAME_RATE && rate <= MAX_FRAME_RATE)
+        return divisor ? av_d2q(rate, 1000000) : rate_of_decimal(rate);
+    hb_field_reject(fields, key, "\"%s\" is not a frame rate from %g to %d, such as 25, 29.97 or 30000/1001", word.text,
+                    1.0 / MAX_FRAME_RATE, MAX_FRAME_RATE);
+    return (AVRational){ 0, 1 };
 }
 
 const char *hb_field_text(const hb_fields_t *fields, const char *key, const char *fallback)
@@ -244,6 +281,14 @@ char *hb_field_path(const hb_fields_t *fields, const char *key)
             hb_field_reject(fields, key, "a file name is a string, or an array of bytes from 1 to 255");
         path[i] = (char)byte;
     }
+    return path;
+}
+
+char *hb_field_required_path(const hb_fields_t *fields, const char *key)
+{
+    char *path = hb_field_path(fields, key);
+    if (!path)
+        hb_field_reject(fields, key, "a file name is required");
     return path;
 }
 

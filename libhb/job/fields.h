@@ -8,6 +8,8 @@
 #include "kernels/common.h"
 #include "libhb/base/error.h"
 
+#include <libavutil/rational.h>
+
 #include <jansson.h>
 
 /* One JSON text being read. */
@@ -20,9 +22,17 @@ typedef struct hb_document {
 /* A view of one object in it. */
 typedef struct hb_fields {
     hb_document_t *document;
-    json_t *object;  /* NULL reads as empty. */
-    char prefix[96]; /* What precedes a key in a message. */
+    json_t *object;      /* NULL reads as empty. */
+    char prefix[96];     /* What precedes a key in a message. */
+    int item;            /* If not 0, each value is a list and reads as this item of it, counted from 1; */
+    bool one_serves_all; /* or, if this is set and it has only one, as that. */
 } hb_fields_t;
+
+/* Strings, any of which may be NULL. */
+typedef struct hb_names {
+    char **items;
+    int count;
+} hb_names_t;
 
 /* A list of choices ends with a NULL name. Later names for the same value are aliases, accepted but not offered. */
 typedef struct hb_choice {
@@ -51,7 +61,7 @@ void hb_fields_refuse(const hb_fields_t *fields, const hb_unsupported_t *setting
 bool hb_field_present(const hb_fields_t *fields, const char *key);
 void hb_field_require(const hb_fields_t *fields, const char *key);
 
-/* Whether the value is the string `word`, in any case. */
+/* Whether the value is spelled `word`, in any case. */
 bool hb_field_is(const hb_fields_t *fields, const char *key, const char *word);
 
 bool hb_field_bool(const hb_fields_t *fields, const char *key, bool fallback);
@@ -67,6 +77,13 @@ char *hb_fields_keep(const hb_fields_t *fields, const char *text);
 
 /* A file name as hb_json_path() writes it, to release with free(); NULL if absent. */
 char *hb_field_path(const hb_fields_t *fields, const char *key);
+char *hb_field_required_path(const hb_fields_t *fields, const char *key);
+
+/* A zeroed array to release with free(); NULL only if memory ran out. */
+void *hb_fields_allocate(const hb_fields_t *fields, int count, size_t size);
+
+/* A frame rate such as 25, 29.97 or 30000/1001; zero if absent or "auto". */
+AVRational hb_field_rate(const hb_fields_t *fields, const char *key);
 
 /* Names match in any case, and a JSON number matches its decimal name. */
 int hb_field_choice(const hb_fields_t *fields, const char *key, const hb_choice_t *choices, int fallback);
@@ -80,6 +97,17 @@ hb_fields_t hb_field_object(const hb_fields_t *fields, const char *key);
 /* The length of an array, and an object in it. */
 int hb_field_count(const hb_fields_t *fields, const char *key);
 hb_fields_t hb_field_item(const hb_fields_t *fields, const char *key, int index);
+
+/* A list of plain values is an array, or a single value. An empty item reads as absent. */
+int hb_field_length(const hb_fields_t *fields, const char *key);
+hb_fields_t hb_fields_at(const hb_fields_t *fields, int index);
+
+/* A list of strings, to release with hb_names_clear(). */
+hb_names_t hb_field_names(const hb_fields_t *fields, const char *key);
+void hb_names_clear(hb_names_t *names);
+
+/* Sets *copy, which is NULL, if the list has a name there. */
+hb_status_t hb_names_copy(const hb_names_t *names, int index, char **copy, hb_error_t *error);
 
 /* The pairs of a string "key=value:key=value". Release its `object` with json_decref(). */
 hb_fields_t hb_field_pairs(const hb_fields_t *fields, const char *key);

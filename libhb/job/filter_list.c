@@ -2,6 +2,7 @@
 
 #include "libhb/job/json.h"
 #include "libhb/job/unsharp_settings.h"
+#include "libhb/job/video_settings.h"
 
 #include <limits.h>
 
@@ -11,12 +12,9 @@ enum {
     FILTER_UNSHARP = 16
 };
 
-static void read_rate(const hb_fields_t *settings, hb_job_picture_t *picture)
+static void read_rate(const hb_fields_t *settings, hb_job_t *job)
 {
-    (void)picture;
-    if (hb_field_int(settings, "mode", 0, 2, 0) != 0)
-        hb_field_reject(settings, "mode",
-                        "a constant or peak frame rate is not supported; choose 0, the source's timing");
+    hb_frame_rate_read(settings, "mode", "rate", &job->video);
 }
 
 static int read_side(const hb_fields_t *settings, const char *key)
@@ -28,10 +26,11 @@ static int read_side(const hb_fields_t *settings, const char *key)
     return side;
 }
 
-static void read_crop_scale(const hb_fields_t *settings, hb_job_picture_t *picture)
+static void read_crop_scale(const hb_fields_t *settings, hb_job_t *job)
 {
     static const char *const keys[] = { "width", "height", "crop-top", "crop-bottom", "crop-left", "crop-right", NULL };
     hb_fields_allow_only(settings, keys);
+    hb_job_picture_t *picture = &job->picture;
     picture->width = read_side(settings, "width");
     picture->height = read_side(settings, "height");
     picture->crop.top = hb_field_int(settings, "crop-top", 0, HB_MAX_SIDE, 0);
@@ -40,16 +39,16 @@ static void read_crop_scale(const hb_fields_t *settings, hb_job_picture_t *pictu
     picture->crop.right = hb_field_int(settings, "crop-right", 0, HB_MAX_SIDE, 0);
 }
 
-static void read_unsharp(const hb_fields_t *settings, hb_job_picture_t *picture)
+static void read_unsharp(const hb_fields_t *settings, hb_job_t *job)
 {
-    picture->sharpen = true;
-    picture->unsharp = hb_unsharp_settings_read(settings);
+    job->picture.sharpen = true;
+    job->picture.unsharp = hb_unsharp_settings_read(settings);
 }
 
 /* By ID. One with no reader is refused by name. */
 static const struct {
     const char *name;
-    void (*read)(const hb_fields_t *settings, hb_job_picture_t *picture);
+    void (*read)(const hb_fields_t *settings, hb_job_t *job);
 } filters_by_id[] = {
     [2] = { .name = "detelecine" },
     [3] = { .name = "comb-detect" },
@@ -90,7 +89,7 @@ static void check_numbering(const hb_fields_t *filters, int count)
     }
 }
 
-void hb_filter_list_read(const hb_fields_t *filters, hb_job_picture_t *picture)
+void hb_filter_list_read(const hb_fields_t *filters, hb_job_t *job)
 {
     int count = hb_field_count(filters, "FilterList");
     check_numbering(filters, count);
@@ -108,7 +107,7 @@ void hb_filter_list_read(const hb_fields_t *filters, hb_job_picture_t *picture)
             hb_field_reject(&entry, "ID", "the %s filter is listed twice", filters_by_id[id].name);
         } else {
             seen[id] = true;
-            filters_by_id[id].read(&settings, picture);
+            filters_by_id[id].read(&settings, job);
         }
     }
     if (!seen[FILTER_CROP_SCALE])
@@ -120,10 +119,19 @@ static json_t *with_filter(json_t *list, int id, json_t *settings)
     return hb_json_append(list, hb_json_with(json_pack("{si}", "ID", id), "Settings", settings));
 }
 
-json_t *hb_filter_list_json(const hb_job_picture_t *picture)
+static json_t *rate_json(const hb_job_video_t *video)
 {
+    json_t *settings = json_pack("{si}", "mode", video->rate_mode);
+    if (!video->rate.num)
+        return settings;
+    return hb_json_with(settings, "rate", json_sprintf("%d/%d", video->rate.num, video->rate.den));
+}
+
+json_t *hb_filter_list_json(const hb_job_t *job)
+{
+    const hb_job_picture_t *picture = &job->picture;
     const hb_crop_t *crop = &picture->crop;
-    json_t *list = with_filter(json_array(), FILTER_RATE, json_pack("{si}", "mode", 0));
+    json_t *list = with_filter(json_array(), FILTER_RATE, rate_json(&job->video));
     list = with_filter(list, FILTER_CROP_SCALE,
                        json_pack("{si si si si si si}", "width", picture->width, "height", picture->height, "crop-top",
                                  crop->top, "crop-bottom", crop->bottom, "crop-left", crop->left, "crop-right",

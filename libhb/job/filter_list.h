@@ -5,8 +5,8 @@
 #include "libhb/job/fields.h"
 #include "libhb/job/job.h"
 
-/* Sets all of `picture` but its pixel aspect and scaler. */
-void hb_filter_list_read(const hb_fields_t *filters, hb_job_picture_t *picture);
-json_t *hb_filter_list_json(const hb_job_picture_t *picture);
+/* Sets the frame rate, the crop, the size and the sharpening. */
+void hb_filter_list_read(const hb_fields_t *filters, hb_job_t *job);
+json_t *hb_filter_list_json(const hb_job_t *job);
 
 #endif

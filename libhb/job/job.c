@@ -3,26 +3,63 @@
 #include "libhb/base/error.h"
 #include "libhb/job/geometry.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
-/* The members that a job owns, as an initialiser for an array of char **. */
-#define OWNED_STRINGS(job)                                                                                             \
-    {                                                                                                                  \
-        &(job)->source, &(job)->destination, &(job)->video.preset, &(job)->video.tune, &(job)->video.profile,          \
-            &(job)->video.level, &(job)->video.options                                                                 \
+/* Calls `visit` on each string that the job owns, and returns whether every call succeeded. */
+static bool visit_strings(hb_job_t *job, bool (*visit)(char **string))
+{
+    char **strings[] = { &job->source,        &job->destination, &job->video.preset, &job->video.tune,
+                         &job->video.profile, &job->video.level, &job->video.options };
+    bool ok = true;
+    for (size_t i = 0; i < HB_COUNT(strings); i++)
+        ok &= visit(strings[i]);
+    for (int i = 0; job->chapter_names && i < job->chapter_name_count; i++)
+        ok &= visit(&job->chapter_names[i]);
+    for (int i = 0; job->audio && i < job->audio_count; i++)
+        ok &= visit(&job->audio[i].name);
+    for (int i = 0; job->subtitles && i < job->subtitle_count; i++) {
+        ok &= visit(&job->subtitles[i].name);
+        ok &= visit(&job->subtitles[i].path);
+        ok &= visit(&job->subtitles[i].codeset);
     }
+    return ok;
+}
+
+static bool free_string(char **string)
+{
+    free(*string);
+    return true;
+}
+
+static bool duplicate_string(char **string)
+{
+    if (!*string)
+        return true;
+    *string = strdup(*string);
+    return *string != NULL;
+}
 
 void hb_job_close(hb_job_t **job)
 {
-    if (!*job)
+    hb_job_t *self = *job;
+    if (!self)
         return;
-    char **strings[] = OWNED_STRINGS(*job);
-    for (size_t i = 0; i < HB_COUNT(strings); i++)
-        free(*strings[i]);
-    free((*job)->audio);
-    free(*job);
+    visit_strings(self, free_string);
+    free((void *)self->chapter_names);
+    free(self->audio);
+    free(self->subtitles);
+    av_dict_free(&self->metadata);
+    free(self);
     *job = NULL;
+}
+
+static void *duplicate_array(const void *items, int count, size_t size)
+{
+    void *copy = calloc((size_t)count + 1, size);
+    return copy && count > 0 ? memcpy(copy, items, count * size) : copy;
 }
 
 hb_status_t hb_job_copy(const hb_job_t *job, hb_job_t **copy, hb_error_t *error)
@@ -31,20 +68,14 @@ hb_status_t hb_job_copy(const hb_job_t *job, hb_job_t **copy, hb_error_t *error)
     if (!self)
         return hb_fail_memory(error);
     *self = *job;
+    self->metadata = NULL;
+    self->chapter_names =
+        (char **)duplicate_array((const void *)job->chapter_names, job->chapter_name_count, sizeof *job->chapter_names);
+    self->audio = duplicate_array(job->audio, job->audio_count, sizeof *job->audio);
+    self->subtitles = duplicate_array(job->subtitles, job->subtitle_count, sizeof *job->subtitles);
 
-    self->audio = calloc((size_t)job->audio_count + 1, sizeof *self->audio);
-    bool complete = self->audio != NULL;
-    for (int i = 0; complete && i < job->audio_count; i++)
-        self->audio[i] = job->audio[i];
-
-    char **strings[] = OWNED_STRINGS(self);
-    for (size_t i = 0; i < HB_COUNT(strings); i++) {
-        if (*strings[i]) {
-            *strings[i] = strdup(*strings[i]);
-            complete = complete && *strings[i];
-        }
-    }
-    if (!complete) {
+    if (!visit_strings(self, duplicate_string) || !self->chapter_names || !self->audio || !self->subtitles ||
+        av_dict_copy(&self->metadata, job->metadata, 0) < 0) {
         hb_job_close(&self);
         return hb_fail_memory(error);
     }
@@ -52,17 +83,48 @@ hb_status_t hb_job_copy(const hb_job_t *job, hb_job_t **copy, hb_error_t *error)
     return HB_OK;
 }
 
-hb_status_t hb_job_check_against(const hb_job_t *job, const hb_title_t *title, hb_error_t *error)
+static hb_status_t check_track(const char *kind, int index, int track, int count, hb_error_t *error)
 {
-    HB_TRY(hb_crop_check(job->picture.crop, title->video.width, title->video.height, error));
-    for (int i = 0; i < job->audio_count; i++) {
-        if (job->audio[i].track >= title->audio_count)
-            return hb_fail(error, HB_ERR_INVALID,
-                           "Audio.AudioList[%d].Track: there is no track %d; the source has %d, counted from 0", i,
-                           job->audio[i].track, title->audio_count);
-    }
+    if (track < count)
+        return HB_OK;
+    return hb_fail(error, HB_ERR_INVALID,
+                   "%s.%sList[%d].Track: there is no track %d; the source has %d, counted from 0", kind, kind, index,
+                   track, count);
+}
+
+static hb_status_t check_range(const hb_job_t *job, const hb_title_t *title, hb_error_t *error)
+{
     if (title->duration_us > 0 && job->range.start_us >= title->duration_us)
         return hb_fail(error, HB_ERR_INVALID, "Source.Range.Start: %.3f s is past the end of the source, at %.3f s",
                        (double)job->range.start_us / 1e6, (double)title->duration_us / 1e6);
+
+    /* A source without chapters is one chapter. */
+    int count = HB_MAX(title->chapter_count, 1);
+    int64_t highest = HB_MAX(job->chapters.first, job->chapters.last);
+    if (highest > count)
+        return hb_fail(error, HB_ERR_INVALID, "Source.Range: there is no chapter %" PRId64 "; the source's last is %d",
+                       highest, count);
     return HB_OK;
+}
+
+static bool is_same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+hb_status_t hb_job_check_against(const hb_job_t *job, const hb_title_t *title, hb_error_t *error)
+{
+    HB_TRY(hb_crop_check(job->picture.crop, title->video.width, title->video.height, error));
+    for (int i = 0; i < job->audio_count; i++)
+        HB_TRY(check_track("Audio", i, job->audio[i].track, title->audio_count, error));
+    for (int i = 0; i < job->subtitle_count; i++) {
+        const hb_job_subtitle_t *subtitle = &job->subtitles[i];
+        HB_TRY(check_track("Subtitle", i, subtitle->track, title->subtitle_count, error));
+        if (subtitle->path && is_same_file(subtitle->path, job->destination))
+            return hb_fail(error, HB_ERR_INVALID, "the output %s is the subtitle file %s; choose another name",
+                           job->destination, subtitle->path);
+    }
+    return check_range(job, title, error);
 }

@@ -153,7 +153,8 @@ struct hb_job {
 
 hb_status_t hb_job_copy(const hb_job_t *job, hb_job_t **copy, hb_error_t *error);
 
-/* What only the source can tell: that the crop leaves a picture, that the tracks exist. HB_ERR_INVALID otherwise. */
+/* What only the source can tell: that the crop leaves a picture, that the tracks and chapters exist; and that the
+ * destination is none of the subtitle files. HB_ERR_INVALID otherwise. */
 hb_status_t hb_job_check_against(const hb_job_t *job, const hb_title_t *title, hb_error_t *error);
 
 #endif

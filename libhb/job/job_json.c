@@ -4,6 +4,8 @@
 #include "libhb/job/filter_list.h"
 #include "libhb/job/geometry.h"
 #include "libhb/job/json.h"
+#include "libhb/job/metadata.h"
+#include "libhb/job/subtitle_settings.h"
 #include "libhb/job/video_settings.h"
 
 #include <limits.h>
@@ -19,12 +21,17 @@ enum {
 
 enum {
     RANGE_TIME,
+    RANGE_FRAME,
     RANGE_CHAPTER
+};
+
+static const hb_choice_t range_types[] = {
+    { "time", RANGE_TIME }, { "frame", RANGE_FRAME }, { "chapter", RANGE_CHAPTER }, { 0 }
 };
 
 static void read_own_settings(const hb_fields_t *root, hb_job_t *job)
 {
-    static const char *const keys[] = { "Version", "Backend", "OpenCLDevice", "Scaler", NULL };
+    static const char *const keys[] = { "Version", "Backend", "OpenCLDevice", "Scaler", "Deinterlace", "Strict", NULL };
 
     hb_fields_t own = hb_field_object(root, "Downshift");
     int version = hb_field_int(&own, "Version", 1, INT_MAX, FORMAT_VERSION);
@@ -35,93 +42,82 @@ static void read_own_settings(const hb_fields_t *root, hb_job_t *job)
     hb_fields_allow_only(&own, keys);
     job->compute = hb_compute_settings_read(&own, "Backend", "OpenCLDevice");
     job->picture.scaler = hb_field_choice(&own, "Scaler", hb_scaler_choices, HB_SCALER_BICUBIC);
+    job->picture.deinterlace = hb_field_bool(&own, "Deinterlace", false);
+    job->strict = hb_field_bool(&own, "Strict", false);
 }
 
-static hb_time_range_t read_range(const hb_fields_t *range, int chapter_count)
+static void read_range(const hb_fields_t *range, hb_job_t *job)
 {
-    static const hb_choice_t types[] = { { "time", RANGE_TIME }, { "chapter", RANGE_CHAPTER }, { 0 } };
-
-    int type = hb_field_choice(range, "Type", types, RANGE_TIME);
+    int type = hb_field_choice(range, "Type", range_types, RANGE_TIME);
     int64_t start = hb_field_int64(range, "Start", 0, MAX_TICKS, 0);
     int64_t end = hb_field_int64(range, "End", 0, MAX_TICKS, 0);
-    if (type == RANGE_CHAPTER) {
-        /* HandBrake asks for a whole source as the range of all its chapters. */
-        if (start > 1 || (end && end < chapter_count))
-            hb_field_reject(range, "Type", "a range of some chapters is not supported; choose time");
-        return (hb_time_range_t){ 0, HB_TIME_END };
-    }
-    if (end && end <= start)
+    if (end && (type == RANGE_TIME ? end <= start : end < start))
         hb_field_reject(range, "End", "the range is empty: End is a position, and must come after Start");
-    return (hb_time_range_t){ hb_ticks_to_us(start), end ? hb_ticks_to_us(end) : HB_TIME_END };
+
+    job->range = (hb_time_range_t){ 0, HB_TIME_END };
+    if (type == RANGE_TIME)
+        job->range = (hb_time_range_t){ hb_ticks_to_us(start), end ? hb_ticks_to_us(end) : HB_TIME_END };
+    else
+        *(type == RANGE_FRAME ? &job->frames : &job->chapters) = (hb_count_range_t){ start > 1 ? start : 0, end };
 }
 
-static char *read_required_path(const hb_fields_t *fields, const char *key)
+static void read_chapters(const hb_fields_t *destination, hb_job_t *job)
 {
-    char *path = hb_field_path(fields, key);
-    if (!path)
-        hb_field_reject(fields, key, "a file name is required");
-    return path;
+    job->chapter_markers = hb_field_bool(destination, "ChapterMarkers", false);
+    int count = hb_field_count(destination, "ChapterList");
+    job->chapter_names = (char **)hb_fields_allocate(destination, count, sizeof *job->chapter_names);
+    for (; job->chapter_names && job->chapter_name_count < count; job->chapter_name_count++) {
+        hb_fields_t entry = hb_field_item(destination, "ChapterList", job->chapter_name_count);
+        job->chapter_names[job->chapter_name_count] = hb_fields_keep(&entry, hb_field_text(&entry, "Name", NULL));
+    }
+}
+
+static void read_destination(const hb_fields_t *destination, hb_job_t *job)
+{
+    static const hb_unsupported_t unsupported[] = { { "AlignAVStart", NULL }, { "InlineParameterSets", NULL }, { 0 } };
+    static const hb_unsupported_t unsupported_options[] = { { "IpodAtom", NULL }, { 0 } };
+
+    job->destination = hb_field_required_path(destination, "File");
+    hb_field_require(destination, "Mux");
+    job->mux = hb_field_choice(destination, "Mux", hb_mux_choices, HB_MUX_MP4);
+    read_chapters(destination, job);
+    hb_fields_refuse(destination, unsupported);
+
+    /* Later HandBrakes drop the "Mp4" from both names. */
+    hb_fields_t options =
+        hb_field_object(destination, hb_field_present(destination, "Options") ? "Options" : "Mp4Options");
+    job->optimize = hb_field_bool(&options, "Mp4Optimize", hb_field_bool(&options, "Optimize", false));
+    hb_fields_refuse(&options, unsupported_options);
 }
 
 static void read_files(const hb_fields_t *root, hb_job_t *job)
 {
     hb_fields_t source = hb_field_object(root, "Source"), destination = hb_field_object(root, "Destination");
-    job->source = read_required_path(&source, "Path");
-    job->destination = read_required_path(&destination, "File");
-    hb_field_require(&destination, "Mux");
-    job->mux = hb_field_choice(&destination, "Mux", hb_mux_choices, HB_MUX_MP4);
+    job->source = hb_field_required_path(&source, "Path");
+    read_destination(&destination, job);
 
-    hb_fields_t range = hb_field_object(&source, "Range");
-    job->range = read_range(&range, hb_field_count(&destination, "ChapterList"));
+    hb_fields_t range = hb_field_object(&source, "Range"), metadata = hb_field_object(root, "Metadata");
+    read_range(&range, job);
+    hb_metadata_read(&metadata, &job->metadata);
+
+    /* HandBrake lists every chapter, and asks for a whole source as the range of them all. */
+    if (!hb_field_present(root, "Downshift") && job->chapters.last == HB_MAX(job->chapter_name_count, 1))
+        job->chapters.last = 0;
 }
 
-static void read_picture(const hb_fields_t *root, hb_job_picture_t *picture)
+static void read_tracks(const hb_fields_t *root, hb_job_t *job)
 {
-    hb_fields_t filters = hb_field_object(root, "Filters"), par = hb_field_object(root, "PAR");
-    hb_filter_list_read(&filters, picture);
+    hb_fields_t video = hb_field_object(root, "Video"), filters = hb_field_object(root, "Filters");
+    hb_video_job_read(&video, &job->video);
+    hb_filter_list_read(&filters, job);
+
+    hb_fields_t par = hb_field_object(root, "PAR");
     int num = hb_field_int(&par, "Num", 1, INT_MAX, 1);
-    picture->sar = hb_sar_storable(num, hb_field_int(&par, "Den", 1, INT_MAX, 1));
-}
+    job->picture.sar = hb_sar_storable(num, hb_field_int(&par, "Den", 1, INT_MAX, 1));
 
-static void read_audio(const hb_fields_t *root, hb_job_t *job)
-{
-    hb_fields_t audio = hb_field_object(root, "Audio");
-    int count = hb_field_count(&audio, "AudioList");
-    job->audio = calloc((size_t)count + 1, sizeof *job->audio);
-    if (!job->audio) {
-        hb_fields_out_of_memory(root);
-        return;
-    }
-    for (; job->audio_count < count; job->audio_count++) {
-        hb_fields_t entry = hb_field_item(&audio, "AudioList", job->audio_count);
-        job->audio[job->audio_count] = hb_audio_job_read(&entry);
-    }
-}
-
-static void refuse_the_rest(const hb_fields_t *root)
-{
-    static const hb_unsupported_t in_root[] = { { "Metadata", NULL }, { 0 } };
-    static const hb_unsupported_t in_destination[] = {
-        { "ChapterMarkers", NULL },
-        { "AlignAVStart", NULL },
-        { "InlineParameterSets", NULL },
-        { 0 },
-    };
-    static const hb_unsupported_t in_options[] = {
-        { "Mp4Optimize", NULL }, { "Optimize", NULL }, { "IpodAtom", NULL }, { 0 }
-    };
-    static const hb_unsupported_t in_subtitle[] = { { "SubtitleList", NULL }, { 0 } };
-    static const hb_unsupported_t in_search[] = { { "Enable", NULL }, { 0 } };
-
-    hb_fields_t destination = hb_field_object(root, "Destination"), subtitle = hb_field_object(root, "Subtitle");
-    hb_fields_t mp4_options = hb_field_object(&destination, "Mp4Options");
-    hb_fields_t options = hb_field_object(&destination, "Options"), search = hb_field_object(&subtitle, "Search");
-    hb_fields_refuse(root, in_root);
-    hb_fields_refuse(&destination, in_destination);
-    hb_fields_refuse(&mp4_options, in_options);
-    hb_fields_refuse(&options, in_options);
-    hb_fields_refuse(&subtitle, in_subtitle);
-    hb_fields_refuse(&search, in_search);
+    hb_fields_t audio = hb_field_object(root, "Audio"), subtitle = hb_field_object(root, "Subtitle");
+    hb_audio_job_read(&audio, job);
+    hb_subtitle_job_read(&subtitle, job);
 }
 
 hb_status_t hb_job_parse(const char *json, hb_job_t **job, hb_error_t *error)
@@ -134,11 +130,7 @@ hb_status_t hb_job_parse(const char *json, hb_job_t **job, hb_error_t *error)
     hb_fields_t root = hb_document_open(&document, "job", json, error);
     read_own_settings(&root, self); /* First: in a newer format the rest may mean anything. */
     read_files(&root, self);
-    read_picture(&root, &self->picture);
-    hb_fields_t video = hb_field_object(&root, "Video");
-    hb_video_job_read(&video, &self->video);
-    read_audio(&root, self);
-    refuse_the_rest(&root);
+    read_tracks(&root, self);
 
     hb_status_t status = hb_document_close(&document);
     if (status == HB_OK)
@@ -150,35 +142,46 @@ hb_status_t hb_job_parse(const char *json, hb_job_t **job, hb_error_t *error)
 
 static json_t *own_settings_json(const hb_job_t *job)
 {
-    json_t *own = json_pack("{si ss ss}", "Version", FORMAT_VERSION, "Backend",
+    json_t *own = json_pack("{si ss ss sb sb}", "Version", FORMAT_VERSION, "Backend",
                             hb_choice_name(hb_backend_choices, (int)job->compute.backend), "Scaler",
-                            hb_choice_name(hb_scaler_choices, (int)job->picture.scaler));
+                            hb_choice_name(hb_scaler_choices, (int)job->picture.scaler), "Deinterlace",
+                            job->picture.deinterlace, "Strict", job->strict);
     int device = job->compute.opencl_device;
     return device < 0 ? own : hb_json_with(own, "OpenCLDevice", json_integer(device));
 }
 
+static json_t *bounds_json(int type, int64_t start, int64_t end)
+{
+    json_t *range = json_pack("{ss sI}", "Type", hb_choice_name(range_types, type), "Start", (json_int_t)start);
+    return end ? hb_json_with(range, "End", json_integer(end)) : range;
+}
+
+static json_t *range_json(const hb_job_t *job)
+{
+    if (job->frames.first || job->frames.last)
+        return bounds_json(RANGE_FRAME, HB_MAX(job->frames.first, 1), job->frames.last);
+    if (job->chapters.first || job->chapters.last)
+        return bounds_json(RANGE_CHAPTER, HB_MAX(job->chapters.first, 1), job->chapters.last);
+    return bounds_json(RANGE_TIME, hb_ticks_from_us(job->range.start_us),
+                       job->range.end_us == HB_TIME_END ? 0 : hb_ticks_from_us(job->range.end_us));
+}
+
 static json_t *source_json(const hb_job_t *job)
 {
-    json_t *range = json_pack("{ss sI}", "Type", "time", "Start", (json_int_t)hb_ticks_from_us(job->range.start_us));
-    if (job->range.end_us != HB_TIME_END)
-        range = hb_json_with(range, "End", json_integer(hb_ticks_from_us(job->range.end_us)));
-    json_t *source = hb_json_with(json_pack("{si}", "Title", 1), "Range", range);
+    json_t *source = hb_json_with(json_pack("{si}", "Title", 1), "Range", range_json(job));
     return hb_json_with(source, "Path", hb_json_path(job->source));
 }
 
 static json_t *destination_json(const hb_job_t *job)
 {
-    json_t *destination =
-        json_pack("{ss sb}", "Mux", hb_choice_name(hb_mux_choices, (int)job->mux), "ChapterMarkers", false);
-    return job->destination ? hb_json_with(destination, "File", hb_json_path(job->destination)) : destination;
-}
+    json_t *chapters = json_array();
+    for (int i = 0; i < job->chapter_name_count; i++)
+        chapters = hb_json_append(chapters, json_pack("{ss*}", "Name", job->chapter_names[i]));
 
-static json_t *audio_json(const hb_job_t *job)
-{
-    json_t *list = json_array();
-    for (int i = 0; i < job->audio_count; i++)
-        list = hb_json_append(list, hb_audio_job_json(&job->audio[i]));
-    return hb_json_with(json_object(), "AudioList", list);
+    json_t *destination = json_pack("{ss sb s{sb}}", "Mux", hb_choice_name(hb_mux_choices, (int)job->mux),
+                                    "ChapterMarkers", job->chapter_markers, "Mp4Options", "Mp4Optimize", job->optimize);
+    destination = hb_json_with(destination, "ChapterList", chapters);
+    return job->destination ? hb_json_with(destination, "File", hb_json_path(job->destination)) : destination;
 }
 
 char *hb_job_json(const hb_job_t *job)
@@ -188,7 +191,9 @@ char *hb_job_json(const hb_job_t *job)
     root = hb_json_with(root, "Source", source_json(job));
     root = hb_json_with(root, "Destination", destination_json(job));
     root = hb_json_with(root, "PAR", hb_json_ratio(job->picture.sar));
-    root = hb_json_with(root, "Filters", hb_filter_list_json(&job->picture));
+    root = hb_json_with(root, "Filters", hb_filter_list_json(job));
     root = hb_json_with(root, "Video", hb_video_job_json(&job->video));
-    return hb_json_dump(hb_json_with(root, "Audio", audio_json(job)));
+    root = hb_json_with(root, "Audio", hb_audio_job_json(job));
+    root = hb_json_with(root, "Subtitle", hb_subtitle_job_json(job));
+    return hb_json_dump(hb_json_with(root, "Metadata", hb_metadata_json(job->metadata)));
 }

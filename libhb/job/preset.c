@@ -1,6 +1,5 @@
 #include "libhb/job/preset.h"
 
-#include "libhb/job/audio_settings.h"
 #include "libhb/job/choices.h"
 #include "libhb/job/unsharp_settings.h"
 #include "libhb/job/video_settings.h"
@@ -9,14 +8,8 @@
 
 static const hb_unsupported_t unsupported[] = {
     { "AlignAVStart", NULL },
-    { "AudioLanguageList", NULL },
-    { "ChapterMarkers", NULL },
     { "InlineParameterSets", NULL },
-    { "MetadataPassthrough", NULL },
-    { "MetadataPassthru", NULL },
-    { "Mp4HttpOptimize", NULL },
     { "Mp4iPodCompatible", NULL },
-    { "Optimize", NULL },
     { "PictureChromaSmoothPreset", "off" },
     { "PictureColorspacePreset", "off" },
     { "PictureCombDetectPreset", "off" },
@@ -28,12 +21,7 @@ static const hb_unsupported_t unsupported[] = {
     { "PicturePadMode", "none" },
     { "PictureRotate", "angle=0:hflip=0" },
     { "SubtitleAddCC", NULL },
-    { "SubtitleAddForeignAudioSearch", NULL },
     { "SubtitleAddForeignAudioSubtitle", NULL },
-    { "SubtitleTrackSelectionBehavior", "none" },
-    { "VideoColorMatrixCodeOverride", NULL },
-    { "VideoColorRange", "limited" },
-    { "VideoFramerateMode", "vfr" },
     { "VideoGrayScale", NULL },
     { 0 },
 };
@@ -92,6 +80,8 @@ static void read_filters(const hb_fields_t *fields, hb_job_picture_t *picture)
 {
     static const hb_choice_t sharpeners[] = { { "off", false }, { "unsharp", true }, { 0 } };
 
+    picture->deinterlace =
+        hb_field_bool(fields, "DownshiftDeinterlace", !hb_field_is(fields, "PictureDeinterlaceFilter", "off"));
     picture->scaler = hb_field_choice(fields, "DownshiftScaler", hb_scaler_choices, HB_SCALER_BICUBIC);
     picture->sharpen = hb_field_choice(fields, "PictureSharpenFilter", sharpeners, false);
     if (picture->sharpen)
@@ -120,30 +110,39 @@ static void read_video(const hb_fields_t *fields, hb_job_video_t *video)
     if (by_bitrate)
         hb_fields_refuse(fields, extra_passes);
     hb_video_settings_read(fields, &keys, by_bitrate, video);
+    hb_frame_rate_read(fields, "VideoFramerateMode", "VideoFramerate", video);
 }
 
-static void read_audio(const hb_fields_t *fields, hb_preset_t *preset)
+static void read_color(const hb_fields_t *fields, hb_preset_t *preset)
 {
-    static const hb_choice_t selections[] = {
-        { "none", HB_TRACKS_NONE },
-        { "first", HB_TRACKS_FIRST },
-        { "all", HB_TRACKS_ALL },
-        { 0 },
+    enum {
+        SOURCES_RANGE = -1
     };
-    preset->audio_selection = hb_field_choice(fields, "AudioTrackSelectionBehavior", selections, HB_TRACKS_FIRST);
-    preset->later_tracks_once = hb_field_bool(fields, "AudioSecondaryEncoderMode", true);
+    static const hb_choice_t ranges[] = {
+        { "limited", AVCOL_RANGE_MPEG }, { "full", AVCOL_RANGE_JPEG }, { "auto", SOURCES_RANGE }, { 0 }
+    };
+    hb_colorimetry_t *color = &preset->job->video.color;
+    hb_color_standard_read(fields, "VideoColorMatrixCodeOverride", color);
+    int range = hb_field_choice(fields, "VideoColorRange", ranges, AVCOL_RANGE_UNSPECIFIED);
+    preset->keeps_color_range = range == SOURCES_RANGE;
+    if (range != SOURCES_RANGE)
+        color->range = range;
+}
 
-    /* With no list there is one output, read from an entry that is all defaults. */
-    int count = hb_field_present(fields, "AudioList") ? hb_field_count(fields, "AudioList") : 1;
-    preset->audio_outputs = calloc((size_t)count + 1, sizeof *preset->audio_outputs);
-    if (!preset->audio_outputs) {
-        hb_fields_out_of_memory(fields);
-        return;
-    }
-    for (; preset->audio_output_count < count; preset->audio_output_count++) {
-        hb_fields_t entry = hb_field_item(fields, "AudioList", preset->audio_output_count);
-        preset->audio_outputs[preset->audio_output_count] = hb_audio_preset_read(&entry);
-    }
+/* Where there are two keys, the inner one is from a later HandBrake. */
+static void read_file_settings(const hb_fields_t *fields, hb_preset_t *preset)
+{
+    hb_job_t *job = preset->job;
+    job->mux = hb_field_choice(fields, "FileFormat", hb_mux_choices, HB_MUX_MP4);
+    job->optimize = hb_field_bool(fields, "Mp4HttpOptimize", hb_field_bool(fields, "Optimize", false));
+    job->strict = hb_field_bool(fields, "DownshiftStrict", false);
+    preset->keeps_metadata =
+        hb_field_bool(fields, "MetadataPassthrough", hb_field_bool(fields, "MetadataPassthru", true));
+
+    job->chapter_markers = hb_field_bool(fields, "ChapterMarkers", true);
+    hb_names_t names = hb_field_names(fields, "DownshiftChapterNames");
+    job->chapter_names = names.items;
+    job->chapter_name_count = names.count;
 }
 
 hb_status_t hb_preset_read(const char *json, hb_preset_t *preset, hb_error_t *error)
@@ -156,13 +155,16 @@ hb_status_t hb_preset_read(const char *json, hb_preset_t *preset, hb_error_t *er
     hb_document_t document;
     hb_fields_t fields = hb_document_open(&document, "preset", json, error);
     job->range.end_us = HB_TIME_END;
-    job->mux = hb_field_choice(&fields, "FileFormat", hb_mux_choices, HB_MUX_MP4);
+    read_file_settings(&fields, preset);
     job->compute = hb_compute_settings_read(&fields, "DownshiftBackend", "DownshiftOpenCLDevice");
     read_crop(&fields, preset);
     read_geometry(&fields, &preset->geometry);
     read_filters(&fields, &job->picture);
     read_video(&fields, &job->video);
-    read_audio(&fields, preset);
+    read_color(&fields, preset);
+    hb_range_rules_read(&fields, &preset->range);
+    hb_audio_rules_read(&fields, &preset->audio);
+    hb_subtitle_rules_read(&fields, &preset->subtitles);
     hb_fields_refuse(&fields, unsupported);
     return hb_document_close(&document);
 }
@@ -170,7 +172,8 @@ hb_status_t hb_preset_read(const char *json, hb_preset_t *preset, hb_error_t *er
 void hb_preset_clear(hb_preset_t *preset)
 {
     hb_job_close(&preset->job);
-    free(preset->audio_outputs);
+    hb_audio_rules_clear(&preset->audio);
+    hb_subtitle_rules_clear(&preset->subtitles);
     *preset = (hb_preset_t){ 0 };
 }
 

@@ -2,8 +2,11 @@
 #ifndef HB_JOB_PRESET_H
 #define HB_JOB_PRESET_H
 
+#include "libhb/job/audio_rules.h"
 #include "libhb/job/geometry.h"
 #include "libhb/job/job.h"
+#include "libhb/job/range_rules.h"
+#include "libhb/job/subtitle_rules.h"
 
 typedef enum hb_crop_mode {
     HB_CROP_AUTO,
@@ -12,21 +15,15 @@ typedef enum hb_crop_mode {
     HB_CROP_CUSTOM,
 } hb_crop_mode_t;
 
-typedef enum hb_track_selection {
-    HB_TRACKS_NONE,
-    HB_TRACKS_FIRST,
-    HB_TRACKS_ALL,
-} hb_track_selection_t;
-
 typedef struct hb_preset {
-    hb_job_t *job; /* Lacks its files, its crop, size and pixel aspect, and its audio. */
+    hb_job_t *job; /* Lacks its files, and what the members below decide. */
     hb_crop_mode_t crop_mode;
     hb_crop_t crop; /* For HB_CROP_CUSTOM. */
     hb_geometry_rules_t geometry;
-    hb_track_selection_t audio_selection;
-    hb_job_audio_t *audio_outputs; /* What is made of each chosen track; */
-    int audio_output_count;
-    bool later_tracks_once; /* if this is set, only the first of these for any track but the first. */
+    bool keeps_color_range, keeps_metadata;
+    hb_range_rules_t range;
+    hb_audio_rules_t audio;
+    hb_subtitle_rules_t subtitles;
 } hb_preset_t;
 
 /* Missing keys take their defaults. Whatever the outcome, release `preset` with hb_preset_clear(). */

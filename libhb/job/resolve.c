@@ -56,32 +56,21 @@ static hb_status_t resolve_picture(const hb_preset_t *preset, const hb_title_vid
     return HB_OK;
 }
 
-static hb_status_t resolve_audio(const hb_preset_t *preset, const hb_title_t *title, hb_job_t *job, hb_error_t *error)
-{
-    int track_count = preset->audio_selection == HB_TRACKS_NONE ? 0 : title->audio_count;
-    if (preset->audio_selection == HB_TRACKS_FIRST)
-        track_count = HB_MIN(track_count, 1);
-
-    job->audio = calloc((size_t)track_count * preset->audio_output_count + 1, sizeof *job->audio);
-    if (!job->audio)
-        return hb_fail_memory(error);
-    for (int track = 0; track < track_count; track++) {
-        for (int i = 0; i < preset->audio_output_count; i++) {
-            if (track > 0 && i > 0 && preset->later_tracks_once)
-                break;
-            job->audio[job->audio_count] = preset->audio_outputs[i];
-            job->audio[job->audio_count++].track = track;
-        }
-    }
-    return HB_OK;
-}
-
 /* Completes the preset's own job. */
 static hb_status_t resolve(hb_preset_t *preset, const hb_title_t *title, char **job_json, hb_error_t *error)
 {
     hb_job_t *job = preset->job;
     HB_TRY(resolve_picture(preset, &title->video, &job->picture, error));
-    HB_TRY(resolve_audio(preset, title, job, error));
+    HB_TRY(hb_range_rules_apply(&preset->range, title, job, error));
+    HB_TRY(hb_audio_rules_apply(&preset->audio, title, job, error));
+    HB_TRY(hb_subtitle_rules_apply(&preset->subtitles, title, job, error));
+    if (preset->keeps_color_range)
+        job->video.color.range = title->video.color.range;
+    if (job->chapter_markers && job->chapter_name_count > title->chapter_count)
+        hb_log(HB_LOG_WARNING, "there is a name for chapter %d, but the source has %d chapters",
+               job->chapter_name_count, title->chapter_count);
+    if (preset->keeps_metadata && av_dict_copy(&job->metadata, title->metadata, 0) < 0)
+        return hb_fail_memory(error);
     job->source = strdup(title->path);
     *job_json = job->source ? hb_job_json(job) : NULL;
     return *job_json ? HB_OK : hb_fail_memory(error);

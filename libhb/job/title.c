@@ -1,8 +1,11 @@
 #include "libhb/job/title.h"
 
 #include "libhb/job/json.h"
+#include "libhb/job/language.h"
+#include "libhb/job/metadata.h"
 
-#include <libavcodec/codec_id.h>
+#include <libavcodec/codec_desc.h>
+#include <libavformat/avformat.h>
 #include <libavutil/channel_layout.h>
 
 #include <stdlib.h>
@@ -84,26 +87,62 @@ static json_t *color_json(const hb_title_video_t *video)
                      color->chroma_location);
 }
 
-static json_t *audio_json(const hb_track_t *track, int number)
+/* What audio and subtitle tracks have in common, added to `object`. */
+static json_t *with_track(json_t *object, const hb_track_t *track, int number)
 {
-    const AVCodecParameters *codec = track->codec;
+    const char *language = hb_language_name(track->language);
+    object = hb_json_with(object, "TrackNumber", json_integer(number));
+    object = hb_json_with(object, "LanguageCode", hb_json_label(track->language, strlen(track->language)));
+    object = hb_json_with(object, "Language", hb_json_label(language, strlen(language)));
+    object = hb_json_with(object, "Attributes",
+                          json_pack("{sb sb sb}", "Default", track->disposition & AV_DISPOSITION_DEFAULT, "Forced",
+                                    track->disposition & AV_DISPOSITION_FORCED, "Commentary",
+                                    track->disposition & AV_DISPOSITION_COMMENT));
+    return track->name ? hb_json_with(object, "Name", hb_json_label(track->name, strlen(track->name))) : object;
+}
+
+static json_t *audio_json(const AVCodecParameters *codec)
+{
     char layout[128] = "";
     av_channel_layout_describe(&codec->ch_layout, layout, sizeof layout);
+    return json_pack("{ss sI si si ss}", "CodecName", avcodec_get_name(codec->codec_id), "BitRate",
+                     (json_int_t)codec->bit_rate, "SampleRate", codec->sample_rate, "ChannelCount",
+                     codec->ch_layout.nb_channels, "ChannelLayoutName", layout);
+}
 
-    json_t *audio =
-        json_pack("{si ss sI si si ss}", "TrackNumber", number, "CodecName", avcodec_get_name(codec->codec_id),
-                  "BitRate", (json_int_t)codec->bit_rate, "SampleRate", codec->sample_rate, "ChannelCount",
-                  codec->ch_layout.nb_channels, "ChannelLayoutName", layout);
-    audio = hb_json_with(audio, "LanguageCode", hb_json_label(track->language, strlen(track->language)));
-    return track->name ? hb_json_with(audio, "Name", hb_json_label(track->name, strlen(track->name))) : audio;
+static json_t *subtitle_json(const AVCodecParameters *codec)
+{
+    const AVCodecDescriptor *kind = avcodec_descriptor_get(codec->codec_id);
+    return json_pack("{ss ss}", "SourceName", avcodec_get_name(codec->codec_id), "Format",
+                     kind && kind->props & AV_CODEC_PROP_BITMAP_SUB ? "bitmap" : "text");
+}
+
+static json_t *tracks_json(const hb_track_t *tracks, int count, json_t *(*describe)(const AVCodecParameters *codec))
+{
+    json_t *list = json_array();
+    for (int i = 0; i < count; i++)
+        list = hb_json_append(list, with_track(describe(tracks[i].codec), &tracks[i], i + 1));
+    return list;
+}
+
+/* As in HandBrake, a source without chapters is one chapter. */
+static json_t *chapters_json(const hb_title_t *title)
+{
+    json_t *list = json_array();
+    for (int i = 0; i < HB_MAX(title->chapter_count, 1); i++) {
+        hb_chapter_t chapter = i < title->chapter_count ? title->chapters[i] : (hb_chapter_t){ 0 };
+        int64_t end_us = i + 1 < title->chapter_count ? title->chapters[i + 1].start_us : title->duration_us;
+        json_t *entry = hb_json_with(json_object(), "Duration", duration_json(HB_MAX(end_us - chapter.start_us, 0)));
+        json_t *name =
+            chapter.name ? hb_json_label(chapter.name, strlen(chapter.name)) : json_sprintf("Chapter %d", i + 1);
+        list = hb_json_append(list, hb_json_with(entry, "Name", name));
+    }
+    return list;
 }
 
 char *hb_title_json(const hb_title_t *title)
 {
     const hb_title_video_t *video = &title->video;
-    json_t *tracks = json_array();
-    for (int i = 0; i < title->audio_count; i++)
-        tracks = hb_json_append(tracks, audio_json(&title->audio[i], i + 1));
     json_t *geometry = json_pack("{si si}", "Width", video->width, "Height", video->height);
 
     json_t *root =
@@ -117,5 +156,9 @@ char *hb_title_json(const hb_title_t *title)
     root = hb_json_with(root, "Crop", crop_json(video->auto_crop));
     root = hb_json_with(root, "LooseCrop", crop_json(video->loose_crop));
     root = hb_json_with(root, "Color", color_json(video));
-    return hb_json_dump(hb_json_with(root, "AudioList", tracks));
+    root = hb_json_with(root, "InterlaceDetected", json_boolean(video->interlace != HB_PROGRESSIVE));
+    root = hb_json_with(root, "AudioList", tracks_json(title->audio, title->audio_count, audio_json));
+    root = hb_json_with(root, "SubtitleList", tracks_json(title->subtitles, title->subtitle_count, subtitle_json));
+    root = hb_json_with(root, "ChapterList", chapters_json(title));
+    return hb_json_dump(hb_json_with(root, "Metadata", hb_metadata_json(title->metadata)));
 }

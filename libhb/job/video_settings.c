@@ -117,6 +117,45 @@ void hb_video_settings_read(const hb_fields_t *fields, const hb_video_keys_t *ke
     video->options = hb_fields_keep(fields, hb_field_text(fields, keys->options, NULL));
 }
 
+void hb_frame_rate_read(const hb_fields_t *fields, const char *mode_key, const char *rate_key, hb_job_video_t *video)
+{
+    static const hb_choice_t modes[] = {
+        { "vfr", HB_RATE_VARIABLE },
+        { "cfr", HB_RATE_CONSTANT },
+        { "pfr", HB_RATE_PEAK },
+        { "0", HB_RATE_VARIABLE },
+        { "1", HB_RATE_CONSTANT },
+        { "2", HB_RATE_PEAK },
+        { 0 },
+    };
+    video->rate_mode = hb_field_choice(fields, mode_key, modes, HB_RATE_VARIABLE);
+    AVRational rate = hb_field_rate(fields, rate_key);
+    if (video->rate_mode != HB_RATE_VARIABLE && rate.num)
+        video->rate = rate;
+}
+
+void hb_color_standard_read(const hb_fields_t *fields, const char *key, hb_colorimetry_t *color)
+{
+    /* By HandBrake's number, which presets hold. */
+    static const hb_choice_t names[] = {
+        { "auto", 0 }, { "709", 3 },   { "601", 1 },   { "pal", 2 },    { "2020", 4 },
+        { "ntsc", 1 }, { "bt709", 3 }, { "bt601", 1 }, { "bt2020", 4 }, { "0", 0 },
+        { "1", 1 },    { "2", 2 },     { "3", 3 },     { "4", 4 },      { 0 },
+    };
+    static const hb_colorimetry_t standards[] = {
+        [1] = { .primaries = AVCOL_PRI_SMPTE170M, .matrix = AVCOL_SPC_SMPTE170M },
+        [2] = { .primaries = AVCOL_PRI_BT470BG, .matrix = AVCOL_SPC_SMPTE170M },
+        [3] = { .primaries = AVCOL_PRI_BT709, .matrix = AVCOL_SPC_BT709 },
+        [4] = { .primaries = AVCOL_PRI_BT2020, .matrix = AVCOL_SPC_BT2020_NCL },
+    };
+    int number = hb_field_choice(fields, key, names, 0);
+    if (!number)
+        return;
+    color->primaries = standards[number].primaries;
+    color->transfer = AVCOL_TRC_BT709;
+    color->matrix = standards[number].matrix;
+}
+
 void hb_video_job_read(const hb_fields_t *fields, hb_job_video_t *video)
 {
     static const hb_unsupported_t extra_passes[] = { { "TwoPass", NULL }, { "MultiPass", NULL }, { 0 } };

@@ -40,7 +40,10 @@ typedef struct hb_run_params {
 HB_API hb_status_t hb_run_start(const hb_run_params_t *params, hb_run_t **run, hb_error_t *error);
 
 /* Blocks until the run has ended and returns how; any number of calls give the same answer.
- * Only after HB_OK is there a new file under the destination's name. */
+ * Only after HB_OK is there a new file under the destination's name.
+ *
+ * HB_ERR_INCOMPLETE  The source is cut short or damaged. For a destination NAME.EXT, what could be read is in
+ *                    NAME.incomplete.EXT. */
 HB_API hb_status_t hb_run_wait(hb_run_t *run, hb_error_t *error);
 
 /* Asks the run to stop and returns at once. Not safe in a signal handler. */

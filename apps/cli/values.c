@@ -1,0 +1,113 @@
+#include "values.h"
+
+#include "console.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+enum {
+    MAX_CHAPTER = 9999,
+    MAX_LINE = 4096
+};
+
+/* Consumes `value`. On failure releases `array` and returns NULL. */
+static json_t *append(json_t *array, json_t *value)
+{
+    if (json_array_append_new(array, value) == 0)
+        return array;
+    json_decref(array);
+    return NULL;
+}
+
+json_t *file_name_json(const char *path)
+{
+    json_t *name = json_string(path);
+    if (name)
+        return name;
+    name = json_array();
+    for (; *path; path++)
+        name = append(name, json_integer((unsigned char)*path));
+    return name;
+}
+
+json_t *list_json(const char *text, char separator, json_t *(*convert)(const char *item))
+{
+    char *item = malloc(strlen(text) + 1);
+    json_t *list = item ? json_array() : NULL;
+    for (size_t length = 0; list; text++) {
+        if (*text && *text != separator) {
+            text += text[0] == '\\' && text[1] == separator;
+            item[length++] = *text;
+            continue;
+        }
+        item[length] = '\0';
+        length = 0;
+        list = append(list, convert(item));
+        if (!*text)
+            break;
+    }
+    free(item);
+    return list;
+}
+
+/* Undoes, in place, a spreadsheet's quotes or HandBrake's backslashes. */
+static void unquote(char *name)
+{
+    size_t length = strlen(name);
+    bool quoted = length >= 2 && name[0] == '"' && name[length - 1] == '"';
+    if (quoted)
+        name[length - 1] = '\0';
+    for (const char *from = name + quoted; *from; from++) {
+        from += quoted ? from[0] == '"' && from[1] == '"' : from[0] == '\\' && (from[1] == ',' || from[1] == '\\');
+        *name++ = *from;
+    }
+    *name = '\0';
+}
+
+/* Returns what is wrong with the line, or NULL. */
+static const char *read_chapter(char *line, json_t *names)
+{
+    if (strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+        line += strlen(BYTE_ORDER_MARK);
+    line[strcspn(line, "\r\n")] = '\0';
+    if (!line[strspn(line, " \t")])
+        return NULL;
+
+    char *name;
+    long number = strtol(line, &name, 10);
+    if (number < 1 || number > MAX_CHAPTER || *name != ',')
+        return "is not a chapter's number, a comma and a name";
+    name += 1 + strspn(name + 1, " ");
+    unquote(name);
+    while (json_array_size(names) < (size_t)number) {
+        if (json_array_append_new(names, json_null()) != 0)
+            return "does not fit in memory";
+    }
+    return json_array_set_new(names, (size_t)number - 1, json_string(name)) == 0 ? NULL : "is not UTF-8 text";
+}
+
+hb_status_t chapter_names_json(const char *path, json_t **names, hb_error_t *error)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return cli_fail(error, HB_ERR_INVALID, "cannot read %s: %s", path, strerror(errno));
+
+    *names = json_array();
+    hb_status_t status = *names ? HB_OK : cli_fail_memory(error);
+    char line[MAX_LINE];
+    for (int number = 1; status == HB_OK && fgets(line, sizeof line, file); number++) {
+        const char *fault =
+            strchr(line, '\n') || feof(file) ? read_chapter(line, *names) : "is not a line of UTF-8 text";
+        if (fault)
+            status = cli_fail(error, HB_ERR_INVALID, "line %d of %s %s", number, path, fault);
+    }
+    if (status == HB_OK && ferror(file))
+        status = cli_fail(error, HB_ERR_INVALID, "cannot read %s: %s", path, strerror(errno));
+    fclose(file);
+    if (status != HB_OK)
+        json_decref(*names);
+    return status;
+}

@@ -1,0 +1,18 @@
+/* What people type, as JSON for libhb. Each value is a new reference. */
+#ifndef CLI_VALUES_H
+#define CLI_VALUES_H
+
+#include <handbrake/status.h>
+
+#include <jansson.h>
+
+/* A string, or an array of bytes if the name is not UTF-8. NULL if memory ran out. */
+json_t *file_name_json(const char *path);
+
+/* An array of `convert` of each item; a backslash keeps a separator in its item. NULL if `convert` gave that. */
+json_t *list_json(const char *text, char separator, json_t *(*convert)(const char *item));
+
+/* Reads lines of NUMBER,NAME into an array, in which a chapter without a line is null. */
+hb_status_t chapter_names_json(const char *path, json_t **names, hb_error_t *error);
+
+#endif

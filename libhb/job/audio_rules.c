@@ -1,0 +1,135 @@
+#include "libhb/job/audio_rules.h"
+
+#include "libhb/base/log.h"
+
+#include <stdlib.h>
+
+static const hb_track_keys_t track_keys = {
+    .selection = "AudioTrackSelectionBehavior",
+    .languages = "AudioLanguageList",
+    .numbers = "DownshiftAudioTracks",
+    .usual = HB_TRACKS_FIRST,
+};
+static const hb_audio_keys_t entry_keys = { "AudioEncoder", "AudioBitrate", "AudioMixdown", "AudioSamplerate",
+                                            "AudioTrackGainSlider" };
+static const hb_audio_keys_t list_keys = { "DownshiftAudioEncoders", "DownshiftAudioBitrates", "DownshiftAudioMixdowns",
+                                           "DownshiftAudioSamplerates", "DownshiftAudioGains" };
+
+static int count_outputs(const hb_fields_t *fields)
+{
+    /* With no list there is one output, read from an entry that is all defaults. */
+    int count = hb_field_present(fields, "AudioList") ? hb_field_count(fields, "AudioList") : 1;
+    const char *keys[] = { list_keys.encoder, list_keys.bitrate, list_keys.mixdown, list_keys.sample_rate,
+                           list_keys.gain };
+    for (size_t i = 0; i < HB_COUNT(keys); i++)
+        count = HB_MAX(count, hb_field_length(fields, keys[i]));
+    return count;
+}
+
+static hb_audio_wish_t read_entry(const hb_fields_t *fields, int index)
+{
+    static const hb_audio_wish_t stereo_aac = { .encoder = HB_AUDIO_AAC, .bitrate_kbps = 128, .mix = 2 };
+    static const hb_unsupported_t unsupported[] = {
+        { "AudioTrackQualityEnable", NULL }, { "AudioTrackDRCSlider", NULL }, { "AudioNormalizeMixLevel", NULL }, { 0 }
+    };
+    hb_fields_t entry = hb_field_item(fields, "AudioList", index < hb_field_count(fields, "AudioList") ? index : 0);
+    hb_fields_refuse(&entry, unsupported);
+    return hb_audio_wish_read(&entry, &entry_keys, stereo_aac);
+}
+
+/* The lists override the preset's AudioList. As in HandBrake, a track chosen by number starts from AAC with the
+ * source's channels instead. */
+static hb_audio_wish_t read_output(const hb_fields_t *fields, int index, bool by_number)
+{
+    hb_fields_t items = hb_fields_at(fields, index);
+    items.one_serves_all = true;
+    return hb_audio_wish_read(&items, &list_keys, by_number ? (hb_audio_wish_t){ 0 } : read_entry(fields, index));
+}
+
+void hb_audio_rules_read(const hb_fields_t *fields, hb_audio_rules_t *rules)
+{
+    hb_track_choice_read(fields, &track_keys, &rules->choice);
+    rules->later_tracks_once = hb_field_bool(fields, "AudioSecondaryEncoderMode", true);
+    rules->names = hb_field_names(fields, "DownshiftAudioNames");
+
+    rules->policy = hb_copy_policy_read(fields, "AudioCopyMask", "AudioEncoderFallback");
+    rules->policy.fallback_always = hb_field_present(fields, "DownshiftAudioFallback");
+    rules->policy.fallback = hb_field_audio_codec(fields, "DownshiftAudioFallback", rules->policy.fallback);
+
+    int count = HB_MAX(count_outputs(fields), rules->choice.listed_count);
+    rules->outputs = hb_fields_allocate(fields, count, sizeof *rules->outputs);
+    for (; rules->outputs && rules->output_count < count; rules->output_count++)
+        rules->outputs[rules->output_count] = read_output(fields, rules->output_count, rules->choice.listed_count > 0);
+}
+
+void hb_audio_rules_clear(hb_audio_rules_t *rules)
+{
+    free(rules->outputs);
+    hb_names_clear(&rules->names);
+}
+
+/* Sound is never lost in silence. */
+static hb_status_t review_picks(const hb_title_t *title, hb_picks_t *picks, hb_error_t *error)
+{
+    if (picks->no_match) {
+        hb_log(HB_LOG_WARNING, "no audio track has a language of the list; keeping the first (%s)",
+               title->audio[0].language);
+        picks->tracks[picks->count++] = 0;
+    }
+    if (!picks->missing)
+        return HB_OK;
+
+    bool found_some = false;
+    for (int i = 0; i < picks->count; i++)
+        found_some = found_some || picks->tracks[i] >= 0;
+    if (title->audio_count == 0)
+        hb_log(HB_LOG_WARNING, "audio track %d was asked for, but the source has no sound", picks->missing);
+    else if (found_some)
+        hb_log(HB_LOG_WARNING, "the source has no audio track %d; its last is %d", picks->missing, title->audio_count);
+    else
+        return hb_fail(error, HB_ERR_INVALID, "%s: the source has no track %d; its last is %d", track_keys.numbers,
+                       picks->missing, title->audio_count);
+    return HB_OK;
+}
+
+static hb_status_t add_output(const hb_audio_rules_t *rules, int output, int track, hb_job_t *job, hb_error_t *error)
+{
+    if (track < 0 || rules->outputs[output].encoder == HB_AUDIO_NO_OUTPUT)
+        return HB_OK;
+    int position = rules->choice.listed_count ? output : job->audio_count;
+    hb_job_audio_t *audio = &job->audio[job->audio_count++];
+    *audio = hb_audio_wish_settle(&rules->outputs[output], &rules->policy);
+    audio->track = track;
+    if (audio->copy_mask && audio->gain_db != 0)
+        hb_log(HB_LOG_WARNING, "the gain has no effect on audio track %d if it is copied", track + 1);
+    return hb_names_copy(&rules->names, rules->names.count == 1 ? 0 : position, &audio->name, error);
+}
+
+static hb_status_t add_outputs(const hb_audio_rules_t *rules, const hb_picks_t *picks, hb_job_t *job, hb_error_t *error)
+{
+    job->audio = calloc((size_t)picks->count * rules->output_count + 1, sizeof *job->audio);
+    if (!job->audio)
+        return hb_fail_memory(error);
+    for (int i = 0; i < picks->count; i++) {
+        if (rules->choice.listed_count) {
+            HB_TRY(add_output(rules, i, picks->tracks[i], job, error));
+            continue;
+        }
+        int count = i > 0 && rules->later_tracks_once ? HB_MIN(rules->output_count, 1) : rules->output_count;
+        for (int output = 0; output < count; output++)
+            HB_TRY(add_output(rules, output, picks->tracks[i], job, error));
+    }
+    return HB_OK;
+}
+
+hb_status_t hb_audio_rules_apply(const hb_audio_rules_t *rules, const hb_title_t *title, hb_job_t *job,
+                                 hb_error_t *error)
+{
+    hb_picks_t picks;
+    HB_TRY(hb_track_choice_apply(&rules->choice, title->audio, title->audio_count, &picks, error));
+    hb_status_t status = review_picks(title, &picks, error);
+    if (status == HB_OK)
+        status = add_outputs(rules, &picks, job, error);
+    free(picks.tracks);
+    return status;
+}
