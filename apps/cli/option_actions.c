@@ -75,6 +75,13 @@ hb_status_t set_file(request_t *request, const option_spec_t *option, const char
     return HB_OK;
 }
 
+hb_status_t set_work_dir(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
+{
+    if (!value[0])
+        return cli_fail(error, HB_ERR_INVALID, "the folder's name is empty");
+    return set_json(request, option_label(option).text, "DownshiftWorkDir", file_name_json(value), error);
+}
+
 hb_status_t set_crop(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
 {
     static const char *const keys[] = { "PictureTopCrop", "PictureBottomCrop", "PictureLeftCrop", "PictureRightCrop",

@@ -50,6 +50,14 @@ const option_spec_t options[] = {
       .help = "Constant quality, from 0 (lossless) to 51 (default: 22)." },
     { .letter = 'b', .name = "vb", .value = "KBPS", .key = "VideoAvgBitrate",
       .help = "Average bit rate, in place of constant quality." },
+    { .letter = '2', .name = "two-pass", .key = "VideoTwoPass", .setting = "true",
+      .help = "With --vb, analyse the video first to spend the bits better." },
+    { .name = "no-two-pass", .key = "VideoTwoPass", .setting = "false",
+      .help = "Encode in one pass (default)." },
+    { .letter = 'T', .name = "turbo", .key = "VideoTurboTwoPass", .setting = "true",
+      .help = "Make the first of two passes a quick one." },
+    { .name = "no-turbo", .key = "VideoTurboTwoPass", .setting = "false",
+      .help = "Use the same settings in both passes (default)." },
     { .name = "encoder-preset", .value = "NAME", .key = "VideoPreset",
       .help = "ultrafast, superfast, veryfast, faster, fast, medium (default), slow, slower, veryslow or placebo." },
     { .name = "encoder-tune", .value = "LIST", .key = "VideoTune",
@@ -183,12 +191,26 @@ const option_spec_t options[] = {
     { .name = "ssa-burn", .value = "PLACE", .optional = true, .key = "DownshiftSsaBurned", .bare = "1",
       .help = "Burn this file into the picture." },
 
+    { .heading = "Segments",
+      .name = "parallel", .value = "NUMBER", .key = "DownshiftParallel",
+      .help = "How many segments to encode at once (default: 0, to fit cores and memory)." },
+    { .name = "no-segments", .key = "DownshiftSegments", .setting = "false",
+      .help = "Encode the video in one piece." },
+    { .name = "no-resume", .key = "DownshiftResume", .setting = "false",
+      .help = "Start afresh, whatever an interrupted run has left." },
+    { .name = "work-dir", .value = "FOLDER", .apply = set_work_dir,
+      .help = "Where segments are kept until the job is done (default: beside the output)." },
+
     { .heading = "Devices",
       .name = "backend", .value = "NAME", .key = "DownshiftBackend",
       .help = "Where filters run: auto (default: a GPU if there is one), opencl, simd or c. "
               "All give the same pictures." },
     { .name = "opencl-device", .value = "NUMBER", .key = "DownshiftOpenCLDevice",
       .help = "The device to use, as --list-devices numbers them." },
+    { .name = "enable-hw-decoding", .value = "NAME", .key = "DownshiftHardwareDecode",
+      .help = "Decode with nvdec where the stream allows (default: where that is faster)." },
+    { .name = "disable-hw-decoding", .key = "DownshiftHardwareDecode", .setting = "off",
+      .help = "Always decode in software." },
     { .name = "list-devices", .action = ACTION_LIST_DEVICES,
       .help = "List the OpenCL devices, and why each would or would not be used." },
 
@@ -206,6 +228,8 @@ const option_spec_t options[] = {
 
 /* Older spellings that scripts still use. */
 const option_alias_t option_aliases[] = {
+    { "multi-pass", "two-pass" },
+    { "no-multi-pass", "no-two-pass" },
     { "x264-preset", "encoder-preset" },
     { "x264-tune", "encoder-tune" },
     { "x264-profile", "encoder-profile" },

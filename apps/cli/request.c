@@ -187,6 +187,17 @@ static void warn_of_tracks(const request_t *request)
         console_warning("--all-audio and --audio-lang-list have no effect with -a/--audio");
     warn_without(request, "DownshiftSrt", "DownshiftSrtFiles", "--srt-file");
     warn_without(request, "DownshiftSsa", "DownshiftSsaFiles", "--ssa-file");
+}
+
+static void warn_of_video(const request_t *request)
+{
+    bool two_pass = key_is(request, "VideoTwoPass", "true");
+    if (two_pass && !key_is(request, "VideoQualityType", "1"))
+        console_warning("-2/--two-pass has no effect at constant quality; give a bit rate with -b/--vb");
+    if (!two_pass && key_is(request, "VideoTurboTwoPass", "true"))
+        console_warning("-T/--turbo has no effect without -2/--two-pass");
+    if (key_is_set(request, "DownshiftParallel") && key_is(request, "DownshiftSegments", "false"))
+        console_warning("--parallel has no effect with --no-segments");
     if (key_is_set(request, "VideoFramerate") && !key_is(request, "VideoFramerate", "auto") &&
         key_is(request, "VideoFramerateMode", "vfr"))
         console_warning("-r/--rate has no effect with --vfr");
@@ -211,6 +222,7 @@ void request_warn(const request_t *request)
         console_warning("-n/--crop has no effect with a later --crop-mode");
     if (key_is_set(request, "PictureDARWidth") && key_is(request, "PictureKeepRatio", "true"))
         console_warning("--display-width has no effect with --keep-display-aspect");
+    warn_of_video(request);
     warn_of_tracks(request);
 }
 

@@ -8,7 +8,9 @@
 extern const hb_choice_t hb_mux_choices[];
 extern const hb_choice_t hb_scaler_choices[];
 extern const hb_choice_t hb_backend_choices[];
+extern const hb_choice_t hb_hw_decode_choices[];
 
-hb_job_compute_t hb_compute_settings_read(const hb_fields_t *fields, const char *backend_key, const char *device_key);
+/* Where and how the work is done. Each key starts with `prefix`. */
+void hb_work_settings_read(const hb_fields_t *fields, const char *prefix, hb_job_t *job);
 
 #endif

@@ -35,10 +35,24 @@ typedef enum hb_backend {
     HB_BACKEND_C,
 } hb_backend_t;
 
+typedef enum hb_hw_decode {
+    HB_HW_DECODE_AUTO,
+    HB_HW_DECODE_OFF,
+    HB_HW_DECODE_NVDEC,
+} hb_hw_decode_t;
+
 typedef struct hb_job_compute {
     hb_backend_t backend;
     int opencl_device; /* An index in the device list, or -1 for the best. */
+    hb_hw_decode_t hw_decode;
 } hb_job_compute_t;
+
+typedef struct hb_job_execution {
+    bool segments;
+    int parallel; /* Segments at once; 0 fits the machine. */
+    bool resume;
+    char *work_dir; /* NULL for beside the output. */
+} hb_job_execution_t;
 
 typedef struct hb_job_picture {
     bool deinterlace; /* The frames that are flagged as interlaced. */
@@ -61,6 +75,7 @@ typedef struct hb_job_video {
     AVRational rate;              /* Zero follows the source. */
     int depth;                    /* Of the encoder's input: 8 for x264, 10 for x264_10bit. */
     int bitrate_kbps;             /* 0 for constant quality. */
+    bool two_pass, turbo;         /* Only with a bit rate; turbo, a quick first pass, only with two passes. */
     double quality;               /* x264's rate factor; 0 is lossless. */
     char *preset;                 /* Never NULL. */
     char *tune, *profile, *level; /* NULL leaves the choice to x264. */
@@ -143,6 +158,7 @@ struct hb_job {
     int chapter_name_count;
     AVDictionary *metadata; /* All that is written, under FFmpeg's keys. */
     hb_job_compute_t compute;
+    hb_job_execution_t execution;
     hb_job_picture_t picture;
     hb_job_video_t video;
     hb_job_audio_t *audio;
@@ -152,6 +168,10 @@ struct hb_job {
 };
 
 hb_status_t hb_job_copy(const hb_job_t *job, hb_job_t **copy, hb_error_t *error);
+
+/* The settings that decide the encoded video, as canonical JSON: equal texts give equal video from equal files.
+ * NULL if memory ran out. Release it with free(). */
+char *hb_job_video_key(const hb_job_t *job);
 
 /* What only the source can tell: that the crop leaves a picture, that the tracks and chapters exist; and that the
  * destination is none of the subtitle files. HB_ERR_INVALID otherwise. */

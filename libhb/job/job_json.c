@@ -31,7 +31,8 @@ static const hb_choice_t range_types[] = {
 
 static void read_own_settings(const hb_fields_t *root, hb_job_t *job)
 {
-    static const char *const keys[] = { "Version", "Backend", "OpenCLDevice", "Scaler", "Deinterlace", "Strict", NULL };
+    static const char *const keys[] = { "Version",        "Backend",  "OpenCLDevice", "Scaler", "Deinterlace", "Strict",
+                                        "HardwareDecode", "Segments", "Parallel",     "Resume", "WorkDir",     NULL };
 
     hb_fields_t own = hb_field_object(root, "Downshift");
     int version = hb_field_int(&own, "Version", 1, INT_MAX, FORMAT_VERSION);
@@ -40,7 +41,7 @@ static void read_own_settings(const hb_fields_t *root, hb_job_t *job)
                         "this job has format %d and needs a newer Downshift; this one reads up to format %d", version,
                         FORMAT_VERSION);
     hb_fields_allow_only(&own, keys);
-    job->compute = hb_compute_settings_read(&own, "Backend", "OpenCLDevice");
+    hb_work_settings_read(&own, "", job);
     job->picture.scaler = hb_field_choice(&own, "Scaler", hb_scaler_choices, HB_SCALER_BICUBIC);
     job->picture.deinterlace = hb_field_bool(&own, "Deinterlace", false);
     job->strict = hb_field_bool(&own, "Strict", false);
@@ -140,12 +141,26 @@ hb_status_t hb_job_parse(const char *json, hb_job_t **job, hb_error_t *error)
     return status;
 }
 
+/* Those of our own settings that show in the video. */
+static json_t *own_picture_json(const hb_job_picture_t *picture)
+{
+    return json_pack("{si ss sb}", "Version", FORMAT_VERSION, "Scaler",
+                     hb_choice_name(hb_scaler_choices, (int)picture->scaler), "Deinterlace", picture->deinterlace);
+}
+
 static json_t *own_settings_json(const hb_job_t *job)
 {
-    json_t *own = json_pack("{si ss ss sb sb}", "Version", FORMAT_VERSION, "Backend",
-                            hb_choice_name(hb_backend_choices, (int)job->compute.backend), "Scaler",
-                            hb_choice_name(hb_scaler_choices, (int)job->picture.scaler), "Deinterlace",
-                            job->picture.deinterlace, "Strict", job->strict);
+    const char *backend = hb_choice_name(hb_backend_choices, (int)job->compute.backend);
+    const char *decoder = hb_choice_name(hb_hw_decode_choices, (int)job->compute.hw_decode);
+    json_t *own = own_picture_json(&job->picture);
+    own = hb_json_with(own, "Strict", json_boolean(job->strict));
+    own = hb_json_with(own, "Segments", json_boolean(job->execution.segments));
+    own = hb_json_with(own, "Parallel", json_integer(job->execution.parallel));
+    own = hb_json_with(own, "Resume", json_boolean(job->execution.resume));
+    if (job->execution.work_dir)
+        own = hb_json_with(own, "WorkDir", hb_json_path(job->execution.work_dir));
+    own = hb_json_with(own, "HardwareDecode", json_string(decoder));
+    own = hb_json_with(own, "Backend", json_string(backend));
     int device = job->compute.opencl_device;
     return device < 0 ? own : hb_json_with(own, "OpenCLDevice", json_integer(device));
 }
@@ -184,16 +199,33 @@ static json_t *destination_json(const hb_job_t *job)
     return job->destination ? hb_json_with(destination, "File", hb_json_path(job->destination)) : destination;
 }
 
+static json_t *with_video(json_t *root, const hb_job_t *job)
+{
+    root = hb_json_with(root, "PAR", hb_json_ratio(job->picture.sar));
+    root = hb_json_with(root, "Filters", hb_filter_list_json(job));
+    return hb_json_with(root, "Video", hb_video_job_json(&job->video));
+}
+
 char *hb_job_json(const hb_job_t *job)
 {
-    json_t *root = json_pack("{si}", "SequenceID", 0);
+    json_t *root = with_video(json_pack("{si}", "SequenceID", 0), job);
     root = hb_json_with(root, "Downshift", own_settings_json(job));
     root = hb_json_with(root, "Source", source_json(job));
     root = hb_json_with(root, "Destination", destination_json(job));
-    root = hb_json_with(root, "PAR", hb_json_ratio(job->picture.sar));
-    root = hb_json_with(root, "Filters", hb_filter_list_json(job));
-    root = hb_json_with(root, "Video", hb_video_job_json(&job->video));
     root = hb_json_with(root, "Audio", hb_audio_job_json(job));
     root = hb_json_with(root, "Subtitle", hb_subtitle_job_json(job));
     return hb_json_dump(hb_json_with(root, "Metadata", hb_metadata_json(job->metadata)));
+}
+
+char *hb_job_video_key(const hb_job_t *job)
+{
+    /* Any subtitle track may end up burned in, if the container cannot hold it; but never its name. */
+    json_t *subtitle = hb_subtitle_job_json(job), *list = json_object_get(subtitle, "SubtitleList");
+    for (size_t i = 0; i < json_array_size(list); i++)
+        json_object_del(json_array_get(list, i), "Name");
+
+    json_t *root = with_video(json_pack("{sb}", "ChapterMarkers", job->chapter_markers), job);
+    root = hb_json_with(root, "Downshift", own_picture_json(&job->picture));
+    root = hb_json_with(root, "Range", range_json(job));
+    return hb_json_dump(hb_json_with(root, "Subtitle", subtitle));
 }

@@ -94,7 +94,6 @@ static void read_video(const hb_fields_t *fields, hb_job_video_t *video)
         BY_BITRATE = 1,
         BY_QUALITY = 2
     };
-    static const hb_unsupported_t extra_passes[] = { { "VideoTwoPass", NULL }, { "VideoMultiPass", NULL }, { 0 } };
     static const hb_video_keys_t keys = {
         .encoder = "VideoEncoder",
         .quality = "VideoQualitySlider",
@@ -104,11 +103,11 @@ static void read_video(const hb_fields_t *fields, hb_job_video_t *video)
         .profile = "VideoProfile",
         .level = "VideoLevel",
         .options = "VideoOptionExtra",
+        .two_pass = { "VideoTwoPass", "VideoMultiPass" },
+        .turbo = { "VideoTurboTwoPass", "VideoTurboMultiPass" },
     };
 
     bool by_bitrate = hb_field_int(fields, "VideoQualityType", BY_BITRATE, BY_QUALITY, BY_QUALITY) == BY_BITRATE;
-    if (by_bitrate)
-        hb_fields_refuse(fields, extra_passes);
     hb_video_settings_read(fields, &keys, by_bitrate, video);
     hb_frame_rate_read(fields, "VideoFramerateMode", "VideoFramerate", video);
 }
@@ -156,7 +155,7 @@ hb_status_t hb_preset_read(const char *json, hb_preset_t *preset, hb_error_t *er
     hb_fields_t fields = hb_document_open(&document, "preset", json, error);
     job->range.end_us = HB_TIME_END;
     read_file_settings(&fields, preset);
-    job->compute = hb_compute_settings_read(&fields, "DownshiftBackend", "DownshiftOpenCLDevice");
+    hb_work_settings_read(&fields, "Downshift", job);
     read_crop(&fields, preset);
     read_geometry(&fields, &preset->geometry);
     read_filters(&fields, &job->picture);

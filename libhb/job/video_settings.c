@@ -37,6 +37,8 @@ static const hb_video_keys_t job_keys = {
     .profile = "Profile",
     .level = "Level",
     .options = "Options",
+    .two_pass = { "TwoPass", "MultiPass" },
+    .turbo = { "Turbo", "Turbo" },
 };
 
 static const hb_colorimetry_t source_color = {
@@ -100,6 +102,11 @@ static char *read_profile(const hb_fields_t *fields, const char *key, const hb_j
     return hb_fields_keep(fields, profile);
 }
 
+static bool read_switch(const hb_fields_t *fields, const char *const keys[2])
+{
+    return hb_field_bool(fields, keys[0], hb_field_bool(fields, keys[1], false));
+}
+
 void hb_video_settings_read(const hb_fields_t *fields, const hb_video_keys_t *keys, bool by_bitrate,
                             hb_job_video_t *video)
 {
@@ -108,6 +115,8 @@ void hb_video_settings_read(const hb_fields_t *fields, const hb_video_keys_t *ke
         video->bitrate_kbps = hb_field_int(fields, keys->bitrate, 1, MAX_BITRATE_KBPS, 6000);
     else
         video->quality = hb_field_real(fields, keys->quality, 0, MAX_QUALITY, 22);
+    video->two_pass = by_bitrate && read_switch(fields, keys->two_pass);
+    video->turbo = video->two_pass && read_switch(fields, keys->turbo);
 
     video->preset = hb_fields_keep(fields, read_name(fields, keys->preset, x264_preset_names, "medium"));
     video->tune = read_tunes(fields, keys->tune);
@@ -158,13 +167,9 @@ void hb_color_standard_read(const hb_fields_t *fields, const char *key, hb_color
 
 void hb_video_job_read(const hb_fields_t *fields, hb_job_video_t *video)
 {
-    static const hb_unsupported_t extra_passes[] = { { "TwoPass", NULL }, { "MultiPass", NULL }, { 0 } };
-
     hb_field_require(fields, job_keys.encoder);
     /* HandBrake's front-ends write 0 or -1 for no bit rate. */
     bool by_bitrate = hb_field_int(fields, job_keys.bitrate, -1, MAX_BITRATE_KBPS, 0) > 0;
-    if (by_bitrate)
-        hb_fields_refuse(fields, extra_passes);
     hb_video_settings_read(fields, &job_keys, by_bitrate, video);
 
     hb_colorimetry_t *color = &video->color;
@@ -190,6 +195,10 @@ json_t *hb_video_job_json(const hb_job_video_t *video)
         object = hb_json_with(object, job_keys.bitrate, json_integer(video->bitrate_kbps));
     else
         object = hb_json_with(object, job_keys.quality, json_real(video->quality));
+    if (video->two_pass) {
+        object = hb_json_with(object, job_keys.two_pass[0], json_true());
+        object = hb_json_with(object, job_keys.turbo[0], json_boolean(video->turbo));
+    }
 
     const hb_colorimetry_t *color = &video->color;
     object = with_color(object, "ColorPrimaries", color->primaries, source_color.primaries);

@@ -7,6 +7,7 @@
 
 typedef struct hb_video_keys {
     const char *encoder, *quality, *bitrate, *preset, *tune, *profile, *level, *options;
+    const char *two_pass[2], *turbo[2]; /* As HandBrake 1.6 calls them, and as later releases do. */
 } hb_video_keys_t;
 
 /* Reads the bit rate or the quality, as `by_bitrate` says. Colours are left to follow the source.
