@@ -2,6 +2,7 @@
 #ifndef HB_COMPUTE_REGISTRY_H
 #define HB_COMPUTE_REGISTRY_H
 
+#include "kernels/color/color.h"
 #include "kernels/orient/orient.h"
 #include "kernels/scale/scale.h"
 #include "kernels/unsharp/unsharp.h"
@@ -9,6 +10,7 @@
 /* Adding a kernel is its folder in kernels/, its header above and a line here. */
 #define HB_KERNEL_LIST(KERNEL)                                                                                         \
     KERNEL(SCALE, scale)                                                                                               \
+    KERNEL(COLOR, color)                                                                                               \
     KERNEL(ORIENT, orient)                                                                                             \
     KERNEL(UNSHARP, unsharp)
 

@@ -1,26 +1,54 @@
 #include "libhb/filter/picture.h"
 
+#include "libhb/filter/color/dolby_vision.h"
 #include "libhb/filter/convert.h"
+#include "libhb/filter/rearrange.h"
 #include "libhb/filter/recipe.h"
 
 typedef struct picture_filter {
     hb_work_t work;
     hb_picture_filter_params_t params;
     hb_converter_t *converter;
+    hb_pool_t *fields, *barred; /* For the copies of rearrange.h. */
 
-    /* For pictures of this shape and colour; the chain is NULL if the recipe has no steps. */
-    hb_shape_t shape;
-    hb_colorimetry_t color;
+    /* For pictures of this kind; the chain is NULL if the recipe has no steps. */
+    hb_picture_kind_t kind;
     hb_recipe_t recipe;
     hb_chain_t *chain;
 } picture_filter_t;
 
+/* A buffer for the CPU to copy `input` into. */
+static hb_status_t get_copy(picture_filter_t *self, hb_pool_t *pool, const hb_shape_t *shape, const hb_buffer_t *input,
+                            hb_buffer_t **copy, hb_error_t *error)
+{
+    HB_TRY(hb_pool_get_picture(pool, shape, copy, error));
+    hb_buffer_copy_properties(*copy, input);
+    self->params.tally->cpu_copies++;
+    return HB_OK;
+}
+
+/* Consumes `result`. */
+static hb_status_t emit(picture_filter_t *self, hb_buffer_t *result, hb_error_t *error)
+{
+    const hb_video_format_t *output = self->params.output;
+    const hb_shape_t whole = { result->picture.shape.format, output->width, output->height };
+    result->color = output->color;
+    if (hb_shape_equal(&result->picture.shape, &whole))
+        return hb_work_emit(&self->work, result, error);
+
+    hb_buffer_t *barred;
+    const hb_status_t status = get_copy(self, self->barred, &whole, result, &barred, error);
+    if (status == HB_OK)
+        hb_copy_between_bars(&result->picture, &barred->picture, output->color.range == AVCOL_RANGE_JPEG);
+    hb_buffer_close(&result);
+    return status == HB_OK ? hb_work_emit(&self->work, barred, error) : status;
+}
+
 static hb_status_t emit_oldest(picture_filter_t *self, hb_error_t *error)
 {
-    hb_buffer_t *output;
-    HB_TRY(hb_chain_collect(self->chain, &output, error));
-    output->color = self->params.output->color;
-    return hb_work_emit(&self->work, output, error);
+    hb_buffer_t *result;
+    HB_TRY(hb_chain_collect(self->chain, &result, error));
+    return emit(self, result, error);
 }
 
 static hb_status_t drain(hb_work_t *work, hb_error_t *error)
@@ -31,33 +59,60 @@ static hb_status_t drain(hb_work_t *work, hb_error_t *error)
     return HB_OK;
 }
 
-static hb_status_t prepare_for(picture_filter_t *self, const hb_buffer_t *input, hb_error_t *error)
+static hb_status_t prepare_for(picture_filter_t *self, const hb_picture_kind_t *kind, hb_error_t *error)
 {
-    if (hb_shape_equal(&self->shape, &input->picture.shape) && hb_colorimetry_equal(self->color, input->color))
+    if (hb_shape_equal(&self->kind.shape, &kind->shape) && hb_colorimetry_equal(self->kind.color, kind->color) &&
+        self->kind.sar.num == kind->sar.num && self->kind.sar.den == kind->sar.den)
         return HB_OK;
 
     HB_TRY(drain(&self->work, error));
     hb_chain_close(&self->chain);
-    self->shape = input->picture.shape;
-    self->color = input->color;
-    self->recipe =
-        hb_recipe_for(self->params.picture, self->params.source, self->params.output, &self->shape, self->color);
+    self->kind = *kind;
+    hb_recipe_make(&self->recipe, self->params.picture, self->params.source, self->params.output, kind);
     if (self->recipe.step_count == 0)
         return HB_OK;
     return hb_chain_open(self->params.compute, &self->recipe.view, self->recipe.steps, self->recipe.step_count,
                          &self->chain, error);
 }
 
-static hb_status_t run_recipe(picture_filter_t *self, hb_buffer_t *input, hb_error_t *error)
+static hb_status_t crop(picture_filter_t *self, hb_buffer_t *input, hb_buffer_t **view, hb_error_t *error)
 {
-    HB_TRY(prepare_for(self, input, error));
-    hb_buffer_t *view = hb_buffer_view(input);
-    if (!view)
-        return hb_fail_memory(error);
     const hb_recipe_t *recipe = &self->recipe;
-    view->picture = hb_picture_crop(&input->picture, recipe->x, recipe->y, recipe->view.width, recipe->view.height);
+    const hb_picture_t *whole = &input->picture;
+    if (recipe->by_field) {
+        const hb_picture_t columns = hb_picture_crop(whole, recipe->x, 0, recipe->view.width, whole->shape.height);
+        HB_TRY(get_copy(self, self->fields, &recipe->view, input, view, error));
+        hb_copy_fields(&columns, recipe->y, &(*view)->picture);
+        return HB_OK;
+    }
+    if (!(*view = hb_buffer_view(input)))
+        return hb_fail_memory(error);
+    (*view)->picture = hb_picture_crop(whole, recipe->x, recipe->y, recipe->view.width, recipe->view.height);
+    return HB_OK;
+}
+
+/* Where the source is not tagged, what the job names is better than a guess: it describes the source, too. */
+static hb_colorimetry_t color_of(const picture_filter_t *self, const hb_buffer_t *input, const AVFrame *frame)
+{
+    hb_colorimetry_t assumed = input->color;
+    if (self->params.source->color_guessed && !hb_colorimetry_is_hdr(assumed)) {
+        const hb_colorimetry_t named = self->params.output->color;
+        assumed.primaries = named.primaries;
+        assumed.transfer = named.transfer;
+        assumed.matrix = named.matrix;
+    }
+    return hb_colorimetry_or(hb_colorimetry_of_frame(frame), assumed);
+}
+
+/* `input` holds the picture of `frame`, in a format that the kernels take. */
+static hb_status_t run_recipe(picture_filter_t *self, hb_buffer_t *input, const AVFrame *frame, hb_error_t *error)
+{
+    const hb_picture_kind_t kind = { input->picture.shape, color_of(self, input, frame), frame->sample_aspect_ratio };
+    HB_TRY(prepare_for(self, &kind, error));
+    hb_buffer_t *view;
+    HB_TRY(crop(self, input, &view, error));
     if (!self->chain)
-        return hb_work_emit(&self->work, view, error);
+        return emit(self, view, error);
 
     HB_TRY(hb_chain_submit(self->chain, view, error));
     while (hb_chain_is_full(self->chain))
@@ -68,14 +123,16 @@ static hb_status_t run_recipe(picture_filter_t *self, hb_buffer_t *input, hb_err
 static hb_status_t filter(hb_work_t *work, hb_buffer_t *input, hb_error_t *error)
 {
     picture_filter_t *self = (picture_filter_t *)work;
+    const AVFrame *frame = hb_buffer_frame(input);
+    HB_TRY(hb_dolby_vision_check_frame(frame, error));
     if (input->picture.data[0])
-        return run_recipe(self, input, error);
+        return run_recipe(self, input, frame, error);
 
     hb_buffer_t *converted;
-    HB_TRY(hb_converter_run(self->converter, hb_buffer_frame(input), input->color, &converted, error));
+    HB_TRY(hb_converter_run(self->converter, frame, input->color, &converted, error));
     hb_buffer_copy_properties(converted, input);
     self->params.tally->cpu_copies++;
-    hb_status_t status = run_recipe(self, converted, error);
+    hb_status_t status = run_recipe(self, converted, frame, error);
     hb_buffer_close(&converted);
     return status;
 }
@@ -85,6 +142,8 @@ static void close_filter(hb_work_t *work)
     picture_filter_t *self = (picture_filter_t *)work;
     hb_chain_close(&self->chain);
     hb_converter_close(&self->converter);
+    hb_pool_close(&self->fields);
+    hb_pool_close(&self->barred);
 }
 
 hb_status_t hb_picture_filter_open(const hb_picture_filter_params_t *params, hb_work_t **work, hb_error_t *error)
@@ -98,5 +157,8 @@ hb_status_t hb_picture_filter_open(const hb_picture_filter_params_t *params, hb_
         return hb_fail_memory(error);
     self->params = *params;
     self->converter = hb_converter_create(hb_compute_allocator(params->compute));
-    return hb_work_opened(&self->work, self->converter ? HB_OK : hb_fail_memory(error), work);
+    self->fields = hb_pool_create(hb_compute_allocator(params->compute));
+    self->barred = hb_pool_create(NULL);
+    const bool complete = self->converter && self->fields && self->barred;
+    return hb_work_opened(&self->work, complete ? HB_OK : hb_fail_memory(error), work);
 }

@@ -1,5 +1,6 @@
-/* The picture filter: the work object that crops, scales, turns and sharpens. One object runs all of those kernels, so
- * that a picture makes one trip to a device and back. It follows the source through changes of size and format. */
+/* The picture filter: the work object that crops, scales, maps colours, turns and sharpens. One object runs all of
+ * those kernels, so that a picture makes one trip to a device and back. It follows the source through changes of size
+ * and format. */
 #ifndef HB_FILTER_PICTURE_H
 #define HB_FILTER_PICTURE_H
 

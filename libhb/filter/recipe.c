@@ -4,6 +4,11 @@
 
 #include <libavutil/mathematics.h>
 
+#include <math.h>
+
+/* Shapes that differ by less, as 704 and 720 columns do, are the same picture. */
+#define SHAPE_TOLERANCE 1.03
+
 static void swap(int *a, int *b)
 {
     int kept = *a;
@@ -61,21 +66,62 @@ static void crop_axis(int before, int after, int title_size, int size, int chrom
     *length = end - *start;
 }
 
-static bool encoder_takes(hb_format_t format, int depth)
+static bool is_420(hb_format_t format, int depth)
 {
-    return format.depth == depth && format.shift == 0 && format.chroma_shift_x == 1 && format.chroma_shift_y == 1;
+    return format.depth == depth && format.chroma_shift_x == 1 && format.chroma_shift_y == 1;
 }
 
-hb_recipe_t hb_recipe_for(const hb_job_picture_t *picture, const hb_title_video_t *source,
-                          const hb_video_format_t *output, const hb_shape_t *input, hb_colorimetry_t color)
+/* How much wider the frame's pixels are than the title's. A container that overrules the stream speaks for all of it.
+ */
+static double pixel_stretch(const hb_title_video_t *source, AVRational sar)
+{
+    const AVRational in_title = source->orientation.transpose ? av_inv_q(source->sar) : source->sar;
+    AVRational in_stream = source->track.codec->sample_aspect_ratio;
+    if (in_stream.num <= 0)
+        in_stream = (AVRational){ 1, 1 };
+    return sar.num > 0 && sar.den > 0 && av_cmp_q(in_title, in_stream) == 0 ? av_q2d(sar) / av_q2d(in_title) : 1;
+}
+
+static int even_side(double length)
+{
+    return 2 * (int)HB_MAX(lrint(length / 2), 1);
+}
+
+/* Shrinks one side of `box` for a picture whose shape on screen is `stretch` times as wide as the box's. */
+static void fit(hb_shape_t *box, double stretch)
+{
+    if (stretch > SHAPE_TOLERANCE)
+        box->height = even_side(box->height / stretch);
+    else if (stretch < 1 / SHAPE_TOLERANCE)
+        box->width = even_side(box->width * stretch);
+}
+
+/* The scaler would mix the chroma of the two fields if it had to resample it down the columns. */
+static void keep_fields_apart(hb_recipe_t *recipe, hb_scale_params_t *scale)
+{
+    if (recipe->view.height - scale->skip_y != scale->output.height || scale->output.height % 4 != 0)
+        return;
+    recipe->y += scale->skip_y;
+    recipe->view.height -= scale->skip_y;
+    recipe->by_field = recipe->y % 4 != 0 || recipe->view.format.chroma_shift_y == 0;
+    recipe->view.format.chroma_shift_y = 1;
+    scale->skip_y = 0;
+    scale->from.siting_y = scale->to.siting_y;
+}
+
+/* Sets the recipe's view, and gives the scale that takes it to the output's size and format, before the turn. */
+static hb_scale_params_t plan_geometry(hb_recipe_t *recipe, const hb_job_picture_t *picture,
+                                       const hb_title_video_t *source, const hb_video_format_t *output,
+                                       const hb_picture_kind_t *input)
 {
     const hb_orientation_t orientation = source->orientation;
+    const hb_shape_t *shape = &input->shape;
     hb_scale_params_t scale = {
         /* NV12 is x264's own layout. */
         .output = { .format = { (uint8_t)output->depth, 0, 1, 1, .interleaved = output->depth == 8 },
                     output->width,
                     output->height },
-        .from = side_of(color),
+        .from = side_of(input->color),
         .to = stored_side(side_of(output->color), orientation),
         .scaler = picture->scaler,
     };
@@ -84,22 +130,50 @@ hb_recipe_t hb_recipe_for(const hb_job_picture_t *picture, const hb_title_video_
         swap(&title_width, &title_height);
         swap(&scale.output.width, &scale.output.height);
     }
+    fit(&scale.output, pixel_stretch(source, input->sar) * shape->width / shape->height * title_height / title_width);
 
-    hb_recipe_t recipe = { .view.format = input->format };
-    hb_crop_t crop = stored_crop(picture->crop, orientation);
-    crop_axis(crop.left, crop.right, title_width, input->width, input->format.chroma_shift_x, &recipe.x,
-              &recipe.view.width, &scale.skip_x);
-    crop_axis(crop.top, crop.bottom, title_height, input->height, input->format.chroma_shift_y, &recipe.y,
-              &recipe.view.height, &scale.skip_y);
+    const hb_crop_t crop = stored_crop(picture->crop, orientation);
+    recipe->view.format = shape->format;
+    crop_axis(crop.left, crop.right, title_width, shape->width, shape->format.chroma_shift_x, &recipe->x,
+              &recipe->view.width, &scale.skip_x);
+    crop_axis(crop.top, crop.bottom, title_height, shape->height, shape->format.chroma_shift_y, &recipe->y,
+              &recipe->view.height, &scale.skip_y);
+    if (output->interlace != HB_PROGRESSIVE)
+        keep_fields_apart(recipe, &scale);
+    return scale;
+}
+
+static void add_step(hb_recipe_t *recipe, hb_step_t step)
+{
+    recipe->steps[recipe->step_count++] = step;
+}
+
+void hb_recipe_make(hb_recipe_t *recipe, const hb_job_picture_t *picture, const hb_title_video_t *source,
+                    const hb_video_format_t *output, const hb_picture_kind_t *input)
+{
+    *recipe = (hb_recipe_t){ 0 };
+    hb_scale_params_t scale = plan_geometry(recipe, picture, source, output, input);
+    const hb_shape_t *view = &recipe->view;
+
+    /* The table follows the scale, where there are usually fewer pixels, and takes over the change of range. */
+    const bool maps_color = hb_color_map_is_needed(input->color, output->color);
+    if (maps_color) {
+        scale.output.format = (hb_format_t){ .depth = HB_COLOR_INPUT_DEPTH, .chroma_shift_x = 1, .chroma_shift_y = 1 };
+        scale.to.full_range = scale.from.full_range;
+        recipe->color_map = hb_color_map(input->color, &source->hdr, output->color, output->depth);
+    }
 
     /* Siting alone is no reason to resample: a picture that is only turned keeps every sample. */
-    if (scale.skip_x || scale.skip_y || recipe.view.width != scale.output.width ||
-        recipe.view.height != scale.output.height || scale.from.full_range != scale.to.full_range ||
-        !encoder_takes(input->format, output->depth))
-        recipe.steps[recipe.step_count++] = (hb_step_t){ HB_KERNEL_SCALE, .scale = scale };
+    if (scale.skip_x || scale.skip_y || view->width != scale.output.width || view->height != scale.output.height ||
+        scale.from.full_range != scale.to.full_range || !is_420(view->format, scale.output.format.depth) ||
+        (view->format.shift && !maps_color))
+        add_step(recipe, (hb_step_t){ HB_KERNEL_SCALE, .scale = scale });
+    if (maps_color)
+        add_step(recipe, (hb_step_t){ HB_KERNEL_COLOR, .color = hb_color_map_params(&recipe->color_map) });
+
+    const hb_orientation_t orientation = source->orientation;
     if (orientation.transpose || orientation.flip_x || orientation.flip_y)
-        recipe.steps[recipe.step_count++] = (hb_step_t){ HB_KERNEL_ORIENT, .orient = { orientation } };
+        add_step(recipe, (hb_step_t){ HB_KERNEL_ORIENT, .orient = { orientation } });
     if (picture->sharpen)
-        recipe.steps[recipe.step_count++] = (hb_step_t){ HB_KERNEL_UNSHARP, .unsharp = picture->unsharp };
-    return recipe;
+        add_step(recipe, (hb_step_t){ HB_KERNEL_UNSHARP, .unsharp = picture->unsharp });
 }

@@ -2,6 +2,7 @@
 #ifndef CHECKASM_CASES_H
 #define CHECKASM_CASES_H
 
+#include "kernels/color/color.h"
 #include "kernels/orient/orient.h"
 #include "kernels/scale/scale.h"
 #include "kernels/unsharp/unsharp.h"
@@ -13,6 +14,7 @@ typedef struct check_case {
         hb_scale_params_t scale;
         hb_unsharp_params_t unsharp;
         hb_orient_params_t orient;
+        hb_color_params_t color;
     } params;
     hb_shape_t input;
     char text[200]; /* All of the above, in words. */

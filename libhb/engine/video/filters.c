@@ -1,11 +1,16 @@
 #include "libhb/engine/video/filters.h"
 
+#include "libhb/filter/deinterlace.h"
 #include "libhb/filter/picture.h"
 
 hb_status_t hb_add_source_filters(hb_pipeline_t *pipeline, hb_context_t *context, hb_error_t *error)
 {
-    (void)pipeline;
-    return context->job->picture.deinterlace ? hb_fail(error, HB_ERR_INVALID, "deinterlacing is not available") : HB_OK;
+    if (!context->job->picture.deinterlace)
+        return HB_OK;
+    /* A source that opens interlaced was announced with the output's format. */
+    hb_work_t *work;
+    HB_TRY(hb_deinterlacer_open(context->title->video.interlace != HB_PROGRESSIVE, &work, error));
+    return hb_pipeline_append(pipeline, HB_PICTURE_FIFO, work, error);
 }
 
 hb_status_t hb_add_picture_filters(hb_pipeline_t *pipeline, hb_context_t *context, hb_error_t *error)

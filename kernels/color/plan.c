@@ -1,0 +1,24 @@
+#include "kernels/color/plan.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+hb_plan_t *hb_color_plan(const void *params, const hb_shape_t *input, hb_table_cache_t *tables)
+{
+    assert(input->format.depth == HB_COLOR_INPUT_DEPTH && input->format.chroma_shift_x && input->format.chroma_shift_y);
+    assert(input->width % 2 == 0 && input->height % 2 == 0);
+
+    const hb_color_params_t *color = params;
+    const hb_table_t *table = hb_table_get(tables, color->fill, color->key, color->key_size, sizeof(hb_color_table_t));
+    hb_color_plan_t *plan = table ? malloc(sizeof *plan) : NULL;
+    if (!plan)
+        return NULL;
+
+    const hb_format_t format = { (uint8_t)color->depth, 0, 1, 1, .interleaved = color->depth == 8 };
+    *plan = (hb_color_plan_t){
+        .base = { .input = *input, .output = { format, input->width, input->height } },
+        .table = table,
+        .shift = HB_COLOR_STEP_BITS + HB_COLOR_LEVEL_BITS + HB_COLOR_VALUE_BITS - color->depth,
+    };
+    return &plan->base;
+}

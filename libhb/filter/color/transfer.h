@@ -1,0 +1,24 @@
+/* Transfer functions and the tone curve. Light is what a display gives, in units of diffuse white. */
+#ifndef HB_FILTER_COLOR_TRANSFER_H
+#define HB_FILTER_COLOR_TRANSFER_H
+
+#include "libhb/buffer/color.h"
+
+/* In cd/m2: diffuse white in an HDR picture (BT.2408), the top of PQ, and the display that HLG is rendered for. */
+#define HB_WHITE_NITS 203.0
+#define HB_PQ_NITS    10000.0
+#define HB_HLG_NITS   1000.0
+
+#define HB_HLG_SYSTEM_GAMMA 1.2
+
+/* One name for all the transfers that a display shows alike. */
+enum AVColorTransferCharacteristic hb_transfer_family(enum AVColorTransferCharacteristic transfer);
+
+/* For a signal of 0 to 1, and back. For HLG these use the scene's light, from 0 to 1. */
+double hb_transfer_to_light(enum AVColorTransferCharacteristic transfer, double signal);
+double hb_transfer_to_signal(enum AVColorTransferCharacteristic transfer, double light);
+
+/* Brings light of 0 to `peak` into 0 to 1: unchanged up to a knee, then rolled off as in BT.2390. */
+double hb_tone_curve(double light, double peak);
+
+#endif
