@@ -68,7 +68,7 @@ static void close_muxer(hb_work_t *work)
     avformat_free_context(self->format);
 }
 
-static int add_stream(AVFormatContext *format, const hb_track_t *track)
+static int add_stream(AVFormatContext *format, hb_mux_t mux, const hb_track_t *track)
 {
     AVStream *stream = avformat_new_stream(format, NULL);
     if (!stream)
@@ -84,6 +84,9 @@ static int add_stream(AVFormatContext *format, const hb_track_t *track)
         code = av_dict_set(&stream->metadata, "language", track->language, 0);
     if (code >= 0)
         code = av_dict_set(&stream->metadata, "title", track->name, 0);
+    /* Most players of MP4 show the handler's name. */
+    if (code >= 0 && mux == HB_MUX_MP4)
+        code = av_dict_set(&stream->metadata, "handler_name", track->name, 0);
     return code;
 }
 
@@ -110,7 +113,7 @@ static int start_file(muxer_t *self, const hb_muxer_params_t *params)
     int code = avformat_alloc_output_context2(&self->format, NULL, self->job->mux == HB_MUX_MP4 ? "mp4" : "matroska",
                                               self->job->destination);
     for (int i = 0; i < params->track_count && code >= 0; i++)
-        code = add_stream(self->format, &params->tracks[i]);
+        code = add_stream(self->format, self->job->mux, &params->tracks[i]);
     if (code >= 0)
         code = hb_tag_file(self->format, params);
     if (code >= 0)

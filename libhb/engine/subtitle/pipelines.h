@@ -20,6 +20,9 @@ hb_status_t hb_add_subtitle_burner(hb_pipeline_t *pipeline, hb_context_t *contex
 hb_status_t hb_add_subtitle_pipelines(hb_runner_t *runner, hb_context_t *context, hb_subtitles_t *subtitles,
                                       hb_outputs_t *outputs, hb_error_t *error);
 
+/* Whether one of the title's attachments is kept, or drawn with. */
+bool hb_subtitles_use_attachment(const hb_subtitles_t *subtitles, const hb_track_t *attachment);
+
 void hb_subtitles_close(hb_subtitles_t **subtitles);
 
 #endif
