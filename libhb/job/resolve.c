@@ -53,7 +53,6 @@ static hb_status_t resolve_picture(const hb_preset_t *preset, const hb_title_vid
     picture->width = output.width;
     picture->height = output.height;
     picture->sar = output.sar;
-    picture->deinterlace = picture->deinterlace && video->interlace != HB_PROGRESSIVE;
     return HB_OK;
 }
 
