@@ -37,6 +37,23 @@ static inline hb_status_t parse(json_t *root, hb_job_t **job, hb_error_t *error)
     return status;
 }
 
+static inline hb_job_t *resolve(const hb_title_t *title, const char *preset)
+{
+    hb_error_t error;
+    char *text = hb_json_dump(load(preset)), *json = NULL;
+    if (hb_job_resolve(title, text, &json, &error) != HB_OK)
+        fail_msg("%s", error.message);
+    json_t *root = json_loads(json, 0, NULL);
+    json_object_set_new(json_object_get(root, "Destination"), "File", json_string("out"));
+    free(text);
+    free(json);
+
+    hb_job_t *job = NULL;
+    if (parse(root, &job, &error) != HB_OK)
+        fail_msg("%s", error.message);
+    return job;
+}
+
 static inline void assert_refused(hb_status_t status, const hb_error_t *error, const refusal_t *refusal)
 {
     if (status != HB_ERR_INVALID)
@@ -45,7 +62,7 @@ static inline void assert_refused(hb_status_t status, const hb_error_t *error, c
         fail_msg("%s gave: %s", refusal->json, error->message);
 }
 
-/* 1280x720 for ten seconds, with black bars and two audio tracks. */
+/* 1280x720 for ten seconds, with black bars, two tracks each of sound and subtitles, three chapters and tags. */
 static inline int make_title(void **state)
 {
     hb_title_t *title = malloc(sizeof *title);
@@ -64,9 +81,18 @@ static inline int make_title(void **state)
                    .loose_crop = { 40, 40, 0, 0 },
                    .frame_rate = { 25, 1 } },
         .audio = calloc(2, sizeof *title->audio),
+        .subtitles = calloc(2, sizeof *title->subtitles),
+        .chapters = calloc(3, sizeof *title->chapters),
     };
     for (; title->audio && title->audio_count < 2; title->audio_count++)
         title->audio[title->audio_count] = (hb_track_t){ .codec = avcodec_parameters_alloc(), .language = "fra" };
+    for (; title->subtitles && title->subtitle_count < 2; title->subtitle_count++)
+        title->subtitles[title->subtitle_count] =
+            (hb_track_t){ .codec = avcodec_parameters_alloc(), .language = "ger" };
+    for (; title->chapters && title->chapter_count < 3; title->chapter_count++)
+        title->chapters[title->chapter_count].start_us = title->chapter_count * INT64_C(4000000);
+    av_dict_set(&title->metadata, "title", "Holiday", 0);
+    av_dict_set(&title->metadata, "show", "Ours", 0);
     *state = title;
     return 0;
 }

@@ -9,23 +9,6 @@ static hb_status_t check(const char *preset, unsigned *scan_flags, hb_error_t *e
     return status;
 }
 
-static hb_job_t *resolve(const hb_title_t *title, const char *preset)
-{
-    hb_error_t error;
-    char *text = hb_json_dump(load(preset)), *json = NULL;
-    if (hb_job_resolve(title, text, &json, &error) != HB_OK)
-        fail_msg("%s", error.message);
-    json_t *root = json_loads(json, 0, NULL);
-    json_object_set_new(json_object_get(root, "Destination"), "File", json_string("out"));
-    free(text);
-    free(json);
-
-    hb_job_t *job = NULL;
-    if (parse(root, &job, &error) != HB_OK)
-        fail_msg("%s", error.message);
-    return job;
-}
-
 static void an_empty_preset_gives_the_defaults(void **state)
 {
     const hb_title_t *title = *state;
@@ -40,9 +23,24 @@ static void an_empty_preset_gives_the_defaults(void **state)
     assert_string_equal(job->video.preset, "medium");
     assert_true(!job->video.tune && !job->video.profile && !job->video.level && !job->video.options);
     assert_int_equal(job->video.color.matrix, AVCOL_SPC_UNSPECIFIED);
+    assert_true(job->chapter_markers && !job->optimize && !job->strict && job->subtitle_count == 0);
+    assert_true(job->video.rate_mode == HB_RATE_VARIABLE && !job->video.two_pass);
+    assert_true(job->execution.segments && job->execution.resume && !job->execution.parallel &&
+                !job->execution.work_dir);
+    assert_int_equal(job->compute.hw_decode, HB_HW_DECODE_AUTO);
     assert_int_equal(job->audio_count, 1);
     assert_true(job->audio[0].track == 0 && job->audio[0].bitrate_kbps == 128 && job->audio[0].max_channels == 2);
     hb_job_close(&job);
+}
+
+static void only_a_setting_turns_deinterlacing_off(void **state)
+{
+    static const char *const presets[] = { "{}", "{'PictureDeinterlaceFilter': 'off'}", "{'DownshiftDeinterlace': 0}" };
+    for (size_t i = 0; i < HB_COUNT(presets); i++) {
+        hb_job_t *job = resolve(*state, presets[i]);
+        assert_int_equal(job->picture.deinterlace, i == 0);
+        hb_job_close(&job);
+    }
 }
 
 static void values_are_read_as_people_save_them(void **state)
@@ -115,7 +113,7 @@ static void each_chosen_track_gets_its_outputs(void **state)
                                     " [{'AudioBitrate': 96, 'AudioSamplerate': '44.1'}, {'AudioMixdown': '5point1'}]}");
     const hb_job_audio_t expected[] = {
         { .track = 0, .bitrate_kbps = 96, .max_channels = 2, .sample_rate = 44100 },
-        { .track = 0, .bitrate_kbps = 128, .max_channels = 6 },
+        { .track = 0, .max_channels = 6 },
         { .track = 1, .bitrate_kbps = 96, .max_channels = 2, .sample_rate = 44100 },
     };
     assert_int_equal(job->audio_count, HB_COUNT(expected));
@@ -134,10 +132,10 @@ static void a_bad_setting_is_named_without_a_source(void **state)
         { "{'VideoPreset': 'fastr'}", "VideoPreset: \"fastr\" is not supported; the nearest is faster" },
         { "{'VideoPreset': 3}", "VideoPreset: this must be a string" },
         { "{'VideoEncoder': 'x264_10bit', 'VideoProfile': 'high'}", "VideoProfile: high cannot hold 10 bits" },
-        { "{'VideoQualityType': 1, 'VideoTwoPass': true}", "VideoTwoPass: " },
+        { "{'VideoQualityType': 1, 'VideoTwoPass': 'twice'}", "VideoTwoPass: " },
         { "{'PictureDenoiseFilter': 'nlmeans'}", "PictureDenoiseFilter: \"nlmeans\" is not supported" },
         { "{'PictureSharpenFilter': 'lapsharp'}", "PictureSharpenFilter: \"lapsharp\" is not supported" },
-        { "{'AudioList': [{}, {'AudioEncoder': 'ac3'}]}", "AudioList[1].AudioEncoder: \"ac3\" is not supported" },
+        { "{'AudioList': [{}, {'AudioEncoder': 'wma'}]}", "AudioList[1].AudioEncoder: \"wma\" is not supported" },
         { CUSTOM("y-size=5:strong"), "PictureSharpenCustom: \"strong\" is not of the form key=value" },
         { CUSTOM("y-strength="), "PictureSharpenCustom: y-strength: \"\" is not a number" },
     };
@@ -151,9 +149,13 @@ static void a_bad_setting_is_named_without_a_source(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(an_empty_preset_gives_the_defaults), cmocka_unit_test(values_are_read_as_people_save_them),
-        cmocka_unit_test(only_automatic_crops_need_a_search), cmocka_unit_test(unsharp_takes_presets_tunes_and_keys),
-        cmocka_unit_test(each_chosen_track_gets_its_outputs), cmocka_unit_test(a_bad_setting_is_named_without_a_source),
+        cmocka_unit_test(an_empty_preset_gives_the_defaults),
+        cmocka_unit_test(values_are_read_as_people_save_them),
+        cmocka_unit_test(only_automatic_crops_need_a_search),
+        cmocka_unit_test(unsharp_takes_presets_tunes_and_keys),
+        cmocka_unit_test(each_chosen_track_gets_its_outputs),
+        cmocka_unit_test(a_bad_setting_is_named_without_a_source),
+        cmocka_unit_test(only_a_setting_turns_deinterlacing_off),
     };
     return cmocka_run_group_tests(tests, make_title, close_title);
 }
