@@ -7,7 +7,7 @@ BUILD      ?= build
 CFLAGS     ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 
-PACKAGES := libavformat libavcodec libavfilter libswscale libswresample libavutil x264 jansson OpenCL libass uchardet
+PACKAGES := libavformat libavcodec libavfilter libswscale libswresample libavutil x264 jansson libxxhash OpenCL libass uchardet
 
 # Looked up once, and only by a goal that needs them: kernels/ builds with no dependency.
 lookup = $(shell $(PKG_CONFIG) $1 $2)$(if $(filter 0,$(.SHELLSTATUS)),,$(error missing libraries: see README.markdown))

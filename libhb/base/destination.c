@@ -98,11 +98,11 @@ hb_status_t hb_destination_open(const char *name, const char *source, hb_destina
     if (!*name)
         return hb_fail(error, HB_ERR_INVALID, "the output's name is empty");
 
-    struct stat existing, input;
+    struct stat existing;
     bool exists = stat(name, &existing) == 0;
     if (!exists && errno != ENOENT)
         return hb_fail(error, HB_ERR_STARTUP, "cannot write %s: %s", name, strerror(errno));
-    if (exists && stat(source, &input) == 0 && input.st_dev == existing.st_dev && input.st_ino == existing.st_ino)
+    if (hb_path_is_same_file(name, source))
         return hb_fail(error, HB_ERR_INVALID, "the output %s is the same file as the input; choose another name", name);
 
     hb_destination_t *self = malloc(sizeof *self);
@@ -116,6 +116,20 @@ hb_status_t hb_destination_open(const char *name, const char *source, hb_destina
         return HB_ERR_STARTUP;
     }
     *destination = self;
+    return HB_OK;
+}
+
+hb_status_t hb_destination_divert(hb_destination_t *self, const char *label, const char *source, hb_error_t *error)
+{
+    do {
+        const char *name = hb_path_name(self->path), *dot = strrchr(name, '.');
+        const char *extension = dot && dot != name ? dot : name + strlen(name);
+        char *path;
+        if (asprintf(&path, "%.*s.%s%s", (int)(extension - self->path), self->path, label, extension) < 0)
+            return hb_fail_memory(error);
+        free(self->path);
+        self->path = path;
+    } while (hb_path_is_same_file(self->path, source));
     return HB_OK;
 }
 

@@ -23,6 +23,10 @@ typedef struct hb_destination {
 hb_status_t hb_destination_open(const char *name, const char *source, hb_destination_t **destination,
                                 hb_error_t *error);
 
+/* Changes the name to come from NAME.EXT to NAME.LABEL.EXT, or if that is `source` to NAME.LABEL.LABEL.EXT. */
+hb_status_t hb_destination_divert(hb_destination_t *destination, const char *label, const char *source,
+                                  hb_error_t *error);
+
 /* Makes what was written durable, and then gives it its name. */
 hb_status_t hb_destination_publish(hb_destination_t *destination, hb_error_t *error);
 

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define MAX_LINKS 40 /* As in Linux. */
@@ -39,6 +40,13 @@ char *hb_path_follow_links(const char *path)
     errno = current ? ELOOP : ENOMEM;
     free(current);
     return NULL;
+}
+
+bool hb_path_is_same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }
 
 void hb_path_sync_folder(const char *path)

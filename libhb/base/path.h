@@ -2,6 +2,8 @@
 #ifndef HB_BASE_PATH_H
 #define HB_BASE_PATH_H
 
+#include <stdbool.h>
+
 /* What follows the last slash. */
 const char *hb_path_name(const char *path);
 
@@ -10,6 +12,9 @@ char *hb_path_beside(const char *path, const char *name);
 
 /* Where a chain of symbolic links ends, whether or not a file is there. */
 char *hb_path_follow_links(const char *path);
+
+/* Whether both exist and are one file, under whatever spelling or link. */
+bool hb_path_is_same_file(const char *a, const char *b);
 
 /* Makes a rename to `path` durable, on the file systems that can. */
 void hb_path_sync_folder(const char *path);

@@ -79,6 +79,8 @@ static hb_status_t run_x264(video_encoder_t *self, x264_picture_t *input, hb_err
 
     self->tally->frames++;
     self->tally->encoded_us += av_rescale_q((intptr_t)output.opaque, self->time_base, AV_TIME_BASE_Q);
+    self->tally->end_us = HB_MAX(self->tally->end_us,
+                                 av_rescale_q(output.i_pts + (intptr_t)output.opaque, self->time_base, AV_TIME_BASE_Q));
     /* The units of one call lie one after another. */
     return hb_work_emit(&self->work, hb_buffer_from_packet(make_packet(self, units[0].p_payload, size, &output)),
                         error);

@@ -1,9 +1,11 @@
 #include "libhb/engine/context.h"
 
 #include "libhb/base/error.h"
+#include "libhb/engine/range.h"
 #include "libhb/engine/subtitle/pipelines.h"
 #include "libhb/filter/output_format.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 hb_status_t hb_context_open(hb_context_t *self, const hb_job_t *job, const hb_title_t *title, hb_error_t *error)
@@ -15,12 +17,16 @@ hb_status_t hb_context_open(hb_context_t *self, const hb_job_t *job, const hb_ti
         HB_TRY(hb_title_scan(job->source, 0, &self->title, error));
     HB_TRY(hb_job_check_against(job, self->title, error));
 
-    self->timeline = hb_timeline_for(self->title, job->range);
+    hb_time_range_t range;
+    HB_TRY(hb_resolve_range(job, self->title, &range, error));
+    self->timeline = hb_timeline_for(self->title, &job->video, range);
     self->length_us = HB_MIN(self->timeline.range.end_us, self->title->duration_us) - self->timeline.range.start_us;
     HB_TRY(hb_picture_output_format(self->job, self->title, &self->video, error));
     self->video.time_base = self->timeline.time_base;
-    self->video.frame_rate = self->title->video.frame_rate;
+    self->video.frame_rate = self->timeline.frame_rate;
     self->video.constant_rate = self->timeline.constant;
+    HB_TRY(hb_output_chapters(self->job, self->title, self->timeline.range.start_us, self->length_us, &self->chapters,
+                              error));
     return hb_subtitles_open(self, &self->subtitles, error);
 }
 
@@ -34,6 +40,7 @@ hb_status_t hb_context_start_compute(hb_context_t *self, hb_error_t *error)
 void hb_context_close(hb_context_t *self)
 {
     hb_subtitles_close(&self->subtitles);
+    free(self->chapters.entries);
     hb_compute_close(&self->compute);
     hb_title_close(&self->title);
     hb_job_close(&self->job);

@@ -4,6 +4,7 @@
 
 #include "libhb/buffer/format.h"
 #include "libhb/compute/compute.h"
+#include "libhb/engine/chapters.h"
 #include "libhb/engine/video/timeline.h"
 #include "libhb/work/tally.h"
 
@@ -11,8 +12,9 @@ typedef struct hb_context {
     hb_job_t *job;
     hb_title_t *title;
     hb_timeline_t timeline;
-    hb_video_format_t video;        /* The output's. */
-    int64_t length_us;              /* Of the output, as far as it is known beforehand. */
+    hb_video_format_t video; /* The output's. */
+    int64_t length_us;       /* Of the output, as far as it is known beforehand. */
+    hb_chapter_list_t chapters;
     struct hb_subtitles *subtitles; /* NULL if the job has none. */
     hb_compute_t *compute;
     hb_tally_t tally;

@@ -57,6 +57,9 @@ static void log_video(const hb_context_t *context)
         av_bprintf(&line, ", crop (%d/%d/%d/%d)", crop.top, crop.bottom, crop.left, crop.right);
     if (picture->sharpen)
         av_bprintf(&line, ", unsharp");
+    if (context->timeline.mode != HB_RATE_VARIABLE)
+        av_bprintf(&line, ", %s%.5g fps", context->timeline.mode == HB_RATE_PEAK ? "at most " : "",
+                   av_q2d(context->timeline.peak_rate));
     av_bprintf(&line, ", x264 %s, %d bits, ", video->preset, video->depth);
     if (video->bitrate_kbps > 0)
         av_bprintf(&line, "%d kbit/s", video->bitrate_kbps);
@@ -75,10 +78,7 @@ void hb_log_plan(const hb_context_t *context)
 
 void hb_log_result(const hb_context_t *context, double seconds)
 {
-    int64_t frames = context->tally.frames, glitches = context->tally.glitches;
-    if (glitches > 0)
-        hb_log(HB_LOG_WARNING, "the source is damaged in %" PRId64 " place%s; the decoder concealed what it could",
-               glitches, glitches == 1 ? "" : "s");
+    int64_t frames = context->tally.frames;
     hb_log(HB_LOG_INFO, "Wrote %s: %" PRId64 " frame%s in %.1f s (%.1f fps), filtered on %s", context->job->destination,
            frames, frames == 1 ? "" : "s", seconds, (double)frames / seconds, hb_compute_describe(context->compute));
 }

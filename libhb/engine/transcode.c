@@ -3,9 +3,11 @@
 #include "libhb/base/thread.h"
 #include "libhb/container/muxer.h"
 #include "libhb/engine/audio/pipelines.h"
+#include "libhb/engine/omissions.h"
 #include "libhb/engine/progress.h"
 #include "libhb/engine/subtitle/pipelines.h"
 #include "libhb/engine/summary.h"
+#include "libhb/engine/verdict.h"
 #include "libhb/engine/video/pipeline.h"
 #include "libhb/job/json.h"
 
@@ -31,6 +33,8 @@ static hb_status_t add_muxer(hb_transcode_t *self, const hb_outputs_t *outputs, 
         .tracks = outputs->tracks,
         .track_count = outputs->count,
         .video = &context->video,
+        .chapters = context->chapters.entries,
+        .chapter_count = context->chapters.count,
         .length_us = context->length_us,
     };
     hb_work_t *muxer;
@@ -52,6 +56,7 @@ static hb_status_t assemble(hb_transcode_t *self, hb_outputs_t *outputs, hb_erro
     HB_TRY(hb_add_video_pipeline(self->runner, context, context->timeline.range, outputs, error));
     HB_TRY(hb_add_audio_pipelines(self->runner, context, outputs, error));
     HB_TRY(hb_add_subtitle_pipelines(self->runner, context, context->subtitles, outputs, error));
+    hb_log_omissions(context);
     return add_muxer(self, outputs, error);
 }
 
@@ -97,6 +102,21 @@ static void report_progress(hb_transcode_t *self, hb_meter_t *meter, bool finish
         self->on_progress(self->opaque, &progress);
 }
 
+/* An incomplete result is kept, but never under the name that stands for a complete one. */
+static hb_status_t publish(hb_transcode_t *self, hb_error_t *error)
+{
+    hb_error_t flaw;
+    hb_status_t verdict = hb_judge_completeness(&self->context, &flaw);
+    if (verdict == HB_OK)
+        return hb_destination_publish(self->destination, error);
+    if (verdict != HB_ERR_INCOMPLETE || self->destination->direct)
+        return hb_fail(error, verdict, "%s", flaw.message);
+
+    HB_TRY(hb_destination_divert(self->destination, "incomplete", self->context.job->source, error));
+    HB_TRY(hb_destination_publish(self->destination, error));
+    return hb_fail(error, verdict, "%s; what could be read is in %s", flaw.message, self->destination->path);
+}
+
 hb_status_t hb_transcode_run(hb_transcode_t *self, hb_error_t *error)
 {
     hb_meter_t meter = { .length_us = self->context.length_us };
@@ -110,7 +130,7 @@ hb_status_t hb_transcode_run(hb_transcode_t *self, hb_error_t *error)
     self->seconds = (double)(hb_clock_ns() - start_ns) / HB_NS_PER_SECOND;
     HB_TRY(status);
 
-    HB_TRY(hb_destination_publish(self->destination, error));
+    HB_TRY(publish(self, error));
     report_progress(self, &meter, true);
     hb_log_result(&self->context, self->seconds);
     return HB_OK;

@@ -8,6 +8,7 @@
 typedef struct hb_tally {
     _Atomic int64_t frames;         /* Encoded. */
     _Atomic int64_t encoded_us;     /* How long they play. */
+    _Atomic int64_t end_us;         /* Where the last of them ends. */
     _Atomic int64_t cpu_copies;     /* Pictures that the CPU copied or converted outside a kernel. */
     _Atomic int64_t foreign_frames; /* Decoded into a decoder's own memory. */
     _Atomic int64_t glitches;       /* Damaged packets and frames that a decoder skipped or concealed. */

@@ -10,7 +10,7 @@ packages_for() {
     case $1 in
     run)
         echo gcc libc6-dev make pkg-config ffmpeg libavformat-dev libavcodec-dev libavfilter-dev libswscale-dev \
-            libswresample-dev libavutil-dev libx264-dev libjansson-dev ocl-icd-opencl-dev pocl-opencl-icd \
+            libswresample-dev libavutil-dev libx264-dev libjansson-dev libxxhash-dev ocl-icd-opencl-dev pocl-opencl-icd \
             libass-dev libuchardet-dev fonts-dejavu-core
         ;;
     bench)

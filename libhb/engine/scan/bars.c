@@ -99,7 +99,9 @@ static bool has_bars(const search_t *self)
 static hb_status_t take_frame(void *opaque, AVFrame *frame, hb_error_t *error)
 {
     search_t *self = opaque;
-    hb_status_t status = --self->frames_to_go <= 0 ? narrow_bars(self, frame, error) : HB_OK;
+    /* Looking costs far less than decoding, so the frames on the way to a sample count too. */
+    self->frames_to_go--;
+    hb_status_t status = narrow_bars(self, frame, error);
     av_frame_free(&frame);
     return status;
 }
@@ -138,11 +140,10 @@ static hb_status_t take_sample(search_t *self, int64_t time_us, int frames_betwe
         hb_status_t status = hb_decoding_feed(&self->decoding, packet, take_frame, self, error);
         av_packet_free(&packet);
         self->packets_since_keyframe++;
-        if (status != HB_OK || self->frames_to_go <= 0 || fed > 2 * MAX_FRAMES_BETWEEN)
+        if (status != HB_OK || self->frames_to_go <= 0 || !has_bars(self) || fed > 2 * MAX_FRAMES_BETWEEN)
             return status;
         HB_TRY(hb_demuxer_read(self->demuxer, &packet, error));
     }
-    self->frames_to_go = 1;
     return hb_decoding_feed(&self->decoding, NULL, take_frame, self, error);
 }
 

@@ -3,8 +3,10 @@
 #include "libhb/base/log.h"
 #include "libhb/codec/decoding.h"
 #include "libhb/container/demuxer.h"
+#include "libhb/container/file_size.h"
 #include "libhb/engine/scan/bars.h"
 #include "libhb/engine/scan/subtitles.h"
+#include "libhb/engine/scan/tags.h"
 #include "libhb/engine/scan/timing.h"
 #include "libhb/engine/scan/tracks.h"
 
@@ -138,6 +140,8 @@ static hb_status_t fill_title(scan_t *self, unsigned flags, hb_error_t *error)
 
     describe_picture(format->streams[title->video.track.stream_index], self->first_frame, &title->video);
     hb_timing_survey_conclude(&self->survey, format, title);
+    title->cut_short = hb_file_is_cut_short(format, title->path);
+    HB_TRY(hb_read_tags(format, title, error));
     HB_TRY(hb_list_subtitles(format, self->first_frame, title, error));
     return flags & HB_SCAN_FIND_CROP ? hb_find_bars(title, self->first_frame, error) : HB_OK;
 }

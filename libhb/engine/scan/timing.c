@@ -2,6 +2,8 @@
 
 #include "libhb/container/demuxer.h"
 
+#include <libavutil/avstring.h>
+
 #include <stdlib.h>
 
 #define MAX_REORDER      16
@@ -65,11 +67,16 @@ static bool is_plausible(AVRational rate)
     return rate.num > 0 && rate.den > 0 && av_q2d(rate) <= MAX_FRAME_RATE;
 }
 
+static bool is_exact(AVRational rate, AVRational time_base)
+{
+    return av_div_q(av_inv_q(rate), time_base).den == 1;
+}
+
 /* Whether every `step`th time is where `rate` puts it, give or take the rounding to a time base that cannot do better.
  */
 static bool keeps_rate(const int64_t *times, int count, int step, AVRational time_base, AVRational rate)
 {
-    int tolerance = av_div_q(av_inv_q(rate), time_base).den > 1;
+    int tolerance = !is_exact(rate, time_base);
     for (int i = 0; i < count; i += step) {
         if (llabs(times[i] - times[0] - av_rescale_q(i / step, av_inv_q(rate), time_base)) > tolerance)
             return false;
@@ -90,7 +97,11 @@ static void find_rate(hb_timing_survey_t *survey, const AVStream *stream, hb_tit
     count -= first;
 
     bool may_be_fields = stream->codecpar->field_order > AV_FIELD_PROGRESSIVE;
-    const AVRational stated[] = { stream->avg_frame_rate, stream->r_frame_rate };
+    /* The average may be rounded, so a rate that the time base holds exactly is tried before it. */
+    const AVRational exact = is_exact(stream->r_frame_rate, stream->time_base) && !may_be_fields
+                                 ? stream->r_frame_rate
+                                 : stream->avg_frame_rate;
+    const AVRational stated[] = { exact, stream->avg_frame_rate, stream->r_frame_rate };
     for (size_t i = 0; i < HB_COUNT(stated); i++) {
         if (is_plausible(stated[i]) && (keeps_rate(times, count, 1, stream->time_base, stated[i]) ||
                                         (may_be_fields && keeps_rate(times, count, 2, stream->time_base, stated[i])))) {
@@ -100,7 +111,7 @@ static void find_rate(hb_timing_survey_t *survey, const AVStream *stream, hb_tit
         }
     }
 
-    AVRational rate = is_plausible(stated[0]) ? stated[0] : stated[1];
+    AVRational rate = is_plausible(stream->avg_frame_rate) ? stream->avg_frame_rate : stream->r_frame_rate;
     if (!is_plausible(rate) && count > 1 && times[count - 1] > times[0])
         rate = av_d2q((count - 1) / ((double)(times[count - 1] - times[0]) * av_q2d(stream->time_base)), 100000);
     video->frame_rate = is_plausible(rate) ? rate : (AVRational){ 25, 1 };
@@ -120,6 +131,12 @@ static int64_t find_origin(const AVFormatContext *format, const hb_title_t *titl
     return origin;
 }
 
+/* Most files state when they end; a few, how long they last. */
+static int64_t stated_file_end(const AVFormatContext *format, int64_t video_start_us)
+{
+    return format->duration > video_start_us ? format->duration : video_start_us + format->duration;
+}
+
 static int64_t find_end(const hb_timing_survey_t *survey, const AVFormatContext *format, const hb_title_video_t *video,
                         int64_t video_start_us)
 {
@@ -130,8 +147,19 @@ static int64_t find_end(const hb_timing_survey_t *survey, const AVFormatContext 
         return video_start_us + av_rescale_q(survey->packets, av_inv_q(video->frame_rate), AV_TIME_BASE_Q);
     if (stream->duration > 0)
         return video_start_us + av_rescale_q(stream->duration, stream->time_base, AV_TIME_BASE_Q);
-    /* Most such files state when they end; a few, how long they last. */
-    return format->duration > video_start_us ? format->duration : video_start_us + format->duration;
+    return stated_file_end(format, video_start_us);
+}
+
+/* 0 where the length is only libavformat's estimate. */
+static int64_t find_stated_length(const AVFormatContext *format, const hb_title_t *title, int64_t video_start_us)
+{
+    /* libavformat scales the length of a truncated AVI file down to what is left of it. */
+    const AVStream *stream = format->streams[title->video.track.stream_index];
+    if (av_match_name("avi", format->iformat->name) && stream->nb_frames > 0)
+        return av_rescale_q(stream->nb_frames, stream->time_base, AV_TIME_BASE_Q);
+    if (format->duration <= 0 || format->duration_estimation_method != AVFMT_DURATION_FROM_STREAM)
+        return 0;
+    return HB_MAX(0, stated_file_end(format, video_start_us) - title->origin_us);
 }
 
 void hb_timing_survey_conclude(hb_timing_survey_t *survey, const AVFormatContext *format, hb_title_t *title)
@@ -142,4 +170,5 @@ void hb_timing_survey_conclude(hb_timing_survey_t *survey, const AVFormatContext
     int64_t video_start_us = av_rescale_q(video->first_pts, video->track.time_base, AV_TIME_BASE_Q);
     title->origin_us = find_origin(format, title, video_start_us);
     title->duration_us = HB_MAX(0, find_end(survey, format, video, video_start_us) - title->origin_us);
+    title->stated_end_us = find_stated_length(format, title, video_start_us);
 }

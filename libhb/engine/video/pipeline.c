@@ -15,6 +15,16 @@
 /* libavcodec gains nothing from more. */
 #define MAX_DECODER_THREADS 16
 
+static hb_status_t add_sync(hb_pipeline_t *pipeline, const hb_context_t *context, hb_error_t *error)
+{
+    const hb_video_sync_params_t params = { .timeline = &context->timeline,
+                                            .span = hb_timeline_span(&context->timeline),
+                                            .chapters = &context->chapters };
+    hb_work_t *work;
+    HB_TRY(hb_video_sync_open(&params, &work, error));
+    return hb_pipeline_append(pipeline, HB_PICTURE_FIFO, work, error);
+}
+
 static hb_status_t add_stages(hb_pipeline_t *pipeline, hb_context_t *context, hb_time_range_t range,
                               AVCodecParameters *codec, hb_error_t *error)
 {
@@ -28,8 +38,7 @@ static hb_status_t add_stages(hb_pipeline_t *pipeline, hb_context_t *context, hb
         hb_video_decoder_open(source, threads, hb_compute_allocator(context->compute), &context->tally, &work, error));
     HB_TRY(hb_pipeline_append(pipeline, HB_PACKET_FIFO, work, error));
     HB_TRY(hb_add_source_filters(pipeline, context, error));
-    HB_TRY(hb_video_sync_open(&context->timeline, range, &work, error));
-    HB_TRY(hb_pipeline_append(pipeline, HB_PICTURE_FIFO, work, error));
+    HB_TRY(add_sync(pipeline, context, error));
     HB_TRY(hb_add_picture_filters(pipeline, context, error));
     HB_TRY(hb_add_subtitle_burner(pipeline, context, context->subtitles, range, error));
     HB_TRY(hb_video_encoder_open(&context->job->video, &context->video, &context->tally, codec, &work, error));

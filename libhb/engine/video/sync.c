@@ -2,58 +2,108 @@
 
 #include <libavutil/avutil.h>
 
+/* A forward jump in a damaged file must not become days of one picture. */
+#define MAX_REPEAT_SECONDS (6 * 3600)
+
 typedef struct video_sync {
     hb_work_t work;
     const hb_timeline_t *timeline;
     int64_t start, end;
-    hb_buffer_t *held; /* The latest frame, until the next says how long it lasts. */
+    const hb_chapter_list_t *chapters;
+    int next_chapter;
+    bool *started_late;
+
+    /* The latest frame that was kept, until the next says how long it lasts. */
+    hb_buffer_t *held;
+    /* Of the latest frame, kept or not. */
+    int64_t last_time, last_end;
 } video_sync_t;
+
+/* A mark belongs to the frame that is showing then, or to the next if that is only a rounding away. */
+static bool opens_chapter(video_sync_t *self, int64_t frame_end)
+{
+    const int64_t slack_us = 1000;
+    bool opens = false;
+    for (; self->next_chapter < self->chapters->count; self->next_chapter++) {
+        int64_t mark = av_rescale_q(self->chapters->entries[self->next_chapter].start_us + slack_us, AV_TIME_BASE_Q,
+                                    self->timeline->time_base);
+        if (mark >= frame_end)
+            break;
+        opens |= mark >= self->start;
+    }
+    return opens;
+}
+
+static hb_status_t emit(video_sync_t *self, int64_t time, int64_t until, hb_error_t *error)
+{
+    hb_buffer_t *frame = hb_buffer_view(self->held);
+    if (!frame)
+        return hb_fail_memory(error);
+    frame->pts = time;
+    frame->duration = until - time;
+    frame->force_keyframe = opens_chapter(self, until);
+    return hb_work_emit(&self->work, frame, error);
+}
+
+static hb_status_t fill_slots(video_sync_t *self, int64_t until, hb_error_t *error)
+{
+    const hb_timeline_t *timeline = self->timeline;
+    int64_t time = HB_MAX(hb_timeline_slot(timeline, self->held->pts), HB_ROUND_UP(self->start, timeline->period));
+    until = HB_MIN(hb_timeline_slot(timeline, until), self->end);
+    if ((until - time) / timeline->time_base.den > MAX_REPEAT_SECONDS)
+        return hb_fail(error, HB_ERR_INVALID,
+                       "the source has no picture for over %d hours, too long to fill at a constant rate; use --vfr",
+                       MAX_REPEAT_SECONDS / 3600);
+    for (; time < until && !hb_work_is_stopped(&self->work); time += timeline->period)
+        HB_TRY(emit(self, time, time + timeline->period, error));
+    return HB_OK;
+}
 
 /* Passes on the held frame, which is shown until `until`, if it belongs to the range. */
 static hb_status_t release_held(video_sync_t *self, int64_t until, hb_error_t *error)
 {
-    hb_buffer_t *frame = self->held;
-    self->held = NULL;
+    if (self->timeline->mode == HB_RATE_CONSTANT)
+        return fill_slots(self, until, error);
 
     /* The output opens with whatever the source shows at that moment. */
-    if (self->start == 0 && frame->pts < 0 && until > 0)
-        frame->pts = 0;
-    if (frame->pts < self->start || frame->pts >= self->end) {
-        hb_buffer_close(&frame);
+    int64_t time = self->held->pts < 0 && until > 0 ? 0 : self->held->pts;
+    if (time < self->start || time >= self->end)
         return HB_OK;
-    }
-    frame->duration = HB_MIN(until, hb_timeline_time(self->timeline, self->timeline->range.end_us)) - frame->pts;
-    return hb_work_emit(&self->work, frame, error);
+    return emit(self, time, HB_MIN(until, hb_timeline_time(self->timeline, self->timeline->range.end_us)), error);
 }
 
 static int64_t frame_time(const video_sync_t *self, const hb_buffer_t *frame)
 {
     const hb_timeline_t *timeline = self->timeline;
     if (frame->pts == AV_NOPTS_VALUE)
-        return self->held ? self->held->pts + self->held->duration : timeline->first_frame;
+        return self->held ? self->last_end : timeline->first_frame;
 
     /* A time that does not rise costs no frame: it goes a millisecond on, the finest step that Matroska keeps. */
     int64_t time = hb_timeline_frame_time(timeline, frame->pts);
-    return self->held && time <= self->held->pts ? self->held->pts + timeline->time_base.den / 1000 : time;
-}
-
-/* For a frame that nothing follows. */
-static int64_t own_duration(const video_sync_t *self, const hb_buffer_t *frame)
-{
-    const hb_timeline_t *timeline = self->timeline;
-    int64_t stated =
-        av_rescale_q(HB_CLAMP(frame->duration, 0, INT32_MAX), timeline->source_time_base, timeline->time_base);
-    return stated <= 0 || (timeline->constant && stated <= timeline->period + timeline->rounding) ? timeline->period
-                                                                                                  : stated;
+    return self->held && time <= self->last_time ? self->last_time + timeline->time_base.den / 1000 : time;
 }
 
 static hb_status_t place_frame(hb_work_t *work, hb_buffer_t *input, hb_error_t *error)
 {
     video_sync_t *self = (video_sync_t *)work;
-    int64_t time = frame_time(self, input);
+    const hb_timeline_t *timeline = self->timeline;
+    const int64_t time = frame_time(self, input);
+    if (!self->held && self->started_late && time > self->start) {
+        *self->started_late = true;
+        hb_work_stop(work);
+        return HB_OK;
+    }
+
+    bool dropped = self->held && hb_timeline_exceeds_peak(timeline, self->last_time, time);
+    self->last_time = time;
+    self->last_end = time + hb_timeline_frame_duration(timeline, input->duration);
+    if (dropped)
+        return HB_OK;
+
     if (self->held)
         HB_TRY(release_held(self, time, error));
-    if (time >= self->end) {
+    hb_buffer_close(&self->held);
+    if ((timeline->mode == HB_RATE_CONSTANT ? hb_timeline_slot(timeline, time) : time) >= self->end) {
         hb_work_stop(work);
         return HB_OK;
     }
@@ -62,14 +112,15 @@ static hb_status_t place_frame(hb_work_t *work, hb_buffer_t *input, hb_error_t *
     if (!self->held)
         return hb_fail_memory(error);
     self->held->pts = time;
-    self->held->duration = own_duration(self, input);
     return HB_OK;
 }
 
 static hb_status_t place_last_frame(hb_work_t *work, hb_error_t *error)
 {
     video_sync_t *self = (video_sync_t *)work;
-    return self->held ? release_held(self, self->held->pts + self->held->duration, error) : HB_OK;
+    if (!self->held && self->started_late)
+        *self->started_late = true;
+    return self->held ? release_held(self, self->last_end, error) : HB_OK;
 }
 
 static void close_sync(hb_work_t *work)
@@ -77,8 +128,7 @@ static void close_sync(hb_work_t *work)
     hb_buffer_close(&((video_sync_t *)work)->held);
 }
 
-hb_status_t hb_video_sync_open(const hb_timeline_t *timeline, hb_time_range_t range, hb_work_t **work,
-                               hb_error_t *error)
+hb_status_t hb_video_sync_open(const hb_video_sync_params_t *params, hb_work_t **work, hb_error_t *error)
 {
     static const hb_work_class_t class = {
         .name = "video sync", .work = place_frame, .flush = place_last_frame, .close = close_sync
@@ -87,9 +137,11 @@ hb_status_t hb_video_sync_open(const hb_timeline_t *timeline, hb_time_range_t ra
     video_sync_t *self = hb_work_create(&class, sizeof *self);
     if (!self)
         return hb_fail_memory(error);
-    self->timeline = timeline;
-    self->start = hb_timeline_time(timeline, range.start_us);
-    self->end = hb_timeline_time(timeline, range.end_us);
+    self->timeline = params->timeline;
+    self->start = params->span.start;
+    self->end = params->span.end;
+    self->chapters = params->chapters;
+    self->started_late = params->started_late;
     *work = &self->work;
     return HB_OK;
 }

@@ -1,13 +1,21 @@
-/* Video sync: the work object that puts decoded frames on the output's timeline. It passes on those of one range, with
- * rising times and with durations that reach to the next frame. */
+/* Video sync: the work object that puts decoded frames on the output's timeline. It passes on those of one span, with
+ * rising times and with durations that reach to the next frame, dropped or repeated as the frame rate demands. */
 #ifndef HB_ENGINE_VIDEO_SYNC_H
 #define HB_ENGINE_VIDEO_SYNC_H
 
+#include "libhb/engine/chapters.h"
 #include "libhb/engine/video/timeline.h"
 #include "libhb/work/work.h"
 
-/* `range` lies within the timeline's, which must outlive the object. */
-hb_status_t hb_video_sync_open(const hb_timeline_t *timeline, hb_time_range_t range, hb_work_t **work,
-                               hb_error_t *error);
+/* Every pointer must outlive the object. */
+typedef struct hb_video_sync_params {
+    const hb_timeline_t *timeline;
+    hb_span_t span;
+    const hb_chapter_list_t *chapters; /* Each starts with a keyframe. */
+    /* Optional. If decoding begins after the span does, this is set and nothing is passed on. */
+    bool *started_late;
+} hb_video_sync_params_t;
+
+hb_status_t hb_video_sync_open(const hb_video_sync_params_t *params, hb_work_t **work, hb_error_t *error);
 
 #endif

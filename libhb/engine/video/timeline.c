@@ -12,56 +12,86 @@ static int64_t least_common_multiple(int64_t a, int64_t b)
     return a / av_gcd(a, b) * b;
 }
 
-static AVRational choose_time_base(const hb_title_video_t *video)
+/* Sets the mode and the rate. */
+static void choose_rate(hb_timeline_t *self, const hb_title_video_t *source, const hb_job_video_t *job)
 {
-    int64_t ticks = video->track.time_base.den;
-    if (video->constant_rate) {
-        ticks = least_common_multiple(ticks, video->frame_rate.num);
-        if (ticks > MAX_TICKS_PER_SECOND)
-            ticks = HB_ROUND_UP(INT64_C(90000), video->frame_rate.num);
-    } else if (ticks > MAX_TICKS_PER_SECOND) {
-        ticks = AV_TIME_BASE;
-    }
+    AVRational wanted = job->rate.num > 0 ? job->rate : source->frame_rate;
+    bool is_too_fast = av_cmp_q(source->frame_rate, wanted) > 0;
+    self->mode = job->rate_mode;
+    /* Thinning out evenly spaced frames gives uneven ones, unless they are retimed. */
+    if (self->mode == HB_RATE_PEAK && source->constant_rate && is_too_fast)
+        self->mode = HB_RATE_CONSTANT;
+    if (self->mode == HB_RATE_PEAK && job->rate.num == 0)
+        self->mode = HB_RATE_VARIABLE;
+
+    bool takes_wanted = self->mode == HB_RATE_CONSTANT || (self->mode == HB_RATE_PEAK && is_too_fast);
+    self->frame_rate = takes_wanted ? wanted : source->frame_rate;
+    self->peak_rate = wanted;
+    self->constant = self->mode == HB_RATE_CONSTANT || source->constant_rate;
+}
+
+static AVRational choose_time_base(const hb_timeline_t *self, const hb_title_video_t *source)
+{
+    int64_t ticks = source->track.time_base.den;
+    if (source->constant_rate)
+        ticks = least_common_multiple(ticks, source->frame_rate.num);
+    if (self->constant && ticks <= MAX_TICKS_PER_SECOND)
+        ticks = least_common_multiple(ticks, self->frame_rate.num);
+    if (ticks > MAX_TICKS_PER_SECOND)
+        ticks = self->constant ? HB_ROUND_UP(INT64_C(90000), self->frame_rate.num) : AV_TIME_BASE;
     /* Leaves room between frames for one whose time has to be mended. */
     return (AVRational){ 1, (int)(ticks < 1000 ? HB_ROUND_UP(1000, ticks) : ticks) };
 }
 
-/* The time of the first frame at or after `title_us`, of frames `period_us` apart from `first_us`. */
-static int64_t round_to_frame(int64_t title_us, int64_t first_us, AVRational period)
+/* The time of the first frame at or after `title_us`, less some slack, where the first of all is at `first_us`. */
+static int64_t round_to_frame(int64_t title_us, int64_t slack_us, int64_t first_us, AVRational period)
 {
     if (title_us <= first_us || title_us == HB_TIME_END)
         return title_us;
-    /* A job's times come in 90 kHz ticks, which may fall just after the frame that they mean. */
-    const int64_t slack_us = 12;
     int64_t frames = av_rescale_q_rnd(title_us - first_us - slack_us, AV_TIME_BASE_Q, period, AV_ROUND_UP);
     return first_us + av_rescale_q(frames, period, AV_TIME_BASE_Q);
 }
 
-hb_timeline_t hb_timeline_for(const hb_title_t *title, hb_time_range_t range)
+hb_timeline_t hb_timeline_for(const hb_title_t *title, const hb_job_video_t *video, hb_time_range_t range)
 {
-    const hb_title_video_t *video = &title->video;
-    const AVRational period = av_inv_q(video->frame_rate);
+    const hb_title_video_t *source = &title->video;
+    const AVRational source_period = av_inv_q(source->frame_rate);
     hb_timeline_t self = {
-        .time_base = choose_time_base(video),
-        .constant = video->constant_rate,
         .range = range,
-        .source_time_base = video->track.time_base,
-        .source_first_pts = video->first_pts,
+        .source_time_base = source->track.time_base,
+        .source_first_pts = source->first_pts,
+        .source_constant = source->constant_rate,
     };
-    self.period = HB_MAX(1, av_rescale_q(1, period, self.time_base));
+    choose_rate(&self, source, video);
+    self.time_base = choose_time_base(&self, source);
+    self.period = HB_MAX(1, av_rescale_q(1, av_inv_q(self.frame_rate), self.time_base));
+    self.source_period = HB_MAX(1, av_rescale_q(1, source_period, self.time_base));
 
-    int64_t first_us = av_rescale_q(video->first_pts, self.source_time_base, AV_TIME_BASE_Q) - title->origin_us;
-    if (self.constant) {
-        self.range.start_us = round_to_frame(range.start_us, first_us, period);
-        self.range.end_us = round_to_frame(range.end_us, first_us, period);
-        if (av_div_q(period, self.source_time_base).den > 1)
+    int64_t first_us = av_rescale_q(source->first_pts, self.source_time_base, AV_TIME_BASE_Q) - title->origin_us;
+    if (self.source_constant) {
+        /* A time that was read off a frame has that frame's rounding, and a job's has that of 90 kHz ticks. */
+        int64_t slack_us = 12;
+        if (av_div_q(source_period, self.source_time_base).den > 1 &&
+            av_div_q(source_period, self.time_base).den == 1) {
             self.rounding = av_rescale_q_rnd(1, self.source_time_base, self.time_base, AV_ROUND_UP);
+            slack_us += av_rescale_q(1, self.source_time_base, AV_TIME_BASE_Q);
+        }
+        self.range.start_us = round_to_frame(range.start_us, slack_us, first_us, source_period);
+        self.range.end_us = round_to_frame(range.end_us, slack_us, first_us, source_period);
     }
 
+    /* Frames since the first are counted, not timed, so that the one at the start is at zero exactly. */
     self.first_frame = hb_timeline_time(&self, first_us);
-    if (self.constant && self.first_frame < 0)
-        self.first_frame = -av_rescale(-self.first_frame, 1, self.period) * self.period;
+    if (self.source_constant && self.first_frame < 0) {
+        int64_t skipped = av_rescale_q(self.range.start_us - first_us, AV_TIME_BASE_Q, source_period);
+        self.first_frame = -av_rescale_q(skipped, source_period, self.time_base);
+    }
     return self;
+}
+
+hb_span_t hb_timeline_span(const hb_timeline_t *self)
+{
+    return (hb_span_t){ 0, hb_timeline_time(self, self->range.end_us) };
 }
 
 int64_t hb_timeline_frame_time(const hb_timeline_t *self, int64_t source_pts)
@@ -70,8 +100,46 @@ int64_t hb_timeline_frame_time(const hb_timeline_t *self, int64_t source_pts)
         av_rescale_q(av_sat_sub64(source_pts, self->source_first_pts), self->source_time_base, self->time_base);
     /* Leaves room for sums, whatever a damaged file says. */
     time = HB_CLAMP(time, INT64_MIN / 4, INT64_MAX / 4);
-    int64_t on_grid = av_rescale(time, 1, self->period) * self->period;
+    int64_t on_grid = av_rescale(time, 1, self->source_period) * self->source_period;
     return self->first_frame + (llabs(time - on_grid) <= self->rounding ? on_grid : time);
+}
+
+int64_t hb_timeline_frame_duration(const hb_timeline_t *self, int64_t source_duration)
+{
+    int64_t stated = av_rescale_q(HB_CLAMP(source_duration, 0, INT32_MAX), self->source_time_base, self->time_base);
+    return stated <= 0 || (self->source_constant && stated <= self->source_period + self->rounding)
+               ? self->source_period
+               : stated;
+}
+
+int64_t hb_timeline_slot(const hb_timeline_t *self, int64_t time)
+{
+    /* The allowance makes each slot show the frame that is nearest to it. */
+    return av_rescale_rnd(time - HB_MIN(self->period, self->source_period) / 2, 1, self->period, AV_ROUND_UP) *
+           self->period;
+}
+
+bool hb_timeline_exceeds_peak(const hb_timeline_t *self, int64_t previous, int64_t time)
+{
+    if (self->mode != HB_RATE_PEAK)
+        return false;
+
+    /* A source that keeps to the peak on average must not lose frames to its jitter. */
+    const AVRational peak_period = av_inv_q(self->peak_rate);
+    const int64_t least = av_rescale_q(1, peak_period, self->time_base);
+    if (self->source_period >= least - least / 100 && time - previous >= least * 3 / 4)
+        return false;
+
+    /* Time is cut into periods, each of which keeps its first frame. */
+    const int64_t allowance = HB_MIN(least, self->source_period) / 2;
+    return av_rescale_q_rnd(previous + allowance, self->time_base, peak_period, AV_ROUND_DOWN) ==
+           av_rescale_q_rnd(time + allowance, self->time_base, peak_period, AV_ROUND_DOWN);
+}
+
+int64_t hb_timeline_title_us(const hb_timeline_t *self, int64_t time)
+{
+    return time == HB_TIME_END ? HB_TIME_END
+                               : self->range.start_us + av_rescale_q(time, self->time_base, AV_TIME_BASE_Q);
 }
 
 int64_t hb_timeline_time(const hb_timeline_t *self, int64_t title_us)

@@ -8,21 +8,45 @@
 /* Times are in the output's time base, from the output's start, unless they are named otherwise. */
 typedef struct hb_timeline {
     AVRational time_base; /* Exact for the source's times and for its frame rate. */
-    int64_t period;       /* Of a frame; the average unless `constant`. */
+    hb_rate_mode_t mode;  /* What has to be done, which may be less than the job's mode asks for. */
+    AVRational frame_rate, peak_rate;
+    int64_t period; /* Of a frame; the average unless `constant`. */
     bool constant;
     hb_time_range_t range; /* The job's, moved to the nearest frames where the rate is constant. */
 
     AVRational source_time_base;
     int64_t source_first_pts;
+    int64_t source_period;
+    bool source_constant;
     int64_t first_frame; /* When the title's first frame would be shown. */
     int64_t rounding;    /* How far the source's time base may have moved a frame from its place. */
 } hb_timeline_t;
 
-hb_timeline_t hb_timeline_for(const hb_title_t *title, hb_time_range_t range);
+/* [start, end); the end may be HB_TIME_END. */
+typedef struct hb_span {
+    int64_t start, end;
+} hb_span_t;
+
+hb_timeline_t hb_timeline_for(const hb_title_t *title, const hb_job_video_t *video, hb_time_range_t range);
+
+/* All of the output. */
+hb_span_t hb_timeline_span(const hb_timeline_t *timeline);
 
 int64_t hb_timeline_frame_time(const hb_timeline_t *timeline, int64_t source_pts);
 
+/* Of a frame that nothing follows, given what it says in the source's time base (0 if nothing). */
+int64_t hb_timeline_frame_duration(const hb_timeline_t *timeline, int64_t source_duration);
+
+/* At a constant rate: the time of the first output frame that a source frame at `time` is early enough for. */
+int64_t hb_timeline_slot(const hb_timeline_t *timeline, int64_t time);
+
+/* Whether a peak rate has the source frame at `time` dropped. `previous` is the time of the one before it. */
+bool hb_timeline_exceeds_peak(const hb_timeline_t *timeline, int64_t previous, int64_t time);
+
 /* Of a time from the title's origin. HB_TIME_END stays as it is. */
 int64_t hb_timeline_time(const hb_timeline_t *timeline, int64_t title_us);
+
+/* The other way. */
+int64_t hb_timeline_title_us(const hb_timeline_t *timeline, int64_t time);
 
 #endif

@@ -1,0 +1,12 @@
+/* Tells a file that was cut short from a whole one, by what it says of its own size. */
+#ifndef HB_CONTAINER_FILE_SIZE_H
+#define HB_CONTAINER_FILE_SIZE_H
+
+#include <libavformat/avformat.h>
+
+#include <stdbool.h>
+
+/* Whether the index or the sizes in `path`, which `format` has open, point past its end. */
+bool hb_file_is_cut_short(const AVFormatContext *format, const char *path);
+
+#endif

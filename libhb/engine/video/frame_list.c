@@ -1,0 +1,113 @@
+#include "libhb/engine/video/frame_list.h"
+
+#include "libhb/base/error.h"
+#include "libhb/base/hash.h"
+#include "libhb/job/job.h"
+
+#include <stdlib.h>
+
+/* No codec moves a frame further than 16 places, or 32 when each field is a packet. */
+#define REORDER_WINDOW 33
+
+struct hb_frame_list {
+    const hb_title_t *title;
+    hb_demuxer_t *demuxer;
+    hb_listed_frame_t waiting[REORDER_WINDOW]; /* Latest first. */
+    int waiting_count;
+    bool ended;
+    int64_t packets, last_pts;
+    uint64_t hash, last_packet_hash;
+};
+
+hb_status_t hb_frame_list_open(const hb_title_t *title, int64_t start_us, AVIOInterruptCB interrupt,
+                               hb_frame_list_t **list, hb_error_t *error)
+{
+    hb_frame_list_t *self = calloc(1, sizeof *self);
+    if (!self)
+        return hb_fail_memory(error);
+    self->title = title;
+    self->last_pts = AV_NOPTS_VALUE;
+
+    const hb_demuxer_params_t params = { title->path, title->video.track.stream_index, interrupt };
+    hb_status_t status = hb_demuxer_open(&params, &self->demuxer, error);
+    if (status == HB_OK && start_us > 0)
+        status = hb_demuxer_seek(self->demuxer, title->origin_us + start_us, error);
+    if (status != HB_OK)
+        hb_frame_list_close(&self);
+    *list = self;
+    return status;
+}
+
+static void add_packet(hb_frame_list_t *self, const AVPacket *packet)
+{
+    const hb_title_video_t *video = &self->title->video;
+    const uint64_t packet_hash = hb_hash(0, packet->data, packet->size);
+    hb_listed_frame_t frame = {
+        .pts = packet->pts,
+        .position = packet->pos,
+        .size = packet->size,
+        .is_keyframe = packet->flags & AV_PKT_FLAG_KEY,
+        .is_repeat = packet_hash == self->last_packet_hash,
+        .is_timed = packet->pts != AV_NOPTS_VALUE,
+    };
+    self->hash = hb_hash_number(hb_hash_number(self->hash, (int64_t)packet_hash), packet->pts);
+    self->last_packet_hash = packet_hash;
+    if (packet->flags & AV_PKT_FLAG_DISCARD)
+        return;
+
+    if (!frame.is_timed)
+        frame.pts = video->first_pts + av_rescale_q(self->packets, av_inv_q(video->frame_rate), video->track.time_base);
+    self->packets++;
+    /* Frames before the first that can be decoded are never shown. */
+    if (frame.pts < video->first_pts)
+        return;
+    frame.time_us =
+        av_sat_sub64(av_rescale_q(frame.pts, video->track.time_base, AV_TIME_BASE_Q), self->title->origin_us);
+
+    int place = self->waiting_count++;
+    for (; place > 0 && self->waiting[place - 1].pts <= frame.pts; place--)
+        self->waiting[place] = self->waiting[place - 1];
+    self->waiting[place] = frame;
+}
+
+static bool is_second_field(const hb_frame_list_t *self, const hb_listed_frame_t *frame)
+{
+    const hb_title_video_t *video = &self->title->video;
+    int64_t period = av_rescale_q(1, av_inv_q(video->frame_rate), video->track.time_base);
+    return video->interlace != HB_PROGRESSIVE && self->last_pts != AV_NOPTS_VALUE &&
+           frame->pts - self->last_pts < period * 3 / 4;
+}
+
+hb_status_t hb_frame_list_next(hb_frame_list_t *self, hb_listed_frame_t *frame, hb_error_t *error)
+{
+    do {
+        while (!self->ended && self->waiting_count < REORDER_WINDOW) {
+            AVPacket *packet;
+            HB_TRY(hb_demuxer_read(self->demuxer, &packet, error));
+            self->ended = !packet;
+            if (packet)
+                add_packet(self, packet);
+            av_packet_free(&packet);
+        }
+        if (self->waiting_count == 0) {
+            *frame = (hb_listed_frame_t){ .time_us = HB_TIME_END };
+            return HB_OK;
+        }
+        *frame = self->waiting[--self->waiting_count];
+    } while (is_second_field(self, frame));
+    self->last_pts = frame->pts;
+    return HB_OK;
+}
+
+uint64_t hb_frame_list_hash(const hb_frame_list_t *list)
+{
+    return list->hash;
+}
+
+void hb_frame_list_close(hb_frame_list_t **list)
+{
+    if (*list)
+        hb_demuxer_close(&(*list)->demuxer);
+    free(*list);
+    *list = NULL;
+}

@@ -1,0 +1,31 @@
+/* Lists a video's frames in the order shown, from its packets alone: far faster than decoding them. */
+#ifndef HB_ENGINE_VIDEO_FRAME_LIST_H
+#define HB_ENGINE_VIDEO_FRAME_LIST_H
+
+#include "libhb/container/demuxer.h"
+#include "libhb/job/title.h"
+
+typedef struct hb_listed_frame {
+    int64_t time_us;  /* From the title's origin; HB_TIME_END after the last frame. */
+    int64_t pts;      /* In the track's time base. */
+    int64_t position; /* In the file. */
+    int size;
+    bool is_keyframe;
+    bool is_repeat; /* The same bytes as the packet before it. */
+    bool is_timed;  /* Otherwise the time is reckoned from the frame rate. */
+} hb_listed_frame_t;
+
+typedef struct hb_frame_list hb_frame_list_t;
+
+/* Starts at or before `start_us`. The title must outlive the list. */
+hb_status_t hb_frame_list_open(const hb_title_t *title, int64_t start_us, AVIOInterruptCB interrupt,
+                               hb_frame_list_t **list, hb_error_t *error);
+
+hb_status_t hb_frame_list_next(hb_frame_list_t *list, hb_listed_frame_t *frame, hb_error_t *error);
+
+/* Of every packet read so far, which is somewhat more than the frames listed. */
+uint64_t hb_frame_list_hash(const hb_frame_list_t *list);
+
+void hb_frame_list_close(hb_frame_list_t **list);
+
+#endif
