@@ -17,6 +17,13 @@ typedef uint8_t hb_avio_data_t;
 /* Whether Matroska files state the encoder delay of every codec, not of Opus alone. */
 #define HB_MATROSKA_KEEPS_DELAY (LIBAVFORMAT_VERSION_MAJOR >= 60)
 
+/* The lowest profile of DTS that is DTS-HD. */
+#ifdef AV_PROFILE_DTS_HD_HRA
+#define HB_PROFILE_DTS_HD AV_PROFILE_DTS_HD_HRA
+#else
+#define HB_PROFILE_DTS_HD FF_PROFILE_DTS_HD_HRA
+#endif
+
 /* NULL unless the stream has side data of that type and at least that size. */
 const void *hb_av_stream_side_data(const AVStream *stream, enum AVPacketSideDataType type, size_t size);
 

@@ -3,12 +3,15 @@
 #include "libhb/base/ffmpeg.h"
 
 #include <libavutil/audio_fifo.h>
+#include <libavutil/opt.h>
 
 typedef struct audio_encoder {
     hb_work_t work;
+    hb_audio_format_t format;
     AVCodecContext *context;
     AVAudioFifo *samples; /* Less than one of the encoder's frames, between calls. */
     int64_t position;
+    int64_t start; /* The samples before it are left out. */
 } audio_encoder_t;
 
 static hb_status_t send_frame(audio_encoder_t *self, const AVFrame *frame, hb_error_t *error)
@@ -31,17 +34,13 @@ static hb_status_t send_frame(audio_encoder_t *self, const AVFrame *frame, hb_er
 
 static hb_status_t encode_samples(audio_encoder_t *self, int count, hb_error_t *error)
 {
-    AVFrame *frame = av_frame_alloc();
+    AVFrame *frame = hb_audio_frame_create(&self->format, count);
     if (!frame)
         return hb_fail_memory(error);
-    frame->format = self->context->sample_fmt;
-    frame->ch_layout = self->context->ch_layout;
-    frame->nb_samples = count;
     frame->pts = self->position;
     self->position += count;
 
-    bool filled = av_frame_get_buffer(frame, 0) >= 0 &&
-                  av_audio_fifo_read(self->samples, (void **)frame->extended_data, count) == count;
+    bool filled = av_audio_fifo_read(self->samples, (void **)frame->extended_data, count) == count;
     hb_status_t status = filled ? send_frame(self, frame, error) : hb_fail_memory(error);
     av_frame_free(&frame);
     return status;
@@ -52,6 +51,11 @@ static hb_status_t encode(hb_work_t *work, hb_buffer_t *input, hb_error_t *error
     audio_encoder_t *self = (audio_encoder_t *)work;
     if (av_audio_fifo_write(self->samples, (void **)input->frame->extended_data, input->frame->nb_samples) < 0)
         return hb_fail_memory(error);
+    if (self->position < self->start) {
+        int count = (int)HB_MIN(self->start - self->position, av_audio_fifo_size(self->samples));
+        av_audio_fifo_drain(self->samples, count);
+        self->position += count;
+    }
     while (av_audio_fifo_size(self->samples) >= self->context->frame_size)
         HB_TRY(encode_samples(self, self->context->frame_size, error));
     return HB_OK;
@@ -73,44 +77,53 @@ static void close_encoder(hb_work_t *work)
         av_audio_fifo_free(self->samples);
 }
 
-/* The lowest rate that loses nothing, or else the highest there is. */
-static int nearest_sample_rate(const AVCodec *codec, int wanted)
+static void tune(AVCodecContext *context, const hb_audio_plan_t *plan)
 {
-    const int *rates = hb_av_sample_rates(codec);
-    int best = rates ? rates[0] : wanted;
-    for (; rates && *rates; rates++) {
-        if (best < wanted ? *rates > best : *rates >= wanted && *rates < best)
-            best = *rates;
-    }
-    return best;
+    const int channels = plan->format.layout.nb_channels;
+    /* The two-loop search takes several times as long. It pays only where bits are scarce, and with more than two
+     * channels it would hold up a fast video encoder. */
+    if (plan->codec == HB_AUDIO_AAC)
+        av_opt_set(context->priv_data, "aac_coder",
+                   channels <= 2 && plan->bitrate_kbps < 64 * channels ? "twoloop" : "fast", 0);
+    if (plan->codec == HB_AUDIO_OPUS && channels > 2)
+        av_opt_set_int(context->priv_data, "mapping_family", 1, 0);
+    if (plan->codec == HB_AUDIO_FLAC24)
+        context->bits_per_raw_sample = 24;
 }
 
-static hb_status_t start_codec(audio_encoder_t *self, const hb_job_audio_t *audio, const AVCodecParameters *source,
-                               hb_error_t *error)
+/* Where no packet may come before time zero, the encoder's delay takes the place of the first samples, so that the
+ * first packet is due at zero. A delay of exactly one packet needs no such care: the muxer drops that packet. */
+static int first_sample(const AVCodecContext *context, const hb_audio_plan_t *plan)
 {
-    const AVCodec *codec = avcodec_find_encoder(AV_CODEC_ID_AAC);
+    return plan->can_start_early || context->initial_padding == context->frame_size ? 0 : context->initial_padding;
+}
+
+static hb_status_t start_codec(audio_encoder_t *self, const hb_audio_plan_t *plan, hb_error_t *error)
+{
+    const AVCodec *codec = avcodec_find_encoder_by_name(plan->encoder);
     if (!codec)
-        return hb_fail(error, HB_ERR_STARTUP, "this build of FFmpeg has no AAC encoder");
+        return hb_fail(error, HB_ERR_STARTUP, "this build of FFmpeg has no %s encoder", plan->encoder);
     AVCodecContext *context = self->context = avcodec_alloc_context3(codec);
     if (!context)
         return hb_fail_memory(error);
 
-    context->sample_fmt = hb_av_sample_formats(codec)[0];
-    context->sample_rate = nearest_sample_rate(codec, audio->sample_rate ? audio->sample_rate : source->sample_rate);
-    av_channel_layout_default(&context->ch_layout, HB_MIN(source->ch_layout.nb_channels, audio->max_channels));
+    context->sample_fmt = plan->format.sample_format;
+    context->sample_rate = plan->format.sample_rate;
+    context->ch_layout = plan->format.layout;
     context->time_base = (AVRational){ 1, context->sample_rate };
-    context->bit_rate = audio->bitrate_kbps * INT64_C(1000);
+    context->bit_rate = plan->bitrate_kbps * INT64_C(1000);
     context->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
+    tune(context, plan);
 
     int code = avcodec_open2(context, codec, NULL);
     if (code < 0)
         return hb_fail(error, HB_ERR_STARTUP, "cannot start the %s encoder: %s", codec->name, av_err2str(code));
+    self->start = first_sample(context, plan);
     self->samples = av_audio_fifo_alloc(context->sample_fmt, context->ch_layout.nb_channels, context->frame_size);
     return self->samples ? HB_OK : hb_fail_memory(error);
 }
 
-hb_status_t hb_audio_encoder_open(const hb_job_audio_t *audio, const AVCodecParameters *source,
-                                  hb_audio_format_t *format, AVCodecParameters *codec, hb_work_t **work,
+hb_status_t hb_audio_encoder_open(const hb_audio_plan_t *plan, AVCodecParameters *codec, hb_work_t **work,
                                   hb_error_t *error)
 {
     static const hb_work_class_t class = {
@@ -120,13 +133,10 @@ hb_status_t hb_audio_encoder_open(const hb_job_audio_t *audio, const AVCodecPara
     audio_encoder_t *self = hb_work_create(&class, sizeof *self);
     if (!self)
         return hb_fail_memory(error);
+    self->format = plan->format;
 
-    hb_status_t status = start_codec(self, audio, source, error);
-    if (status == HB_OK) {
-        *format =
-            (hb_audio_format_t){ self->context->sample_fmt, self->context->sample_rate, self->context->ch_layout };
-        if (avcodec_parameters_from_context(codec, self->context) < 0)
-            status = hb_fail_memory(error);
-    }
+    hb_status_t status = start_codec(self, plan, error);
+    if (status == HB_OK && avcodec_parameters_from_context(codec, self->context) < 0)
+        status = hb_fail_memory(error);
     return hb_work_opened(&self->work, status, work);
 }

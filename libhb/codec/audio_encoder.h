@@ -2,13 +2,11 @@
 #ifndef HB_CODEC_AUDIO_ENCODER_H
 #define HB_CODEC_AUDIO_ENCODER_H
 
-#include "libhb/buffer/format.h"
-#include "libhb/job/job.h"
+#include "libhb/codec/audio_formats.h"
 #include "libhb/work/work.h"
 
-/* Sets `format` to what it must be given, and describes the stream that it will make in `codec`. */
-hb_status_t hb_audio_encoder_open(const hb_job_audio_t *audio, const AVCodecParameters *source,
-                                  hb_audio_format_t *format, AVCodecParameters *codec, hb_work_t **work,
+/* It must be given the plan's format. Describes the stream that it will make in `codec`. */
+hb_status_t hb_audio_encoder_open(const hb_audio_plan_t *plan, AVCodecParameters *codec, hb_work_t **work,
                                   hb_error_t *error);
 
 #endif

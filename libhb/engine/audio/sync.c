@@ -1,43 +1,35 @@
 #include "libhb/engine/audio/sync.h"
 
-#include <libavutil/opt.h>
+#include "libhb/base/log.h"
+#include "libhb/codec/audio_formats.h"
+#include "libhb/engine/audio/mixer.h"
+#include "libhb/engine/audio/timing.h"
+
 #include <libswresample/swresample.h>
 
-#include <stdlib.h>
+#include <math.h>
 
-/* Timestamps that are off by less are taken for rounding or jitter, and mending them would be heard as a click. */
-#define MAX_DRIFT_MS 15
+/* In seconds. Until the sound is this far from its time, its samples are left exactly as they are. */
+#define MIN_DRIFT 0.003
+/* The most that is made up for in a second; sound that is further out is cut or padded. */
+#define MAX_DRIFT 0.02
 
 #define SILENCE_SAMPLES 4096
 
 /* Positions are in output samples from the start of the range. */
 typedef struct audio_sync {
     hb_work_t work;
+    hb_audio_source_t source;
     hb_audio_format_t format;
-    AVRational time_base;
-    int64_t start_us; /* On the source's clock. */
-    int64_t end;
+    hb_audio_timing_t *timing;
+    hb_mixer_t mixer;
 
     SwrContext *resampler;
-    hb_audio_format_t input; /* What the resampler was made for. */
-    bool placed;
+    int input_rate;
+    bool drifting, has_input;
     int64_t position; /* Of the resampler's next output. */
-    int64_t emitted;
+    int64_t emitted, end;
 } audio_sync_t;
-
-static AVFrame *new_frame(const audio_sync_t *self, int samples)
-{
-    AVFrame *frame = av_frame_alloc();
-    if (!frame)
-        return NULL;
-    frame->format = self->format.sample_format;
-    frame->sample_rate = self->format.sample_rate;
-    frame->ch_layout = self->format.layout;
-    frame->nb_samples = samples;
-    if (av_frame_get_buffer(frame, 0) < 0)
-        av_frame_free(&frame);
-    return frame;
-}
 
 static hb_status_t emit(audio_sync_t *self, AVFrame *frame, hb_error_t *error)
 {
@@ -49,7 +41,7 @@ static hb_status_t emit(audio_sync_t *self, AVFrame *frame, hb_error_t *error)
 static hb_status_t fill_with_silence(audio_sync_t *self, int64_t until, hb_error_t *error)
 {
     while (self->emitted < until && !hb_work_is_stopped(&self->work)) {
-        AVFrame *frame = new_frame(self, (int)HB_MIN(until - self->emitted, SILENCE_SAMPLES));
+        AVFrame *frame = hb_audio_frame_create(&self->format, (int)HB_MIN(until - self->emitted, SILENCE_SAMPLES));
         if (frame)
             av_samples_set_silence(frame->extended_data, 0, frame->nb_samples, frame->ch_layout.nb_channels,
                                    frame->format);
@@ -63,7 +55,7 @@ static hb_status_t resample(audio_sync_t *self, const AVFrame *input, hb_error_t
 {
     int input_count = input ? input->nb_samples : 0;
     HB_TRY(fill_with_silence(self, HB_MIN(self->position, self->end), error));
-    AVFrame *frame = new_frame(self, HB_MAX(1, swr_get_out_samples(self->resampler, input_count)));
+    AVFrame *frame = hb_audio_frame_create(&self->format, HB_MAX(1, swr_get_out_samples(self->resampler, input_count)));
     if (!frame)
         return hb_fail_memory(error);
 
@@ -88,79 +80,106 @@ static hb_status_t resample(audio_sync_t *self, const AVFrame *input, hb_error_t
     return emit(self, frame, error);
 }
 
-static hb_status_t drain(hb_work_t *work, hb_error_t *error)
+static hb_status_t restart_resampler(audio_sync_t *self, int input_rate, hb_error_t *error)
 {
-    audio_sync_t *self = (audio_sync_t *)work;
-    return self->resampler ? resample(self, NULL, error) : HB_OK;
-}
-
-static hb_status_t prepare_resampler(audio_sync_t *self, const AVFrame *frame, hb_error_t *error)
-{
-    hb_audio_format_t input = { frame->format, frame->sample_rate, frame->ch_layout };
-    if (input.layout.order != AV_CHANNEL_ORDER_NATIVE)
-        av_channel_layout_default(&input.layout, frame->ch_layout.nb_channels);
-    if (self->resampler && input.sample_format == self->input.sample_format &&
-        input.sample_rate == self->input.sample_rate &&
-        av_channel_layout_compare(&input.layout, &self->input.layout) == 0)
-        return HB_OK;
-
-    HB_TRY(drain(&self->work, error));
+    hb_audio_format_t *format = &self->format;
+    if (self->resampler)
+        HB_TRY(resample(self, NULL, error));
     swr_free(&self->resampler);
-    self->input = input;
-    int code =
-        swr_alloc_set_opts2(&self->resampler, &self->format.layout, self->format.sample_format,
-                            self->format.sample_rate, &input.layout, input.sample_format, input.sample_rate, 0, NULL);
-    /* Scales a mixdown so that it cannot clip. */
-    if (code >= 0)
-        code = av_opt_set_double(self->resampler, "rematrix_maxval", 1, 0);
+    self->input_rate = input_rate;
+    self->drifting = false;
+
+    int code = swr_alloc_set_opts2(&self->resampler, &format->layout, format->sample_format, format->sample_rate,
+                                   &format->layout, AV_SAMPLE_FMT_FLTP, input_rate, 0, NULL);
     if (code >= 0)
         code = swr_init(self->resampler);
-    return code >= 0 ? HB_OK
-                     : hb_fail(error, HB_ERR_FAILED, "cannot convert sound of %d channels at %d Hz: %s",
-                               input.layout.nb_channels, input.sample_rate, av_err2str(code));
+    return code >= 0
+               ? HB_OK
+               : hb_fail(error, HB_ERR_FAILED, "cannot resample sound of %d Hz: %s", input_rate, av_err2str(code));
 }
 
-static hb_status_t place_sound(hb_work_t *work, hb_buffer_t *input, hb_error_t *error)
+/* Readies the resampler to put its next input at the piece's time, at once or over the next second. */
+static hb_status_t aim_at(audio_sync_t *self, const hb_audio_piece_t *piece, hb_error_t *error)
 {
-    audio_sync_t *self = (audio_sync_t *)work;
-    const int rate = self->format.sample_rate;
-    HB_TRY(prepare_resampler(self, input->frame, error));
+    const int rate = self->format.sample_rate, input_rate = piece->buffer->frame->sample_rate;
+    if (piece->after_break || input_rate != self->input_rate)
+        HB_TRY(restart_resampler(self, input_rate, error));
 
-    if (input->pts != AV_NOPTS_VALUE) {
-        int64_t time_us = av_sat_sub64(av_rescale_q(input->pts, self->time_base, AV_TIME_BASE_Q), self->start_us);
-        int64_t stated = av_rescale(time_us, rate, AV_TIME_BASE) - swr_get_delay(self->resampler, rate);
-        if (!self->placed || llabs(stated - self->position) > (int64_t)rate * MAX_DRIFT_MS / 1000)
-            self->position = stated;
-        self->placed = true;
+    const double early = piece->time - (double)(self->position + swr_get_delay(self->resampler, rate)) / rate;
+    if (piece->after_break || fabs(early) > MAX_DRIFT) {
+        self->position += llrint(fmax(early * rate, (double)INT64_MIN / 4));
+        return HB_OK;
     }
 
-    HB_TRY(resample(self, input->frame, error));
+    self->drifting |= fabs(early) > MIN_DRIFT;
+    int spread = rate * (int)ceil(piece->length);
+    int code = self->drifting ? swr_set_compensation(self->resampler, (int)lrint(early * rate), spread) : 0;
+    return code >= 0 ? HB_OK : hb_fail(error, HB_ERR_FAILED, "cannot follow the sound's clock: %s", av_err2str(code));
+}
+
+static hb_status_t place_piece(void *opaque, const hb_audio_piece_t *piece, hb_error_t *error)
+{
+    audio_sync_t *self = opaque;
+    if (hb_work_is_stopped(&self->work))
+        return HB_OK;
+
+    AVFrame *mixed;
+    HB_TRY(aim_at(self, piece, error));
+    HB_TRY(hb_mixer_mix(&self->mixer, piece->buffer->frame, &mixed, error));
+    hb_status_t status = resample(self, mixed, error);
+    av_frame_free(&mixed);
     if (self->position >= self->end)
-        hb_work_stop(work);
-    return HB_OK;
+        hb_work_stop(&self->work);
+    return status;
+}
+
+static hb_status_t take_frame(hb_work_t *work, hb_buffer_t *input, hb_error_t *error)
+{
+    audio_sync_t *self = (audio_sync_t *)work;
+    const AVFrame *frame = input->frame;
+    if (frame->nb_samples <= 0 || frame->sample_rate <= 0)
+        return HB_OK;
+    self->has_input = true;
+    return hb_audio_timing_add(self->timing, input, (double)frame->nb_samples / frame->sample_rate, error);
+}
+
+static hb_status_t finish(hb_work_t *work, hb_error_t *error)
+{
+    audio_sync_t *self = (audio_sync_t *)work;
+    HB_TRY(hb_audio_timing_flush(self->timing, error));
+    if (self->resampler)
+        HB_TRY(resample(self, NULL, error));
+    if (self->emitted > 0 || hb_work_is_stopped(work))
+        return HB_OK;
+
+    hb_log(HB_LOG_WARNING, "audio track %d has no sound %s; the output's track is silent", self->source.number,
+           self->has_input ? "in the part that was encoded" : "that can be decoded");
+    /* Players stumble over a track without a packet. */
+    return fill_with_silence(self, HB_MIN(SILENCE_SAMPLES, self->end), error);
 }
 
 static void close_sync(hb_work_t *work)
 {
-    swr_free(&((audio_sync_t *)work)->resampler);
+    audio_sync_t *self = (audio_sync_t *)work;
+    hb_audio_timing_close(&self->timing);
+    hb_mixer_close(&self->mixer);
+    swr_free(&self->resampler);
 }
 
-hb_status_t hb_audio_sync_open(const hb_title_t *title, const hb_track_t *track, hb_time_range_t range,
+hb_status_t hb_audio_sync_open(const hb_audio_source_t *source, const hb_job_audio_t *audio,
                                const hb_audio_format_t *format, hb_work_t **work, hb_error_t *error)
 {
     static const hb_work_class_t class = {
-        .name = "audio sync", .work = place_sound, .flush = drain, .close = close_sync
+        .name = "audio sync", .work = take_frame, .flush = finish, .close = close_sync
     };
 
     audio_sync_t *self = hb_work_create(&class, sizeof *self);
     if (!self)
         return hb_fail_memory(error);
+    self->source = *source;
     self->format = *format;
-    self->time_base = track->time_base;
-    self->start_us = title->origin_us + range.start_us;
-    self->end = range.end_us == HB_TIME_END
-                    ? INT64_MAX
-                    : av_rescale(range.end_us - range.start_us, format->sample_rate, AV_TIME_BASE);
-    *work = &self->work;
-    return HB_OK;
+    self->mixer = (hb_mixer_t){ .layout = format->layout, .mixdown = audio->mixdown, .gain_db = audio->gain_db };
+    self->end = hb_audio_source_length(source, format->sample_rate);
+    self->timing = hb_audio_timing_create(source, place_piece, self);
+    return hb_work_opened(&self->work, self->timing ? HB_OK : hb_fail_memory(error), work);
 }
