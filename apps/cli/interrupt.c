@@ -9,7 +9,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#define GRACE_NS 800000000L
+/* The rest of the second is for the kernel to take a large process apart. */
+#define GRACE_NS 500000000L
 
 static struct {
     pthread_mutex_t lock;
