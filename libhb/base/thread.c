@@ -1,8 +1,8 @@
 #include "libhb/base/thread.h"
 
 #include "libhb/base/error.h"
+#include "libhb/base/resources.h"
 
-#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -48,8 +48,7 @@ bool hb_cond_wait_until(pthread_cond_t *cond, pthread_mutex_t *lock, int64_t dea
 
 int hb_core_count(void)
 {
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    return hb_process_limits().cores;
 }
 
 static int64_t read_clock(clockid_t clock)

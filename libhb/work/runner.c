@@ -30,6 +30,8 @@ struct hb_runner {
     int running;
     _Atomic hb_status_t status; /* Written under the lock. */
     hb_error_t error;
+    hb_failure_callback_t on_failure;
+    void *opaque;
 };
 
 hb_runner_t *hb_runner_create(void)
@@ -78,7 +80,8 @@ hb_status_t hb_runner_link(hb_work_t *from, hb_work_t *to, int capacity, hb_erro
 static void fail(hb_runner_t *runner, hb_status_t status, const hb_error_t *error)
 {
     pthread_mutex_lock(&runner->lock);
-    if (runner->status == HB_OK) {
+    bool is_first = runner->status == HB_OK;
+    if (is_first) {
         runner->error = *error;
         runner->status = status;
     }
@@ -88,6 +91,14 @@ static void fail(hb_runner_t *runner, hb_status_t status, const hb_error_t *erro
         if (stage->output)
             hb_fifo_abandon(stage->output);
     }
+    if (is_first && runner->on_failure)
+        runner->on_failure(runner->opaque, status, error);
+}
+
+void hb_runner_on_failure(hb_runner_t *runner, hb_failure_callback_t callback, void *opaque)
+{
+    runner->on_failure = callback;
+    runner->opaque = opaque;
 }
 
 void hb_runner_cancel(hb_runner_t *runner)

@@ -26,6 +26,11 @@ hb_status_t hb_runner_add(hb_runner_t *runner, hb_work_t *work, hb_error_t *erro
 /* Makes the output of `from` the next input of `to`. Both have been added. */
 hb_status_t hb_runner_link(hb_work_t *from, hb_work_t *to, int capacity, hb_error_t *error);
 
+/* Has `callback`, which may be NULL, told of the first failure at once, on the thread that meets it. Not while running.
+ */
+typedef void (*hb_failure_callback_t)(void *opaque, hb_status_t status, const hb_error_t *error);
+void hb_runner_on_failure(hb_runner_t *runner, hb_failure_callback_t callback, void *opaque);
+
 /* A thread that cannot be started is reported by hb_runner_wait(), like any other failure. */
 void hb_runner_start(hb_runner_t *runner);
 

@@ -12,7 +12,7 @@ void *hb_work_create(const hb_work_class_t *class, size_t size)
 
 void hb_work_close(hb_work_t **work)
 {
-    if (*work)
+    if (*work && (*work)->class->close)
         (*work)->class->close(*work);
     free(*work);
     *work = NULL;

@@ -22,7 +22,7 @@ typedef struct hb_work_class {
     /* With several inputs, work() gets the waiting buffer that is due first. */
     int64_t (*due)(const hb_buffer_t *input);
 
-    /* Releases what the object holds, which may be half built. */
+    /* Optional. Releases what the object holds, which may be half built. */
     void (*close)(hb_work_t *work);
 } hb_work_class_t;
 

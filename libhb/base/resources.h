@@ -1,0 +1,18 @@
+/* What this process may really use, which in a container is less than the machine has. */
+#ifndef HB_BASE_RESOURCES_H
+#define HB_BASE_RESOURCES_H
+
+#include <stdint.h>
+
+typedef struct hb_limits {
+    int cores;
+    int64_t memory; /* Bytes. */
+} hb_limits_t;
+
+/* By affinity, control groups and resource limits. */
+hb_limits_t hb_process_limits(void);
+
+/* Lowers `limits` to those of the control groups that the file `membership` names, mounted below `root`. */
+void hb_apply_cgroup_limits(hb_limits_t *limits, const char *membership, const char *root);
+
+#endif
