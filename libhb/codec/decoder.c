@@ -24,6 +24,8 @@ static hb_status_t emit_frame(void *opaque, AVFrame *frame, hb_error_t *error)
     /* A capture or a seek may start amid frames whose references are missing; that is no damage. */
     if (!self->has_output)
         self->decoding.glitches = 0;
+    if (!self->has_output && hb_interlace_of_frame(frame) != HB_PROGRESSIVE)
+        self->tally->opened_interlaced = true;
     self->has_output = true;
 
     buffer->duration = hb_av_frame_duration(frame);

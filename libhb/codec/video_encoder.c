@@ -164,10 +164,10 @@ static void describe_stream(const hb_video_format_t *format, AVCodecParameters *
 }
 
 static hb_status_t start_x264(video_encoder_t *self, const hb_job_video_t *video, const hb_video_format_t *format,
-                              hb_error_t *error)
+                              const hb_encoder_part_t *part, hb_error_t *error)
 {
     x264_param_t param;
-    hb_status_t status = hb_x264_settings(video, format, &param, error);
+    hb_status_t status = hb_x264_settings(video, format, part, &param, error);
     if (status == HB_OK) {
         param.pf_log = log_from_x264;
         param.p_log_private = self;
@@ -179,8 +179,9 @@ static hb_status_t start_x264(video_encoder_t *self, const hb_job_video_t *video
     return status;
 }
 
-hb_status_t hb_video_encoder_open(const hb_job_video_t *video, const hb_video_format_t *format, hb_tally_t *tally,
-                                  AVCodecParameters *codec, hb_work_t **work, hb_error_t *error)
+hb_status_t hb_video_encoder_open(const hb_job_video_t *video, const hb_video_format_t *format,
+                                  const hb_encoder_part_t *part, hb_tally_t *tally, AVCodecParameters *codec,
+                                  hb_work_t **work, hb_error_t *error)
 {
     static const hb_work_class_t class = {
         .name = "video encoder", .work = encode, .flush = drain, .close = close_encoder
@@ -194,8 +195,23 @@ hb_status_t hb_video_encoder_open(const hb_job_video_t *video, const hb_video_fo
     pthread_mutex_init(&self->complaint_lock, NULL);
 
     describe_stream(format, codec);
-    hb_status_t status = start_x264(self, video, format, error);
+    hb_status_t status = start_x264(self, video, format, part, error);
     if (status == HB_OK)
         status = take_headers(self, codec, error);
+    if (part->omit_banner)
+        self->banner_size = 0;
     return hb_work_opened(&self->work, status, work);
+}
+
+hb_status_t hb_video_encoder_probe(const hb_job_video_t *video, const hb_video_format_t *format,
+                                   AVCodecParameters *codec, hb_encoder_traits_t *traits, hb_error_t *error)
+{
+    hb_work_t *work;
+    HB_TRY(hb_video_encoder_open(video, format, &(hb_encoder_part_t){ .threads = 1, .stitchable = true, .quiet = true },
+                                 NULL, codec, &work, error));
+    x264_param_t param;
+    x264_encoder_parameters(((video_encoder_t *)work)->x264, &param);
+    *traits = hb_x264_traits(&param);
+    hb_work_close(&work);
+    return HB_OK;
 }

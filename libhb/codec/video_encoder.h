@@ -3,12 +3,18 @@
 #define HB_CODEC_VIDEO_ENCODER_H
 
 #include "libhb/buffer/format.h"
+#include "libhb/codec/encoder_part.h"
 #include "libhb/job/job.h"
 #include "libhb/work/tally.h"
 #include "libhb/work/work.h"
 
 /* Describes the stream that it will make in `codec`. HB_ERR_INVALID if x264 refuses the settings. */
-hb_status_t hb_video_encoder_open(const hb_job_video_t *video, const hb_video_format_t *format, hb_tally_t *tally,
-                                  AVCodecParameters *codec, hb_work_t **work, hb_error_t *error);
+hb_status_t hb_video_encoder_open(const hb_job_video_t *video, const hb_video_format_t *format,
+                                  const hb_encoder_part_t *part, hb_tally_t *tally, AVCodecParameters *codec,
+                                  hb_work_t **work, hb_error_t *error);
+
+/* Tries the settings without encoding, and describes the stream that stitchable parts of it will make. */
+hb_status_t hb_video_encoder_probe(const hb_job_video_t *video, const hb_video_format_t *format,
+                                   AVCodecParameters *codec, hb_encoder_traits_t *traits, hb_error_t *error);
 
 #endif

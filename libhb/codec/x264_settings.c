@@ -77,7 +77,7 @@ static void set_rate_control(x264_param_t *param, const hb_job_video_t *video, c
     }
 }
 
-static hb_status_t apply_options(x264_param_t *param, const char *options, hb_error_t *error)
+static hb_status_t apply_options(x264_param_t *param, const char *options, hb_log_level_t notice, hb_error_t *error)
 {
     char *copy = strdup(options), *rest = copy;
     if (!copy)
@@ -88,7 +88,7 @@ static hb_status_t apply_options(x264_param_t *param, const char *options, hb_er
         const char *name = strsep(&value, "=");
         int code = *name ? x264_param_parse(param, name, value) : 0;
         if (code == X264_PARAM_BAD_NAME)
-            hb_log(HB_LOG_WARNING, "x264 has no option '%s'; it is ignored", name);
+            hb_log(notice, "x264 has no option '%s'; it is ignored", name);
         else if (code != 0)
             status = hb_fail(error, HB_ERR_INVALID, "x264's option '%s' cannot be '%s'", name, value ? value : "");
     }
@@ -107,7 +107,7 @@ static int profile_rate_factor(const x264_param_t *param)
 }
 
 /* x264 only writes a level into the stream; keeping to it is the caller's part. */
-static hb_status_t apply_level(x264_param_t *param, const char *name, hb_error_t *error)
+static hb_status_t apply_level(x264_param_t *param, const char *name, hb_log_level_t notice, hb_error_t *error)
 {
     const x264_level_t *level = x264_levels;
     bool parsed = x264_param_parse(param, "level", name) == 0;
@@ -119,7 +119,7 @@ static hb_status_t apply_level(x264_param_t *param, const char *name, hb_error_t
     int macroblocks = HB_DIVIDE_UP(param->i_width, 16) * HB_DIVIDE_UP(param->i_height, 16);
     double frame_rate = (double)param->i_fps_num / param->i_fps_den;
     if (macroblocks > level->frame_size || macroblocks * frame_rate > level->mbps * 1.001)
-        hb_log(HB_LOG_WARNING, "%dx%d at %.4g frames a second is beyond level %s; some players may refuse the file",
+        hb_log(notice, "%dx%d at %.4g frames a second is beyond level %s; some players may refuse the file",
                param->i_width, param->i_height, frame_rate, name);
 
     /* A B-pyramid holds four pictures, and B-frames need two. */
@@ -141,8 +141,44 @@ static hb_status_t apply_level(x264_param_t *param, const char *name, hb_error_t
     return HB_OK;
 }
 
-hb_status_t hb_x264_settings(const hb_job_video_t *video, const hb_video_format_t *format, x264_param_t *param,
-                             hb_error_t *error)
+/* A first pass runs at one quality, so that the segments' sizes say how to share the bits. Any quality would do, but
+ * one near the second pass's tells it most. */
+static float first_pass_quality(const x264_param_t *param)
+{
+    const double usual_quality = 23, usual_bits_per_pixel = 0.07, steps_per_doubling = 6;
+    double pixel_rate = (double)param->i_width * param->i_height * param->i_fps_num / param->i_fps_den;
+    double quality =
+        usual_quality - steps_per_doubling * log2(param->rc.i_bitrate * 1000.0 / pixel_rate / usual_bits_per_pixel);
+    return (float)round(HB_CLAMP(quality, 16, 36));
+}
+
+static void fit_to_part(x264_param_t *param, const hb_job_video_t *video, const hb_encoder_part_t *part)
+{
+    param->b_stitchable |= part->stitchable;
+    /* A job may be resumed on another processor. */
+    param->b_cpu_independent = 1;
+    if (part->level > 0)
+        param->i_level_idc = part->level;
+    if (part->vbv_fill > 0)
+        param->rc.f_vbv_buffer_init = (float)part->vbv_fill;
+    if (part->bitrate_kbps > 0)
+        param->rc.i_bitrate = part->bitrate_kbps;
+
+    if (part->pass == HB_PASS_FIRST) {
+        param->rc.f_rf_constant = first_pass_quality(param);
+        param->rc.i_rc_method = X264_RC_CRF;
+        param->rc.b_stat_write = 1;
+        param->rc.psz_stat_out = part->statistics;
+        if (video->turbo)
+            x264_param_apply_fastfirstpass(param);
+    } else if (part->pass == HB_PASS_SECOND) {
+        param->rc.b_stat_read = 1;
+        param->rc.psz_stat_in = part->statistics;
+    }
+}
+
+hb_status_t hb_x264_settings(const hb_job_video_t *video, const hb_video_format_t *format,
+                             const hb_encoder_part_t *part, x264_param_t *param, hb_error_t *error)
 {
     if (x264_param_default_preset(param, video->preset, video->tune) < 0)
         return hb_fail(error, HB_ERR_INVALID, "x264 does not take preset '%s' with tune '%s'", video->preset,
@@ -151,8 +187,10 @@ hb_status_t hb_x264_settings(const hb_job_video_t *video, const hb_video_format_
     describe_grading(param, &format->hdr);
     set_rate_control(param, video, format);
     param->b_repeat_headers = 0;
+    param->i_threads = part->threads;
+    const hb_log_level_t notice = part->quiet ? HB_LOG_DEBUG : HB_LOG_WARNING;
     if (video->options)
-        HB_TRY(apply_options(param, video->options, error));
+        HB_TRY(apply_options(param, video->options, notice, error));
 
     /* The muxers take start codes, whatever the options say. */
     param->b_annexb = 1;
@@ -161,5 +199,29 @@ hb_status_t hb_x264_settings(const hb_job_video_t *video, const hb_video_format_
                        "profile '%s' does not allow these settings (lossless needs high444, "
                        "and 10 bits high10)",
                        video->profile);
-    return video->level ? apply_level(param, video->level, error) : HB_OK;
+    if (video->level)
+        HB_TRY(apply_level(param, video->level, notice, error));
+    fit_to_part(param, video, part);
+    return HB_OK;
+}
+
+hb_encoder_traits_t hb_x264_traits(const x264_param_t *param)
+{
+    /* These count frames or model a buffer from the stream's start, or leave no IDR pictures to spare. */
+    bool needs_whole_stream = param->rc.psz_zones || param->rc.b_stat_write || param->rc.b_stat_read ||
+                              param->i_nal_hrd || param->rc.b_filler || param->b_intra_refresh || param->b_pulldown ||
+                              param->i_frame_packing == 5 || param->psz_dump_yuv || param->i_keyint_max <= 2;
+    bool has_vbv = param->rc.i_vbv_max_bitrate > 0 && param->rc.i_vbv_buffer_size > 0;
+    return (hb_encoder_traits_t){
+        .can_be_joined = !needs_whole_stream,
+        .keyint = param->i_keyint_max,
+        .min_keyint = param->i_keyint_min,
+        .finds_scenes = param->i_scenecut_threshold > 0,
+        .lookahead = param->rc.i_lookahead + param->i_bframe,
+        .references = param->i_frame_reference,
+        .level = param->i_level_idc,
+        .vbv_kbps = has_vbv ? param->rc.i_vbv_max_bitrate : 0,
+        .vbv_kbit = has_vbv ? param->rc.i_vbv_buffer_size : 0,
+        .vbv_fill = param->rc.f_vbv_buffer_init,
+    };
 }

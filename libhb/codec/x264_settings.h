@@ -3,12 +3,16 @@
 #define HB_CODEC_X264_SETTINGS_H
 
 #include "libhb/buffer/format.h"
+#include "libhb/codec/encoder_part.h"
 #include "libhb/job/job.h"
 
 #include <x264.h>
 
 /* HB_ERR_INVALID names the setting. Release `param` with x264_param_cleanup() whatever the outcome. */
-hb_status_t hb_x264_settings(const hb_job_video_t *video, const hb_video_format_t *format, x264_param_t *param,
-                             hb_error_t *error);
+hb_status_t hb_x264_settings(const hb_job_video_t *video, const hb_video_format_t *format,
+                             const hb_encoder_part_t *part, x264_param_t *param, hb_error_t *error);
+
+/* From the parameters of an open encoder. */
+hb_encoder_traits_t hb_x264_traits(const x264_param_t *param);
 
 #endif

@@ -30,3 +30,9 @@ hb_status_t hb_output_chapters(const hb_job_t *job, const hb_title_t *title, int
         chapters->count = 0;
     return HB_OK;
 }
+
+int64_t hb_chapter_mark(const hb_chapter_list_t *chapters, int index, AVRational time_base)
+{
+    const int64_t rounding_us = 1000;
+    return av_rescale_q(chapters->entries[index].start_us + rounding_us, AV_TIME_BASE_Q, time_base);
+}

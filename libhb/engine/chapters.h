@@ -13,4 +13,7 @@ typedef struct hb_chapter_list {
 hb_status_t hb_output_chapters(const hb_job_t *job, const hb_title_t *title, int64_t start_us, int64_t length_us,
                                hb_chapter_list_t *chapters, hb_error_t *error);
 
+/* A time within the frame that opens a chapter: the one showing at its start, or the next if only a rounding away. */
+int64_t hb_chapter_mark(const hb_chapter_list_t *chapters, int index, AVRational time_base);
+
 #endif

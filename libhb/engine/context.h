@@ -1,4 +1,4 @@
-/* What all the pipelines of one job share. Once it is open, only the tally and the compute state change. */
+/* What all the pipelines of one job share. Once it is open, only the tally, the team and the compute state change. */
 #ifndef HB_ENGINE_CONTEXT_H
 #define HB_ENGINE_CONTEXT_H
 
@@ -7,6 +7,7 @@
 #include "libhb/engine/chapters.h"
 #include "libhb/engine/video/timeline.h"
 #include "libhb/work/tally.h"
+#include "libhb/work/team.h"
 
 typedef struct hb_context {
     hb_job_t *job;
@@ -17,6 +18,7 @@ typedef struct hb_context {
     hb_chapter_list_t chapters;
     struct hb_subtitles *subtitles; /* NULL if the job has none. */
     hb_compute_t *compute;
+    hb_team_t *team;
     hb_tally_t tally;
 } hb_context_t;
 

@@ -10,24 +10,33 @@ static double seconds_between(hb_meter_reading_t earlier, hb_meter_reading_t lat
 
 hb_progress_t hb_meter_update(hb_meter_t *meter, hb_meter_reading_t now)
 {
-    hb_progress_t progress = { .pass = 1, .pass_count = 1, .frames = now.frames, .seconds_left = -1 };
+    hb_progress_t progress = {
+        .pass = now.pass, .pass_count = now.pass_count, .frames = now.frames, .seconds_left = -1
+    };
     if (meter->length_us > 0)
         progress.fraction = HB_MIN(1, (double)now.encoded_us / (double)meter->length_us);
+
+    /* The rates are of this run's work alone. */
+    const int64_t left_us = HB_MAX(0, meter->length_us - now.encoded_us);
+    now.frames -= now.resumed_frames;
+    now.encoded_us -= now.resumed_us;
     if (now.frames == 0)
         return progress;
 
-    if (meter->count == 0)
+    if (meter->count == 0 || now.pass != meter->first.pass) {
         meter->first = now;
+        meter->count = 0;
+    }
     hb_meter_reading_t *slot = &meter->recent[meter->count % HB_METER_WINDOW];
     const hb_meter_reading_t first = meter->first, recent = meter->count < HB_METER_WINDOW ? first : *slot;
     *slot = now;
     meter->count++;
 
     if (now.encoded_us > first.encoded_us && now.clock_ns > recent.clock_ns) {
-        progress.rate = (double)(now.frames - recent.frames) / seconds_between(recent, now);
+        progress.rate = (double)HB_MAX(0, now.frames - recent.frames) / seconds_between(recent, now);
         progress.average_rate = (double)(now.frames - first.frames) / seconds_between(first, now);
-        progress.seconds_left = seconds_between(first, now) * (double)HB_MAX(0, meter->length_us - now.encoded_us) /
-                                (double)(now.encoded_us - first.encoded_us);
+        progress.seconds_left =
+            seconds_between(first, now) * (double)left_us / (double)(now.encoded_us - first.encoded_us);
     }
     return progress;
 }

@@ -8,7 +8,10 @@
 #define HB_METER_WINDOW 16
 
 typedef struct hb_meter_reading {
-    int64_t clock_ns, frames, encoded_us;
+    int64_t clock_ns;
+    int pass, pass_count;
+    int64_t frames, encoded_us;         /* Of this pass. */
+    int64_t resumed_frames, resumed_us; /* Of those, what an earlier run did. */
 } hb_meter_reading_t;
 
 typedef struct hb_meter {

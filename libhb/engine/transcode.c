@@ -5,6 +5,7 @@
 #include "libhb/engine/audio/pipelines.h"
 #include "libhb/engine/omissions.h"
 #include "libhb/engine/progress.h"
+#include "libhb/engine/segment/segments.h"
 #include "libhb/engine/subtitle/pipelines.h"
 #include "libhb/engine/summary.h"
 #include "libhb/engine/verdict.h"
@@ -18,11 +19,21 @@
 struct hb_transcode {
     hb_context_t context;
     hb_destination_t *destination;
+    hb_segments_t *segments; /* NULL if the video is one pass of one piece. */
     hb_runner_t *runner;
     void (*on_progress)(void *opaque, const hb_progress_t *progress);
     void *opaque;
     double seconds;
 };
+
+/* Segments reach the muxer minutes at a time. Sound that is slow to encode, and small, is made meanwhile. */
+static int muxer_fifo_capacity(const AVCodecParameters *codec)
+{
+    const int minutes_of_packets = 16384, max_bit_rate = 640000;
+    bool is_small_sound =
+        codec->codec_type == AVMEDIA_TYPE_AUDIO && codec->bit_rate > 0 && codec->bit_rate <= max_bit_rate;
+    return is_small_sound ? minutes_of_packets : HB_PACKET_FIFO;
+}
 
 static hb_status_t add_muxer(hb_transcode_t *self, const hb_outputs_t *outputs, hb_error_t *error)
 {
@@ -41,8 +52,17 @@ static hb_status_t add_muxer(hb_transcode_t *self, const hb_outputs_t *outputs, 
     HB_TRY(hb_muxer_open(&params, &muxer, error));
     HB_TRY(hb_runner_add(self->runner, muxer, error));
     for (int i = 0; i < outputs->count && outputs->ends[i]; i++)
-        HB_TRY(hb_runner_link(outputs->ends[i], muxer, HB_PACKET_FIFO, error));
+        HB_TRY(hb_runner_link(outputs->ends[i], muxer, muxer_fifo_capacity(outputs->tracks[i].codec), error));
     return HB_OK;
+}
+
+static hb_status_t add_video(hb_transcode_t *self, hb_outputs_t *outputs, hb_error_t *error)
+{
+    HB_TRY(hb_segments_open(&self->context, self->destination, &self->segments, error));
+    if (self->segments)
+        return hb_segments_add_joiner(self->segments, self->runner, outputs, error);
+    const hb_video_part_t whole = hb_whole_video(&self->context);
+    return hb_add_video_pipeline(self->runner, &self->context, &whole, outputs, error);
 }
 
 static hb_status_t assemble(hb_transcode_t *self, hb_outputs_t *outputs, hb_error_t *error)
@@ -53,7 +73,7 @@ static hb_status_t assemble(hb_transcode_t *self, hb_outputs_t *outputs, hb_erro
         return hb_fail_memory(error);
 
     hb_log_plan(context);
-    HB_TRY(hb_add_video_pipeline(self->runner, context, context->timeline.range, outputs, error));
+    HB_TRY(add_video(self, outputs, error));
     HB_TRY(hb_add_audio_pipelines(self->runner, context, outputs, error));
     HB_TRY(hb_add_subtitle_pipelines(self->runner, context, context->subtitles, outputs, error));
     hb_log_omissions(context);
@@ -88,15 +108,26 @@ hb_status_t hb_transcode_open(const hb_run_params_t *params, hb_transcode_t **tr
     return status;
 }
 
-static void report_progress(hb_transcode_t *self, hb_meter_t *meter, bool finished)
+static hb_meter_reading_t take_reading(hb_transcode_t *self)
 {
     const hb_tally_t *tally = &self->context.tally;
-    hb_progress_t progress =
-        hb_meter_update(meter, (hb_meter_reading_t){ hb_clock_ns(), tally->frames, tally->encoded_us });
+    if (!self->segments)
+        return (hb_meter_reading_t){ hb_clock_ns(), 1, 1, tally->frames, tally->encoded_us, 0, 0 };
+    hb_segments_progress_t now = hb_segments_progress(self->segments);
+    return (hb_meter_reading_t){ hb_clock_ns(),       now.pass,
+                                 now.pass_count,      now.crew.frames,
+                                 now.crew.encoded_us, now.crew.resumed_frames,
+                                 now.crew.resumed_us };
+}
+
+static void report_progress(hb_transcode_t *self, hb_meter_t *meter, bool finished)
+{
+    hb_progress_t progress = hb_meter_update(meter, take_reading(self));
     if (finished) {
+        if (progress.seconds_left < 0)
+            progress.rate = progress.average_rate = (double)progress.frames / self->seconds;
         progress.fraction = 1;
         progress.seconds_left = 0;
-        progress.rate = progress.average_rate = (double)progress.frames / self->seconds;
     }
     if (self->on_progress)
         self->on_progress(self->opaque, &progress);
@@ -123,14 +154,21 @@ hb_status_t hb_transcode_run(hb_transcode_t *self, hb_error_t *error)
     int64_t start_ns = hb_clock_ns();
 
     report_progress(self, &meter, false);
-    hb_runner_start(self->runner);
+    HB_TRY(hb_team_start(self->context.team, self->runner, error));
     while (!hb_runner_ends_within(self->runner, PROGRESS_INTERVAL_NS))
         report_progress(self, &meter, false);
-    hb_status_t status = hb_runner_wait(self->runner, error);
+    hb_status_t status = hb_team_wait(self->context.team, self->runner, error);
     self->seconds = (double)(hb_clock_ns() - start_ns) / HB_NS_PER_SECOND;
+    if (status == HB_OK)
+        status = publish(self, error);
+
+    bool has_result = status == HB_OK || status == HB_ERR_INCOMPLETE;
+    if (self->segments)
+        hb_segments_finish(self->segments, !has_result);
+    else if (has_result)
+        hb_store_discard(self->context.job, self->destination);
     HB_TRY(status);
 
-    HB_TRY(publish(self, error));
     report_progress(self, &meter, true);
     hb_log_result(&self->context, self->seconds);
     return HB_OK;
@@ -138,23 +176,29 @@ hb_status_t hb_transcode_run(hb_transcode_t *self, hb_error_t *error)
 
 void hb_transcode_cancel(hb_transcode_t *self)
 {
-    hb_runner_cancel(self->runner);
+    hb_team_fail(self->context.team, HB_ERR_CANCELED, &(hb_error_t){ "canceled" });
 }
 
 json_t *hb_transcode_stats(const hb_transcode_t *self)
 {
     json_t *stages = json_array();
-    const hb_stage_stats_t *stage;
-    for (int i = 0; (stage = hb_runner_stats(self->runner, i)); i++)
-        stages = hb_json_append(stages,
-                                json_pack("{ss sI sf sf}", "Name", stage->name, "Buffers", (json_int_t)stage->buffers,
-                                          "BusySeconds", (double)stage->busy_ns / HB_NS_PER_SECOND, "CpuSeconds",
-                                          (double)stage->cpu_ns / HB_NS_PER_SECOND));
+    hb_stage_stats_t stage;
+    for (int i = 0; hb_team_stats(self->context.team, i, &stage); i++)
+        stages =
+            hb_json_append(stages, json_pack("{ss sI sf sf}", "Name", stage.name, "Buffers", (json_int_t)stage.buffers,
+                                             "BusySeconds", (double)stage.busy_ns / HB_NS_PER_SECOND, "CpuSeconds",
+                                             (double)stage.cpu_ns / HB_NS_PER_SECOND));
 
     const hb_tally_t *tally = &self->context.tally;
     json_t *stats =
         json_pack("{sI sf sI sI}", "Frames", (json_int_t)tally->frames, "Seconds", self->seconds, "CpuCopies",
                   (json_int_t)tally->cpu_copies, "ForeignFrames", (json_int_t)tally->foreign_frames);
+    hb_segments_progress_t segments = { .parallel = 1, .crew.finished = 1 };
+    if (self->segments)
+        segments = hb_segments_progress(self->segments);
+    stats = hb_json_with(stats, "Segments",
+                         json_pack("{si si si}", "Count", segments.crew.finished, "Resumed", segments.crew.resumed,
+                                   "Parallel", segments.parallel));
     return hb_json_with(hb_json_with(stats, "Stages", stages), "Compute", hb_compute_stats(self->context.compute));
 }
 
@@ -164,6 +208,7 @@ void hb_transcode_close(hb_transcode_t **transcode)
     if (!self)
         return;
     hb_runner_close(&self->runner);
+    hb_segments_close(&self->segments);
     hb_destination_close(&self->destination);
     hb_context_close(&self->context);
     free(self);

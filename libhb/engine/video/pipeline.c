@@ -1,9 +1,8 @@
 #include "libhb/engine/video/pipeline.h"
 
-#include "libhb/base/thread.h"
 #include "libhb/codec/decoder.h"
-#include "libhb/codec/video_encoder.h"
 #include "libhb/container/reader.h"
+#include "libhb/engine/budget.h"
 #include "libhb/engine/subtitle/pipelines.h"
 #include "libhb/engine/video/filters.h"
 #include "libhb/engine/video/sync.h"
@@ -12,52 +11,81 @@
 
 #include <string.h>
 
-/* libavcodec gains nothing from more. */
-#define MAX_DECODER_THREADS 16
-
-static hb_status_t add_sync(hb_pipeline_t *pipeline, const hb_context_t *context, hb_error_t *error)
+hb_video_part_t hb_whole_video(hb_context_t *context)
 {
-    const hb_video_sync_params_t params = { .timeline = &context->timeline,
-                                            .span = hb_timeline_span(&context->timeline),
-                                            .chapters = &context->chapters };
-    hb_work_t *work;
-    HB_TRY(hb_video_sync_open(&params, &work, error));
-    return hb_pipeline_append(pipeline, HB_PICTURE_FIFO, work, error);
+    const hb_budget_t budget = hb_budget_for(1, hb_process_limits().cores);
+    return (hb_video_part_t){
+        .span = hb_timeline_span(&context->timeline),
+        .decoder_threads = budget.decoder_threads,
+        .encoder.threads = budget.encoder_threads,
+        .tally = &context->tally,
+    };
 }
 
-static hb_status_t add_stages(hb_pipeline_t *pipeline, hb_context_t *context, hb_time_range_t range,
+static int64_t reading_start_us(const hb_timeline_t *timeline, const hb_video_part_t *part)
+{
+    /* The source's time base may have a keyframe that opens the span a little after it. */
+    int64_t start_us = hb_timeline_title_us(timeline, part->span.start);
+    return start_us > part->run_up_us
+               ? hb_timeline_title_us(timeline, part->span.start + timeline->rounding) + 1 - part->run_up_us
+               : 0;
+}
+
+static hb_status_t add_stages(hb_pipeline_t *pipeline, hb_context_t *context, const hb_video_part_t *part,
                               AVCodecParameters *codec, hb_error_t *error)
 {
     const hb_title_video_t *source = &context->title->video;
-    const int threads = HB_MIN(hb_core_count() + 1, MAX_DECODER_THREADS);
+    const hb_timeline_t *timeline = &context->timeline;
+    const hb_time_range_t range = { hb_timeline_title_us(timeline, part->span.start),
+                                    hb_timeline_title_us(timeline, part->span.end) };
+    const int64_t start_us = reading_start_us(timeline, part);
+    const hb_video_sync_params_t sync = {
+        .timeline = timeline,
+        .span = part->span,
+        .chapters = &context->chapters,
+        .extra_keyframe = part->extra_keyframe,
+        .checks_run_up = part->span.start > 0 && start_us > 0,
+        .deinterlaced = context->job->picture.deinterlace,
+        .tally = part->tally,
+    };
 
     hb_work_t *work;
-    HB_TRY(hb_reader_open(context->title, &source->track, range.start_us, &work, error));
+    HB_TRY(hb_reader_open(context->title, &source->track, start_us, &work, error));
     HB_TRY(hb_pipeline_append(pipeline, 0, work, error));
-    HB_TRY(
-        hb_video_decoder_open(source, threads, hb_compute_allocator(context->compute), &context->tally, &work, error));
+    HB_TRY(hb_video_decoder_open(source, part->decoder_threads, hb_compute_allocator(context->compute), part->tally,
+                                 &work, error));
     HB_TRY(hb_pipeline_append(pipeline, HB_PACKET_FIFO, work, error));
     HB_TRY(hb_add_source_filters(pipeline, context, error));
-    HB_TRY(add_sync(pipeline, context, error));
+    HB_TRY(hb_video_sync_open(&sync, &work, error));
+    HB_TRY(hb_pipeline_append(pipeline, HB_PICTURE_FIFO, work, error));
     HB_TRY(hb_add_picture_filters(pipeline, context, error));
     HB_TRY(hb_add_subtitle_burner(pipeline, context, context->subtitles, range, error));
-    HB_TRY(hb_video_encoder_open(&context->job->video, &context->video, &context->tally, codec, &work, error));
+    HB_TRY(
+        hb_video_encoder_open(&context->job->video, &context->video, &part->encoder, part->tally, codec, &work, error));
     return hb_pipeline_append(pipeline, 2 * HB_PICTURE_FIFO, work, error);
 }
 
-hb_status_t hb_add_video_pipeline(hb_runner_t *runner, hb_context_t *context, hb_time_range_t range,
+hb_status_t hb_add_video_pipeline(hb_runner_t *runner, hb_context_t *context, const hb_video_part_t *part,
                                   hb_outputs_t *outputs, hb_error_t *error)
+{
+    hb_pipeline_t pipeline = { .runner = runner };
+    AVCodecParameters *codec = avcodec_parameters_alloc();
+    hb_status_t status = codec ? add_stages(&pipeline, context, part, codec, error) : hb_fail_memory(error);
+    if (status == HB_OK)
+        status = hb_add_video_track(context, codec, pipeline.last, outputs, error);
+    avcodec_parameters_free(&codec);
+    return status;
+}
+
+hb_status_t hb_add_video_track(const hb_context_t *context, const AVCodecParameters *codec, hb_work_t *end,
+                               hb_outputs_t *outputs, hb_error_t *error)
 {
     hb_track_t track = { .codec = avcodec_parameters_alloc(),
                          .time_base = context->video.time_base,
                          .disposition = AV_DISPOSITION_DEFAULT };
     memcpy(track.language, context->title->video.track.language, sizeof track.language);
-
-    hb_pipeline_t pipeline = { .runner = runner };
-    hb_status_t status =
-        track.codec ? add_stages(&pipeline, context, range, track.codec, error) : hb_fail_memory(error);
-    if (status == HB_OK)
-        return hb_outputs_add(outputs, track, pipeline.last, error);
+    if (track.codec && avcodec_parameters_copy(track.codec, codec) >= 0)
+        return hb_outputs_add(outputs, track, end, error);
     avcodec_parameters_free(&track.codec);
-    return status;
+    return hb_fail_memory(error);
 }

@@ -1,12 +1,30 @@
-/* The video pipeline: reader, decoder, sync, filters and encoder, for one time range. */
+/* The video pipeline: reader, decoder, sync, filters and encoder, for one span of the output. */
 #ifndef HB_ENGINE_VIDEO_PIPELINE_H
 #define HB_ENGINE_VIDEO_PIPELINE_H
 
+#include "libhb/codec/video_encoder.h"
 #include "libhb/engine/context.h"
 #include "libhb/engine/pipeline.h"
 
-/* `range` is a part of the timeline's. */
-hb_status_t hb_add_video_pipeline(hb_runner_t *runner, hb_context_t *context, hb_time_range_t range,
+typedef struct hb_video_part {
+    hb_span_t span;
+    /* Decoding starts at a keyframe at least this long before the span. If that proves too late for the pictures to be
+     * those of one run over the whole, the pipeline emits nothing and sets the tally's started_late. */
+    int64_t run_up_us;
+    int64_t extra_keyframe; /* A time; 0 for none. */
+    int decoder_threads;
+    hb_encoder_part_t encoder;
+    hb_tally_t *tally; /* For the decoder, sync and the encoder; must outlive them. */
+} hb_video_part_t;
+
+/* All of the output, with all of the machine. */
+hb_video_part_t hb_whole_video(hb_context_t *context);
+
+hb_status_t hb_add_video_pipeline(hb_runner_t *runner, hb_context_t *context, const hb_video_part_t *part,
                                   hb_outputs_t *outputs, hb_error_t *error);
+
+/* Adds the output's video track, with a copy of `codec`. */
+hb_status_t hb_add_video_track(const hb_context_t *context, const AVCodecParameters *codec, hb_work_t *end,
+                               hb_outputs_t *outputs, hb_error_t *error);
 
 #endif

@@ -7,11 +7,9 @@
 
 typedef struct video_sync {
     hb_work_t work;
-    const hb_timeline_t *timeline;
-    int64_t start, end;
-    const hb_chapter_list_t *chapters;
+    hb_video_sync_params_t params;
     int next_chapter;
-    bool *started_late;
+    int64_t frames_kept;
 
     /* The latest frame that was kept, until the next says how long it lasts. */
     hb_buffer_t *held;
@@ -19,37 +17,53 @@ typedef struct video_sync {
     int64_t last_time, last_end;
 } video_sync_t;
 
-/* A mark belongs to the frame that is showing then, or to the next if that is only a rounding away. */
 static bool opens_chapter(video_sync_t *self, int64_t frame_end)
 {
-    const int64_t slack_us = 1000;
     bool opens = false;
-    for (; self->next_chapter < self->chapters->count; self->next_chapter++) {
-        int64_t mark = av_rescale_q(self->chapters->entries[self->next_chapter].start_us + slack_us, AV_TIME_BASE_Q,
-                                    self->timeline->time_base);
+    for (; self->next_chapter < self->params.chapters->count; self->next_chapter++) {
+        int64_t mark = hb_chapter_mark(self->params.chapters, self->next_chapter, self->params.timeline->time_base);
         if (mark >= frame_end)
             break;
-        opens |= mark >= self->start;
+        opens |= mark >= self->params.span.start;
     }
     return opens;
 }
 
+static hb_status_t give_up_as_late(video_sync_t *self)
+{
+    self->params.tally->started_late = true;
+    hb_work_stop(&self->work);
+    return HB_OK;
+}
+
+/* Whether the held frame is the first that was decoded, although what became of it depends on the one before. */
+static bool lacks_predecessor(const video_sync_t *self)
+{
+    const hb_video_sync_params_t *params = &self->params;
+    return params->checks_run_up && self->frames_kept == 1 &&
+           (params->timeline->mode == HB_RATE_PEAK || (params->deinterlaced && params->tally->opened_interlaced));
+}
+
 static hb_status_t emit(video_sync_t *self, int64_t time, int64_t until, hb_error_t *error)
 {
+    if (lacks_predecessor(self))
+        return give_up_as_late(self);
+
     hb_buffer_t *frame = hb_buffer_view(self->held);
     if (!frame)
         return hb_fail_memory(error);
     frame->pts = time;
     frame->duration = until - time;
-    frame->force_keyframe = opens_chapter(self, until);
+    frame->force_keyframe = opens_chapter(self, until) || (time > 0 && time == self->params.extra_keyframe);
     return hb_work_emit(&self->work, frame, error);
 }
 
 static hb_status_t fill_slots(video_sync_t *self, int64_t until, hb_error_t *error)
 {
-    const hb_timeline_t *timeline = self->timeline;
-    int64_t time = HB_MAX(hb_timeline_slot(timeline, self->held->pts), HB_ROUND_UP(self->start, timeline->period));
-    until = HB_MIN(hb_timeline_slot(timeline, until), self->end);
+    const hb_timeline_t *timeline = self->params.timeline;
+    int64_t time =
+        HB_MAX(hb_timeline_slot(timeline, self->held->pts), HB_ROUND_UP(self->params.span.start, timeline->period));
+    until = HB_MIN(hb_timeline_slot(timeline, until), self->params.span.end);
     if ((until - time) / timeline->time_base.den > MAX_REPEAT_SECONDS)
         return hb_fail(error, HB_ERR_INVALID,
                        "the source has no picture for over %d hours, too long to fill at a constant rate; use --vfr",
@@ -62,19 +76,20 @@ static hb_status_t fill_slots(video_sync_t *self, int64_t until, hb_error_t *err
 /* Passes on the held frame, which is shown until `until`, if it belongs to the range. */
 static hb_status_t release_held(video_sync_t *self, int64_t until, hb_error_t *error)
 {
-    if (self->timeline->mode == HB_RATE_CONSTANT)
+    if (self->params.timeline->mode == HB_RATE_CONSTANT)
         return fill_slots(self, until, error);
 
     /* The output opens with whatever the source shows at that moment. */
     int64_t time = self->held->pts < 0 && until > 0 ? 0 : self->held->pts;
-    if (time < self->start || time >= self->end)
+    if (time < self->params.span.start || time >= self->params.span.end)
         return HB_OK;
-    return emit(self, time, HB_MIN(until, hb_timeline_time(self->timeline, self->timeline->range.end_us)), error);
+    return emit(self, time, HB_MIN(until, hb_timeline_time(self->params.timeline, self->params.timeline->range.end_us)),
+                error);
 }
 
 static int64_t frame_time(const video_sync_t *self, const hb_buffer_t *frame)
 {
-    const hb_timeline_t *timeline = self->timeline;
+    const hb_timeline_t *timeline = self->params.timeline;
     if (frame->pts == AV_NOPTS_VALUE)
         return self->held ? self->last_end : timeline->first_frame;
 
@@ -86,13 +101,10 @@ static int64_t frame_time(const video_sync_t *self, const hb_buffer_t *frame)
 static hb_status_t place_frame(hb_work_t *work, hb_buffer_t *input, hb_error_t *error)
 {
     video_sync_t *self = (video_sync_t *)work;
-    const hb_timeline_t *timeline = self->timeline;
+    const hb_timeline_t *timeline = self->params.timeline;
     const int64_t time = frame_time(self, input);
-    if (!self->held && self->started_late && time > self->start) {
-        *self->started_late = true;
-        hb_work_stop(work);
-        return HB_OK;
-    }
+    if (!self->held && self->params.checks_run_up && time > self->params.span.start)
+        return give_up_as_late(self);
 
     bool dropped = self->held && hb_timeline_exceeds_peak(timeline, self->last_time, time);
     self->last_time = time;
@@ -103,7 +115,7 @@ static hb_status_t place_frame(hb_work_t *work, hb_buffer_t *input, hb_error_t *
     if (self->held)
         HB_TRY(release_held(self, time, error));
     hb_buffer_close(&self->held);
-    if ((timeline->mode == HB_RATE_CONSTANT ? hb_timeline_slot(timeline, time) : time) >= self->end) {
+    if ((timeline->mode == HB_RATE_CONSTANT ? hb_timeline_slot(timeline, time) : time) >= self->params.span.end) {
         hb_work_stop(work);
         return HB_OK;
     }
@@ -112,14 +124,15 @@ static hb_status_t place_frame(hb_work_t *work, hb_buffer_t *input, hb_error_t *
     if (!self->held)
         return hb_fail_memory(error);
     self->held->pts = time;
+    self->frames_kept++;
     return HB_OK;
 }
 
 static hb_status_t place_last_frame(hb_work_t *work, hb_error_t *error)
 {
     video_sync_t *self = (video_sync_t *)work;
-    if (!self->held && self->started_late)
-        *self->started_late = true;
+    if (!self->held && self->params.checks_run_up)
+        return give_up_as_late(self);
     return self->held ? release_held(self, self->last_end, error) : HB_OK;
 }
 
@@ -137,11 +150,7 @@ hb_status_t hb_video_sync_open(const hb_video_sync_params_t *params, hb_work_t *
     video_sync_t *self = hb_work_create(&class, sizeof *self);
     if (!self)
         return hb_fail_memory(error);
-    self->timeline = params->timeline;
-    self->start = params->span.start;
-    self->end = params->span.end;
-    self->chapters = params->chapters;
-    self->started_late = params->started_late;
+    self->params = *params;
     *work = &self->work;
     return HB_OK;
 }

@@ -5,6 +5,7 @@
 
 #include "libhb/engine/chapters.h"
 #include "libhb/engine/video/timeline.h"
+#include "libhb/work/tally.h"
 #include "libhb/work/work.h"
 
 /* Every pointer must outlive the object. */
@@ -12,8 +13,12 @@ typedef struct hb_video_sync_params {
     const hb_timeline_t *timeline;
     hb_span_t span;
     const hb_chapter_list_t *chapters; /* Each starts with a keyframe. */
-    /* Optional. If decoding begins after the span does, this is set and nothing is passed on. */
-    bool *started_late;
+    int64_t extra_keyframe;            /* A time; 0 for none. */
+    /* Whether to stop, and set the tally's started_late, if the span's first picture needs frames from before the first
+     * that was decoded. */
+    bool checks_run_up;
+    bool deinterlaced; /* Interlaced frames are, which takes the frame before. */
+    hb_tally_t *tally;
 } hb_video_sync_params_t;
 
 hb_status_t hb_video_sync_open(const hb_video_sync_params_t *params, hb_work_t **work, hb_error_t *error);

@@ -1,0 +1,51 @@
+#include "libhb/engine/budget.h"
+
+#include "kernels/common.h"
+
+#define MAX_DECODER_THREADS 16
+#define MAX_ENCODER_THREADS 32
+
+/* One x264 keeps only a few cores truly busy, and fewer on a small picture. In thirds of a core. */
+static int thirds_per_pipeline(int height)
+{
+    if (height > 1440)
+        return 16;
+    return height > 720 ? 8 : 6;
+}
+
+hb_budget_t hb_budget_for(int parallel, int cores)
+{
+    /* Twice an encoder's fair share of threads, so that the last few segments can still fill the machine. */
+    int encoder_threads = HB_DIVIDE_UP(3 * cores, HB_MAX(parallel, 2));
+    return (hb_budget_t){
+        .parallel = parallel,
+        .encoder_threads = cores == 1 ? 1 : HB_MIN(encoder_threads, MAX_ENCODER_THREADS),
+        .decoder_threads = cores == 1 ? 1 : HB_MIN(HB_DIVIDE_UP(cores, parallel) + 1, MAX_DECODER_THREADS),
+    };
+}
+
+static int64_t memory_needed(const hb_workload_t *work, hb_budget_t budget)
+{
+    /* Beside its threads' pictures a decoder has references and fifos; x264 keeps half-sample planes of its own. */
+    int64_t decoder = work->source_bytes * (budget.decoder_threads + 10) * 5 / 4;
+    int64_t encoder = work->output_bytes * (4 * (work->lookahead + 2 * budget.encoder_threads) +
+                                            8 * (work->references + budget.encoder_threads));
+    return budget.parallel * (decoder + encoder);
+}
+
+hb_budget_t hb_choose_budget(const hb_workload_t *work, hb_limits_t limits)
+{
+    const int segments = HB_MAX(1, work->segments);
+    if (work->parallel > 0)
+        return hb_budget_for(work->parallel, limits.cores);
+
+    int parallel = HB_DIVIDE_UP(3 * limits.cores, thirds_per_pipeline(work->output_height));
+    /* Rather than leave one or two segments to run alone at the end, make the rounds even. */
+    int rounds = HB_MAX(1, (segments + parallel / 2) / parallel);
+    if (rounds <= 3)
+        parallel = HB_MIN(HB_DIVIDE_UP(segments, rounds), parallel + parallel / 3);
+
+    while (parallel > 1 && memory_needed(work, hb_budget_for(parallel, limits.cores)) > limits.memory / 2)
+        parallel--;
+    return hb_budget_for(parallel, limits.cores);
+}

@@ -1,0 +1,26 @@
+/* Shares a machine among the pipelines of a job. */
+#ifndef HB_ENGINE_BUDGET_H
+#define HB_ENGINE_BUDGET_H
+
+#include "libhb/base/resources.h"
+
+typedef struct hb_workload {
+    int64_t source_bytes; /* Of a decoded picture. */
+    int64_t output_bytes; /* Of an encoded one's luma. */
+    int output_height;
+    int lookahead, references; /* Pictures that x264 holds. */
+    int segments;              /* An estimate. */
+    int parallel;              /* The user's choice, or 0. */
+} hb_workload_t;
+
+typedef struct hb_budget {
+    int parallel;
+    int encoder_threads, decoder_threads; /* Of each pipeline. */
+} hb_budget_t;
+
+hb_budget_t hb_budget_for(int parallel, int cores);
+
+/* Fits the number of pipelines to the cores, the memory and the number of segments. */
+hb_budget_t hb_choose_budget(const hb_workload_t *work, hb_limits_t limits);
+
+#endif

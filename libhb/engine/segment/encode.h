@@ -1,0 +1,45 @@
+/* Encodes one segment into its file. Everything here is thread-safe. */
+#ifndef HB_ENGINE_SEGMENT_ENCODE_H
+#define HB_ENGINE_SEGMENT_ENCODE_H
+
+#include "libhb/engine/segment/file.h"
+#include "libhb/engine/segment/planner.h"
+#include "libhb/engine/segment/store.h"
+#include "libhb/engine/video/pipeline.h"
+
+/* What all the segments of a job share. */
+typedef struct hb_segment_setup {
+    hb_context_t *context;
+    hb_store_t *store;
+    uint64_t key;
+    AVCodecParameters *codec; /* Every segment must come out with its parameter sets. */
+    hb_encoder_traits_t traits;
+    int encoder_threads, decoder_threads;
+} hb_segment_setup_t;
+
+typedef struct hb_segment_task {
+    hb_segment_t segment;
+    hb_pass_t pass;
+    int bitrate_kbps; /* The segment's share, in a second pass. */
+
+    /* For a segment that is encoded again to mend a join; zeros otherwise. */
+    double vbv_fill;
+    int64_t extra_keyframe;
+} hb_segment_task_t;
+
+/* HB_ERR_INCOMPLETE unless the task's file is there, whole, and made from this source with these settings. */
+hb_status_t hb_segment_verify(const hb_segment_setup_t *setup, const hb_segment_task_t *task,
+                              void (*visit)(void *opaque, const AVPacket *packet), void *opaque,
+                              hb_segment_summary_t *summary, hb_error_t *error);
+
+hb_status_t hb_segment_open(const hb_segment_setup_t *setup, const hb_segment_task_t *task, hb_segment_file_t **file,
+                            hb_error_t *error);
+
+/* `tally` must be the segment's own. */
+hb_status_t hb_segment_encode(const hb_segment_setup_t *setup, const hb_segment_task_t *task, hb_tally_t *tally,
+                              hb_segment_summary_t *summary, hb_error_t *error);
+
+/* Where a first pass leaves its statistics, to free(); NULL if memory ran out. */
+char *hb_segment_statistics_path(const hb_segment_setup_t *setup, const hb_segment_task_t *task);
+
+#endif

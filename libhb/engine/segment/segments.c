@@ -1,0 +1,269 @@
+#include "libhb/engine/segment/segments.h"
+
+#include "libhb/base/log.h"
+#include "libhb/engine/budget.h"
+#include "libhb/engine/segment/join.h"
+#include "libhb/engine/segment/key.h"
+#include "libhb/engine/segment/statistics.h"
+
+#include <libavutil/imgutils.h>
+
+#include <pthread.h>
+#include <stdlib.h>
+
+/* One pass at a bit rate starts from a guess, and takes a while to correct it. */
+#define ONE_PASS_BITRATE_UNITS 6
+
+typedef struct first_pass {
+    hb_segment_t segment;
+    hb_demand_t demand;
+} first_pass_t;
+
+struct hb_segments {
+    hb_segment_setup_t setup;
+    int parallel;
+    hb_planner_t *planner;
+    hb_segment_t opening; /* Planned before the start, to see what kind of job this is. */
+    int tasks_given;
+
+    first_pass_t *first_passes;
+    hb_demand_t total_demand;
+
+    pthread_mutex_t lock; /* Guards the rest against hb_segments_progress(). */
+    hb_crew_t *crew;
+    hb_segments_progress_t progress; /* The crew's part is from when it was last closed. */
+};
+
+static bool is_two_pass(const hb_job_t *job)
+{
+    return job->video.two_pass && job->video.bitrate_kbps > 0;
+}
+
+static int is_interrupted(void *team)
+{
+    hb_error_t ignored;
+    return hb_team_status(team, &ignored) != HB_OK;
+}
+
+static hb_status_t plan_opening(hb_segments_t *self, hb_error_t *error)
+{
+    hb_context_t *context = self->setup.context;
+    const hb_job_t *job = context->job;
+    const hb_encoder_traits_t *traits = &self->setup.traits;
+
+    hb_cut_rules_t rules =
+        hb_cut_rules(traits->keyint, traits->min_keyint, traits->finds_scenes, av_q2d(context->video.frame_rate));
+    if (job->video.bitrate_kbps > 0 && !is_two_pass(job))
+        rules.min_units = ONE_PASS_BITRATE_UNITS;
+    bool may_cut = job->execution.segments && traits->can_be_joined;
+
+    HB_TRY(hb_planner_open(context, may_cut ? &rules : NULL, (AVIOInterruptCB){ is_interrupted, context->team },
+                           &self->planner, error));
+    return hb_planner_next(self->planner, &self->opening, error);
+}
+
+static hb_budget_t choose_budget(const hb_segments_t *self)
+{
+    const hb_context_t *context = self->setup.context;
+    const hb_title_video_t *source = &context->title->video;
+    const hb_video_format_t *output = &context->video;
+    int64_t opening_us = self->opening.is_last
+                             ? context->length_us
+                             : av_rescale_q(self->opening.span.end, output->time_base, AV_TIME_BASE_Q);
+
+    const hb_workload_t work = {
+        .source_bytes = HB_MAX(0, av_image_get_buffer_size(source->pixel_format, source->width, source->height, 1)),
+        .output_bytes = (int64_t)output->width * output->height * (output->depth > 8 ? 2 : 1),
+        .output_height = HB_MIN(output->width, output->height),
+        .lookahead = self->setup.traits.lookahead,
+        .references = self->setup.traits.references,
+        .segments = (int)HB_MIN(av_rescale(context->length_us, 1, HB_MAX(1, opening_us)), INT16_MAX),
+        .parallel = self->opening.is_last ? 1 : context->job->execution.parallel,
+    };
+    return hb_choose_budget(&work, hb_process_limits());
+}
+
+static hb_status_t claim_store(hb_segments_t *self, const hb_destination_t *destination, hb_error_t *error)
+{
+    hb_segment_setup_t *setup = &self->setup;
+    const hb_job_t *job = setup->context->job;
+    const hb_budget_t budget = choose_budget(self);
+
+    HB_TRY(hb_job_resume_key(setup->context, setup->codec, &setup->key, error));
+    hb_resume_record_t record = { setup->key, budget.encoder_threads };
+    HB_TRY(hb_store_open(job, destination, &setup->store, error));
+    HB_TRY(hb_store_claim(setup->store, job->execution.resume, &record, error));
+    if (hb_store_has_segments(setup->store))
+        hb_log(HB_LOG_INFO, "Resuming from the segments in %s", setup->store->folder);
+
+    self->parallel = self->progress.parallel = budget.parallel;
+    setup->encoder_threads = record.encoder_threads;
+    setup->decoder_threads = budget.decoder_threads;
+    hb_log(HB_LOG_VERBOSE, "segments: %d at once, each with %d decoder and %d encoder threads", self->parallel,
+           setup->decoder_threads, setup->encoder_threads);
+    return HB_OK;
+}
+
+static hb_status_t prepare(hb_segments_t *self, const hb_destination_t *destination, bool *needed, hb_error_t *error)
+{
+    hb_segment_setup_t *setup = &self->setup;
+    const hb_context_t *context = setup->context;
+    setup->codec = avcodec_parameters_alloc();
+    if (!setup->codec)
+        return hb_fail_memory(error);
+    HB_TRY(hb_video_encoder_probe(&context->job->video, &context->video, setup->codec, &setup->traits, error));
+
+    *needed = is_two_pass(context->job) || setup->traits.can_be_joined;
+    if (*needed)
+        HB_TRY(plan_opening(self, error));
+    *needed = *needed && (is_two_pass(context->job) || !self->opening.is_last);
+    return *needed ? claim_store(self, destination, error) : HB_OK;
+}
+
+hb_status_t hb_segments_open(hb_context_t *context, const hb_destination_t *destination, hb_segments_t **segments,
+                             hb_error_t *error)
+{
+    *segments = NULL;
+    bool is_short = context->length_us <= (int64_t)HB_CUT_UNIT_SECONDS * AV_TIME_BASE;
+    if (!is_two_pass(context->job) && (is_short || !context->job->execution.segments))
+        return HB_OK;
+
+    hb_segments_t *self = calloc(1, sizeof *self);
+    if (!self)
+        return hb_fail_memory(error);
+    self->setup.context = context;
+    self->progress = (hb_segments_progress_t){ .pass = 1, .pass_count = is_two_pass(context->job) ? 2 : 1 };
+    pthread_mutex_init(&self->lock, NULL);
+
+    bool needed = false;
+    hb_status_t status = prepare(self, destination, &needed, error);
+    if (status != HB_OK || !needed)
+        hb_segments_close(&self);
+    *segments = self;
+    return status;
+}
+
+static hb_status_t plan_task(void *opaque, hb_segment_task_t *task, hb_error_t *error)
+{
+    hb_segments_t *self = opaque;
+    *task = (hb_segment_task_t){ .segment = self->opening,
+                                 .pass = is_two_pass(self->setup.context->job) ? HB_PASS_FIRST : HB_PASS_ONLY };
+    return self->tasks_given++ == 0 ? HB_OK : hb_planner_next(self->planner, &task->segment, error);
+}
+
+static hb_status_t plan_second_pass(void *opaque, hb_segment_task_t *task, hb_error_t *error)
+{
+    (void)error;
+    hb_segments_t *self = opaque;
+    const first_pass_t *first = &self->first_passes[self->tasks_given++];
+    *task = (hb_segment_task_t){
+        .segment = first->segment,
+        /* x264 refuses the statistics of no frames, which is what a long stretch of damage leaves. */
+        .pass = first->demand.seconds > 0 ? HB_PASS_SECOND : HB_PASS_ONLY,
+        .bitrate_kbps =
+            hb_share_of_bit_rate(first->demand, self->total_demand, self->setup.context->job->video.bitrate_kbps),
+    };
+    return HB_OK;
+}
+
+static hb_status_t start_pass(hb_segments_t *self, int pass, hb_task_source_t source, hb_error_t *error)
+{
+    hb_crew_t *crew;
+    self->tasks_given = 0;
+    HB_TRY(hb_crew_start(&self->setup, self->parallel, source, self, &crew, error));
+    pthread_mutex_lock(&self->lock);
+    self->crew = crew;
+    self->progress.pass = pass;
+    pthread_mutex_unlock(&self->lock);
+    return HB_OK;
+}
+
+static void end_pass(hb_segments_t *self)
+{
+    pthread_mutex_lock(&self->lock);
+    hb_crew_t *crew = self->crew;
+    if (crew)
+        self->progress.crew = hb_crew_progress(crew);
+    self->crew = NULL;
+    pthread_mutex_unlock(&self->lock);
+    hb_crew_close(&crew);
+}
+
+static hb_status_t collect_first_pass(hb_segments_t *self, int index, hb_error_t *error)
+{
+    first_pass_t *passes = reallocarray(self->first_passes, index + 1, sizeof *passes);
+    if (!passes)
+        return hb_fail_memory(error);
+    self->first_passes = passes;
+
+    hb_segment_task_t task;
+    hb_segment_summary_t summary;
+    HB_TRY(hb_crew_await(self->crew, index, &task, &summary, error));
+    hb_demand_t demand = { .seconds = (double)(summary.end - summary.start) *
+                                      av_q2d(self->setup.context->timeline.time_base) };
+    char *path = hb_segment_statistics_path(&self->setup, &task);
+    hb_status_t status = path ? hb_statistics_read(path, &demand, error) : hb_fail_memory(error);
+    free(path);
+
+    passes[index] = (first_pass_t){ task.segment, demand };
+    self->total_demand.seconds += demand.seconds;
+    self->total_demand.fixed_bits += demand.fixed_bits;
+    self->total_demand.elastic_bits += demand.elastic_bits;
+    return status;
+}
+
+static hb_status_t start_final_pass(void *opaque, hb_crew_t **crew, hb_error_t *error)
+{
+    hb_segments_t *self = opaque;
+    HB_TRY(start_pass(self, 1, plan_task, error));
+    if (is_two_pass(self->setup.context->job)) {
+        for (int i = 0; i == 0 || !self->first_passes[i - 1].segment.is_last; i++)
+            HB_TRY(collect_first_pass(self, i, error));
+        end_pass(self);
+        HB_TRY(start_pass(self, 2, plan_second_pass, error));
+    }
+    *crew = self->crew;
+    return HB_OK;
+}
+
+hb_status_t hb_segments_add_joiner(hb_segments_t *self, hb_runner_t *runner, hb_outputs_t *outputs, hb_error_t *error)
+{
+    hb_work_t *joiner;
+    HB_TRY(hb_joiner_open(&self->setup, start_final_pass, self, &joiner, error));
+    HB_TRY(hb_runner_add(runner, joiner, error));
+    return hb_add_video_track(self->setup.context, self->setup.codec, joiner, outputs, error);
+}
+
+hb_segments_progress_t hb_segments_progress(hb_segments_t *self)
+{
+    pthread_mutex_lock(&self->lock);
+    hb_segments_progress_t progress = self->progress;
+    if (self->crew)
+        progress.crew = hb_crew_progress(self->crew);
+    pthread_mutex_unlock(&self->lock);
+    return progress;
+}
+
+void hb_segments_finish(hb_segments_t *self, bool keep)
+{
+    end_pass(self);
+    hb_store_t *store = self->setup.store;
+    keep = keep && store && store->lasting && hb_store_has_segments(store);
+    if (keep)
+        hb_log(HB_LOG_INFO, "The finished segments are kept in %s; the same job will go on from them", store->folder);
+    hb_store_close(&self->setup.store, keep);
+}
+
+void hb_segments_close(hb_segments_t **segments)
+{
+    hb_segments_t *self = *segments;
+    if (!self)
+        return;
+    hb_segments_finish(self, true);
+    hb_planner_close(&self->planner);
+    avcodec_parameters_free(&self->setup.codec);
+    pthread_mutex_destroy(&self->lock);
+    free(self->first_passes);
+    free(self);
+    *segments = NULL;
+}

@@ -1,0 +1,25 @@
+/* x264's first-pass statistics: whether they are intact, and how they share a bit rate among segments. */
+#ifndef HB_ENGINE_SEGMENT_STATISTICS_H
+#define HB_ENGINE_SEGMENT_STATISTICS_H
+
+#include <handbrake/status.h>
+
+#include <stdint.h>
+
+/* What a segment took in a first pass at the quality that all segments share. */
+typedef struct hb_demand {
+    double seconds;
+    double fixed_bits;   /* Headers and the like, which no quantiser changes. */
+    double elastic_bits; /* Texture and motion. */
+} hb_demand_t;
+
+/* Of the file at `path` and the one that x264 keeps beside it. A missing file counts as empty. */
+uint64_t hb_statistics_hash(const char *path);
+
+/* Sets all but the seconds. */
+hb_status_t hb_statistics_read(const char *path, hb_demand_t *demand, hb_error_t *error);
+
+/* The bit rate that gives `part` the same quality as the rest of `whole`, when all of it is to average `kbps`. */
+int hb_share_of_bit_rate(hb_demand_t part, hb_demand_t whole, int kbps);
+
+#endif

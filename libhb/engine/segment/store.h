@@ -1,0 +1,39 @@
+/* The folder that holds a job's segments until they are joined, and the record that says whose they are. One run holds
+ * it at a time. docs/segments.md gives the format. */
+#ifndef HB_ENGINE_SEGMENT_STORE_H
+#define HB_ENGINE_SEGMENT_STORE_H
+
+#include "libhb/base/destination.h"
+#include "libhb/job/job.h"
+
+typedef struct hb_store {
+    char *folder;
+    int lock_fd;
+    bool lasting; /* Otherwise it has a name that no later run would find. */
+} hb_store_t;
+
+typedef struct hb_resume_record {
+    uint64_t key;
+    int encoder_threads; /* x264's output depends on them, so a resumed job keeps the first run's. */
+} hb_resume_record_t;
+
+/* Makes the folder if need be. HB_ERR_STARTUP if it cannot be written, or another run holds it. */
+hb_status_t hb_store_open(const hb_job_t *job, const hb_destination_t *destination, hb_store_t **store,
+                          hb_error_t *error);
+
+/* If `resume` is set and the folder's record has the same key, that record replaces *record. Otherwise the folder is
+ * emptied and given this one. */
+hb_status_t hb_store_claim(hb_store_t *store, bool resume, hb_resume_record_t *record, hb_error_t *error);
+
+/* The name of a segment's file of some kind, to free(); NULL if memory ran out. */
+char *hb_store_path(const hb_store_t *store, int index, const char *kind);
+
+bool hb_store_has_segments(const hb_store_t *store);
+
+/* Removes the folder unless `keep` is set. */
+void hb_store_close(hb_store_t **store, bool keep);
+
+/* Removes what an earlier run left for this destination, if no run holds it. */
+void hb_store_discard(const hb_job_t *job, const hb_destination_t *destination);
+
+#endif
