@@ -71,3 +71,17 @@ int hb_pgs_keep_forced(AVPacket *packet)
     }
     return kept;
 }
+
+/* The second word says where the commands are. Each list of them opens with its delay, in 1024 ticks of 90 kHz, and
+ * the place of the next list; the last points to itself. */
+void hb_vobsub_skip(AVPacket *packet, int64_t skipped_ms)
+{
+    uint8_t *data = packet->data;
+    if (packet->size < 4 || AV_RB16(data) == 0) /* HD DVD's form has longer words. */
+        return;
+    for (int previous = 0, at = AV_RB16(data + 2); at > previous && at + 4 <= packet->size;
+         previous = at, at = AV_RB16(data + at + 2)) {
+        const int64_t delay = AV_RB16(data + at) - (skipped_ms * 90 + 1023) / 1024;
+        AV_WB16(data + at, delay > 0 ? delay : 0);
+    }
+}

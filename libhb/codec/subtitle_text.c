@@ -53,9 +53,9 @@ static void simplify_tag(simplifier_t *self, const char *tag)
         value += strspn(value, "&H");
         if (av_isxdigit(*value)) {
             put_separators(self);
-            av_bprintf(self->plain, "{\\c&H%06lX&}", strtoul(value, NULL, 16) & 0xFFFFFF);
+            av_bprintf(self->plain, "{\\1c&H%06lX&}", strtoul(value, NULL, 16) & 0xFFFFFF);
         } else {
-            av_bprintf(self->plain, "{\\c}");
+            av_bprintf(self->plain, "{\\1c}");
         }
     } else if (av_strstart(tag, "an", &value) && *value >= '1' && *value <= '9' && !self->is_positioned) {
         av_bprintf(self->plain, "{\\an%c}", *value);

@@ -29,9 +29,13 @@ typedef struct cue {
     AVBPrint text;
 } cue_t;
 
+/* Text from a web page has no-break spaces. */
 static const char *skip_blanks(const char *text)
 {
-    return text + strspn(text, BLANKS);
+    do
+        text += strspn(text, BLANKS);
+    while (av_strstart(text, "\u00A0", &text));
+    return text;
 }
 
 /* [HOURS:]MINUTES:SECONDS[.FRACTION], with any of `separators` between the numbers. NULL if there is no time. */

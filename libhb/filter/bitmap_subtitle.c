@@ -133,16 +133,18 @@ static void unpack_plane(const piece_t *piece, const uint8_t *runs, const hb_ink
     }
 }
 
+static int map_edge(axis_t axis, int edge)
+{
+    return (int)lrint(edge * axis.scale + axis.offset);
+}
+
 static hb_status_t draw_piece(const piece_t *piece, const uint8_t *runs, axis_t x, axis_t y, hb_overlay_t *overlay,
                               hb_error_t *error)
 {
     const int width = piece->place.width + 2 * BORDER, height = piece->place.height + 2 * BORDER;
-    const hb_rectangle_t place = {
-        (int)lrint((piece->place.x - BORDER) * x.scale + x.offset),
-        (int)lrint((piece->place.y - BORDER) * y.scale + y.offset),
-        (int)HB_MAX(1, lrint(width * x.scale)),
-        (int)HB_MAX(1, lrint(height * y.scale)),
-    };
+    const int left = map_edge(x, piece->place.x - BORDER), right = map_edge(x, piece->place.x - BORDER + width);
+    const int top = map_edge(y, piece->place.y - BORDER), bottom = map_edge(y, piece->place.y - BORDER + height);
+    const hb_rectangle_t place = { left, top, HB_MAX(1, right - left), HB_MAX(1, bottom - top) };
     hb_ink_t inks[AVPALETTE_COUNT];
     for (int i = 0; i < AVPALETTE_COUNT; i++)
         inks[i] = hb_overlay_ink(overlay, piece->palette[i]);

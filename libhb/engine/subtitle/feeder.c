@@ -1,5 +1,6 @@
 #include "libhb/engine/subtitle/feeder.h"
 
+#include "libhb/codec/display_set.h"
 #include "libhb/codec/subtitle_text.h"
 #include "libhb/engine/subtitle/loading.h"
 
@@ -41,6 +42,8 @@ static hb_status_t emit_cues(feeder_t *self, hb_error_t *error)
         const hb_cue_t *cue = &cues->list[i];
         AVPacket *content;
         HB_TRY(hb_cues_read(cues, cue, &content, error));
+        if (hb_subtitle_codec(self->track) == AV_CODEC_ID_DVD_SUBTITLE)
+            hb_vobsub_skip(content, cue->start_ms - cue->whole_start_ms);
         if (!self->encoder) {
             HB_TRY(emit(self, content, cue->start_ms, cue->end_ms, error));
             continue;
