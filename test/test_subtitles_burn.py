@@ -32,7 +32,8 @@ def first_box(path):
 
 def test_only_frames_with_text_are_touched(clips, downshift, tmp_path):
     (tmp_path / "a.srt").write_text(srt([(400, 800, "Hello"), (1200, 1400, "{braces}")]))
-    result = downshift("-i", plain(clips), "-o", "out.mp4", "--srt-file", "a.srt", "--srt-burn", "-q", 0, "--stats=json")
+    result = downshift("-i", plain(clips), "-o", "out.mp4", "--srt-file", "a.srt", "--srt-burn", "-q", 0,
+                       "--stats=json")
     output = tmp_path / "out.mp4"
     assert marked_frames(output) == [*range(10, 20), *range(30, 35)] and result.stats["CpuCopies"] == 15
     assert media.streams(output, "subtitle") == []
@@ -99,7 +100,8 @@ def test_pictures_do_not_depend_on_where_the_job_starts(burn):
 
 
 def test_the_sources_font_is_used(burn, tmp_path):
-    path, family = subprocess.check_output(["fc-match", "-f", "%{file}|%{family[0]}", "monospace"], text=True).split("|")
+    found = subprocess.check_output(["fc-match", "-f", "%{file}|%{family[0]}", "monospace"], text=True)
+    path, family = found.split("|")
     alias = "Q" * len(family)
     data = Path(path).read_bytes()
     for encoding in ("ascii", "utf-16-be"):

@@ -6,8 +6,10 @@ from support import media
 from support.subtitles import cues, plain, srt, ssa
 
 SAYINGS = {
-    "cp1252": ["Où est passé le café que j’ai préparé ce matin ?", "Il était déjà froid, alors je l’ai jeté à l’évier."],
-    "cp1250": ["Zażółć gęślą jaźń, powiedział cicho mój przyjaciel.", "Nie wiem, co się stało, ale już późno i muszę iść."],
+    "cp1252": ["Où est passé le café que j’ai préparé ce matin ?",
+               "Il était déjà froid, alors je l’ai jeté à l’évier."],
+    "cp1250": ["Zażółć gęślą jaźń, powiedział cicho mój przyjaciel.",
+               "Nie wiem, co się stało, ale już późno i muszę iść."],
     "cp1251": ["Привет, как у тебя дела сегодня вечером?", "Спасибо, всё хорошо, я только что вернулся домой."],
     "cp932": ["こんにちは、今日はいい天気ですね。", "そうですね、散歩に行きましょうか。"],
     "gbk": ["你好，今天的天气真不错，我们出去走走吧。", "好的，我们一起去公园看看他们在做什么。"],

@@ -65,7 +65,7 @@ static int find_dvd(const AVPacket *video, uint8_t *found)
     return size;
 }
 
-hb_status_t hb_captions_add(hb_captions_t *self, const AVPacket *video, hb_error_t *error)
+hb_status_t hb_captions_add(hb_captions_t *captions, const AVPacket *video, hb_error_t *error)
 {
     uint8_t found[MAX_BYTES];
     int size = find_atsc(video, found);
@@ -73,8 +73,8 @@ hb_status_t hb_captions_add(hb_captions_t *self, const AVPacket *video, hb_error
         size = find_dvd(video, found);
     int64_t time = video->pts != AV_NOPTS_VALUE ? video->pts : video->dts;
     /* A second field may have no time of its own. */
-    if (time == AV_NOPTS_VALUE && self->count > 0)
-        time = self->latest_added;
+    if (time == AV_NOPTS_VALUE && captions->count > 0)
+        time = captions->latest_added;
     if (size == 0 || time == AV_NOPTS_VALUE)
         return HB_OK;
 
@@ -84,23 +84,23 @@ hb_status_t hb_captions_add(hb_captions_t *self, const AVPacket *video, hb_error
         return hb_fail_memory(error);
     }
     memcpy(packet->data, found, size);
-    packet->pts = packet->dts = self->latest_added = time;
+    packet->pts = packet->dts = captions->latest_added = time;
     packet->time_base = video->time_base;
 
-    int place = self->count++;
-    for (; place > 0 && self->waiting[place - 1]->pts <= time; place--)
-        self->waiting[place] = self->waiting[place - 1];
-    self->waiting[place] = packet;
+    int place = captions->count++;
+    for (; place > 0 && captions->waiting[place - 1]->pts <= time; place--)
+        captions->waiting[place] = captions->waiting[place - 1];
+    captions->waiting[place] = packet;
     return HB_OK;
 }
 
-AVPacket *hb_captions_take(hb_captions_t *self, bool video_has_ended)
+AVPacket *hb_captions_take(hb_captions_t *captions, bool video_has_ended)
 {
-    return self->count > (video_has_ended ? 0 : HB_CAPTION_REORDER) ? self->waiting[--self->count] : NULL;
+    return captions->count > (video_has_ended ? 0 : HB_CAPTION_REORDER) ? captions->waiting[--captions->count] : NULL;
 }
 
-void hb_captions_clear(hb_captions_t *self)
+void hb_captions_clear(hb_captions_t *captions)
 {
-    while (self->count > 0)
-        av_packet_free(&self->waiting[--self->count]);
+    while (captions->count > 0)
+        av_packet_free(&captions->waiting[--captions->count]);
 }

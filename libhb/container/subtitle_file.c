@@ -184,12 +184,12 @@ static hb_status_t conclude(const hb_subtitle_file_t *self, hb_error_t *error)
     return HB_OK;
 }
 
-hb_status_t hb_subtitle_file_next(hb_subtitle_file_t *self, AVPacket **packet, hb_error_t *error)
+hb_status_t hb_subtitle_file_next(hb_subtitle_file_t *file, AVPacket **packet, hb_error_t *error)
 {
     cue_t cue = { 0 };
     *packet = NULL;
     av_bprint_init(&cue.text, 0, AV_BPRINT_SIZE_UNLIMITED);
-    hb_status_t status = find_cue(self, &cue) ? make_packet(&cue, packet, error) : conclude(self, error);
+    hb_status_t status = find_cue(file, &cue) ? make_packet(&cue, packet, error) : conclude(file, error);
     av_bprint_finalize(&cue.text, NULL);
     return status;
 }

@@ -73,9 +73,9 @@ static void adapt_to_output(double rgb[3], hb_colorimetry_t color)
     }
 }
 
-hb_ink_t hb_overlay_ink(const hb_overlay_t *self, uint32_t argb)
+hb_ink_t hb_overlay_ink(const hb_overlay_t *overlay, uint32_t argb)
 {
-    const hb_colorimetry_t color = self->format.color;
+    const hb_colorimetry_t color = overlay->format.color;
     double rgb[3] = { (argb >> 16 & 255) / 255.0, (argb >> 8 & 255) / 255.0, (argb & 255) / 255.0 };
     adapt_to_output(rgb, color);
 
@@ -86,7 +86,7 @@ hb_ink_t hb_overlay_ink(const hb_overlay_t *self, uint32_t argb)
     const double luma = red * rgb[0] + (1 - red - blue) * rgb[1] + blue * rgb[2];
 
     const bool is_full = color.range == AVCOL_RANGE_JPEG;
-    const double top = 65536 - (65536 >> self->format.depth), chroma_range = is_full ? top : 224 * 256;
+    const double top = 65536 - (65536 >> overlay->format.depth), chroma_range = is_full ? top : 224 * 256;
     const double coded[HB_INK_OPACITY] = {
         is_full ? luma * top : (16 + 219 * luma) * 256,
         32768 + chroma_range * (rgb[2] - luma) / (2 - 2 * blue),
@@ -119,19 +119,19 @@ static inline void put(hb_overlay_t *self, int x, int y, hb_ink_t ink)
     self->is_drawn_on = true;
 }
 
-void hb_overlay_draw_mask(hb_overlay_t *self, hb_rectangle_t place, const uint8_t *mask, size_t stride, hb_ink_t ink)
+void hb_overlay_draw_mask(hb_overlay_t *overlay, hb_rectangle_t place, const uint8_t *mask, size_t stride, hb_ink_t ink)
 {
     for (int y = 0; y < place.height; y++, mask += stride) {
         for (int x = 0; x < place.width; x++) {
             hb_ink_t thinned;
             for (int i = 0; i < HB_INK_COMPONENTS; i++)
                 thinned.value[i] = (ink.value[i] * mask[x] + 127) / 255;
-            put(self, place.x + x, place.y + y, thinned);
+            put(overlay, place.x + x, place.y + y, thinned);
         }
     }
 }
 
-void hb_overlay_draw_planes(hb_overlay_t *self, hb_rectangle_t place, uint16_t *const planes[HB_INK_COMPONENTS],
+void hb_overlay_draw_planes(hb_overlay_t *overlay, hb_rectangle_t place, uint16_t *const planes[HB_INK_COMPONENTS],
                             size_t stride)
 {
     for (int y = 0; y < place.height; y++) {
@@ -139,24 +139,24 @@ void hb_overlay_draw_planes(hb_overlay_t *self, hb_rectangle_t place, uint16_t *
             hb_ink_t ink;
             for (int i = 0; i < HB_INK_COMPONENTS; i++)
                 ink.value[i] = planes[i][y * stride + x];
-            put(self, place.x + x, place.y + y, ink);
+            put(overlay, place.x + x, place.y + y, ink);
         }
     }
 }
 
-void hb_overlay_clear(hb_overlay_t *self)
+void hb_overlay_clear(hb_overlay_t *overlay)
 {
-    for (int y = 0; y < self->height; y++) {
-        const span_t span = self->spans[y / 2];
-        memset(&self->inks[(size_t)y * self->width + span.start], 0, (span.end - span.start) * sizeof(hb_ink_t));
+    for (int y = 0; y < overlay->height; y++) {
+        const span_t span = overlay->spans[y / 2];
+        memset(&overlay->inks[(size_t)y * overlay->width + span.start], 0, (span.end - span.start) * sizeof(hb_ink_t));
     }
-    memset(self->spans, 0, self->height / 2 * sizeof(span_t));
-    self->is_drawn_on = false;
+    memset(overlay->spans, 0, overlay->height / 2 * sizeof(span_t));
+    overlay->is_drawn_on = false;
 }
 
-bool hb_overlay_is_clear(const hb_overlay_t *self)
+bool hb_overlay_is_clear(const hb_overlay_t *overlay)
 {
-    return !self->is_drawn_on;
+    return !overlay->is_drawn_on;
 }
 
 static inline void blend_sample(const hb_picture_t *picture, int plane, int x, int y, unsigned color, unsigned opacity)
@@ -195,11 +195,11 @@ static inline void blend_block(const hb_overlay_t *self, const hb_picture_t *pic
                      sums[HB_INK_OPACITY] / 4);
 }
 
-void hb_overlay_blend(const hb_overlay_t *self, const hb_picture_t *picture)
+void hb_overlay_blend(const hb_overlay_t *overlay, const hb_picture_t *picture)
 {
-    for (int y = 0; y < self->height / 2; y++) {
-        for (int x = self->spans[y].start / 2; 2 * x < self->spans[y].end; x++)
-            blend_block(self, picture, x, y);
+    for (int y = 0; y < overlay->height / 2; y++) {
+        for (int x = overlay->spans[y].start / 2; 2 * x < overlay->spans[y].end; x++)
+            blend_block(overlay, picture, x, y);
     }
 }
 

@@ -119,10 +119,10 @@ hb_status_t hb_typesetter_open(const hb_typesetter_params_t *params, hb_typesett
     return hb_fail(error, HB_ERR_FAILED, "cannot start libass to draw the subtitles");
 }
 
-void hb_typesetter_clear(hb_typesetter_t *self)
+void hb_typesetter_clear(hb_typesetter_t *typesetter)
 {
-    ass_flush_events(self->track);
-    self->has_new_cues = true;
+    ass_flush_events(typesetter->track);
+    typesetter->has_new_cues = true;
 }
 
 /* A line that was placed in a bar which is cropped away becomes an ordinary one, at that edge. */
@@ -159,29 +159,29 @@ static void make_event(const hb_typesetter_t *self, const char *plain, AVBPrint 
     }
 }
 
-hb_status_t hb_typesetter_add(hb_typesetter_t *self, const char *text, int64_t start_ms, int64_t end_ms,
+hb_status_t hb_typesetter_add(hb_typesetter_t *typesetter, const char *text, int64_t start_ms, int64_t end_ms,
                               hb_error_t *error)
 {
     AVBPrint event;
     av_bprint_init(&event, 0, AV_BPRINT_SIZE_UNLIMITED);
-    if (self->params.ssa)
-        copy_event(self, text, &event);
+    if (typesetter->params.ssa)
+        copy_event(typesetter, text, &event);
     else
-        make_event(self, text, &event);
+        make_event(typesetter, text, &event);
     bool is_complete = av_bprint_is_complete(&event);
     if (is_complete)
-        ass_process_chunk(self->track, event.str, (int)event.len, start_ms, end_ms - start_ms);
+        ass_process_chunk(typesetter->track, event.str, (int)event.len, start_ms, end_ms - start_ms);
     av_bprint_finalize(&event, NULL);
     return is_complete ? HB_OK : hb_fail_memory(error);
 }
 
-void hb_typesetter_draw(hb_typesetter_t *self, int64_t time_ms, hb_overlay_t *overlay)
+void hb_typesetter_draw(hb_typesetter_t *typesetter, int64_t time_ms, hb_overlay_t *overlay)
 {
     int has_changed = 0;
-    const ASS_Image *image = ass_render_frame(self->renderer, self->track, time_ms, &has_changed);
-    if (!has_changed && !self->has_new_cues)
+    const ASS_Image *image = ass_render_frame(typesetter->renderer, typesetter->track, time_ms, &has_changed);
+    if (!has_changed && !typesetter->has_new_cues)
         return;
-    self->has_new_cues = false;
+    typesetter->has_new_cues = false;
     hb_overlay_clear(overlay);
     for (; image; image = image->next) {
         /* libass has RGB, and then transparency. */

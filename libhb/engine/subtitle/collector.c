@@ -50,11 +50,11 @@ static hb_status_t open_merger(hb_collector_t *self, hb_error_t *error)
                : hb_fail(error, HB_ERR_FAILED, "cannot copy subtitle %s: %s", self->track->label, av_err2str(code));
 }
 
-hb_status_t hb_collector_open(hb_collector_t *self, const hb_context_t *context, hb_subtitle_track_t *track,
+hb_status_t hb_collector_open(hb_collector_t *collector, const hb_context_t *context, hb_subtitle_track_t *track,
                               hb_error_t *error)
 {
     const bool is_file = track->choice->track < 0;
-    *self = (hb_collector_t){
+    *collector = (hb_collector_t){
         .context = context,
         .track = track,
         .zero_us = context->timeline.range.start_us + (is_file ? 0 : context->title->origin_us) -
@@ -65,8 +65,8 @@ hb_status_t hb_collector_open(hb_collector_t *self, const hb_context_t *context,
 
     /* A DVD subtitle's length is among its commands. */
     if (track->form != HB_CUE_PACKET || hb_subtitle_codec(track) == AV_CODEC_ID_DVD_SUBTITLE)
-        return open_decoder(self, error);
-    return hb_subtitle_codec(track) == AV_CODEC_ID_HDMV_PGS_SUBTITLE ? open_merger(self, error) : HB_OK;
+        return open_decoder(collector, error);
+    return hb_subtitle_codec(track) == AV_CODEC_ID_HDMV_PGS_SUBTITLE ? open_merger(collector, error) : HB_OK;
 }
 
 static int64_t output_ms(const hb_collector_t *self, int64_t time_us)
@@ -212,12 +212,12 @@ static hb_status_t collect_captions(hb_collector_t *self, bool video_has_ended, 
     return HB_OK;
 }
 
-hb_status_t hb_collector_add(hb_collector_t *self, const AVPacket *packet, hb_error_t *error)
+hb_status_t hb_collector_add(hb_collector_t *collector, const AVPacket *packet, hb_error_t *error)
 {
-    if (!self->reads_video)
-        return collect_and_free(self, av_packet_clone(packet), error);
-    HB_TRY(hb_captions_add(&self->captions, packet, error));
-    return collect_captions(self, false, error);
+    if (!collector->reads_video)
+        return collect_and_free(collector, av_packet_clone(packet), error);
+    HB_TRY(hb_captions_add(&collector->captions, packet, error));
+    return collect_captions(collector, false, error);
 }
 
 /* The decoder gives a caption only once it is erased, so the one that is still showing has to be. */
@@ -264,28 +264,28 @@ static void cut_to_output(hb_collector_t *self, int64_t film_end_ms)
             film_end_ms > last->start_ms ? film_end_ms : last->start_ms + (film_end_ms > 0 ? 0 : MAX_OPEN_MS);
 }
 
-hb_status_t hb_collector_finish(hb_collector_t *self, hb_error_t *error)
+hb_status_t hb_collector_finish(hb_collector_t *collector, hb_error_t *error)
 {
-    const hb_subtitle_track_t *track = self->track;
-    const int64_t length_us = HB_MAX(self->context->length_us, 0);
-    HB_TRY(collect_captions(self, true, error));
+    const hb_subtitle_track_t *track = collector->track;
+    const int64_t length_us = HB_MAX(collector->context->length_us, 0);
+    HB_TRY(collect_captions(collector, true, error));
     if (hb_subtitle_codec(track) == AV_CODEC_ID_EIA_608)
-        HB_TRY(erase_last_caption(self, HB_MAX(self->latest_us, self->zero_us + length_us), error));
+        HB_TRY(erase_last_caption(collector, HB_MAX(collector->latest_us, collector->zero_us + length_us), error));
     if (track->form == HB_CUE_PLAIN || hb_subtitle_codec(track) == AV_CODEC_ID_SUBRIP)
-        end_previous(self, MAX_TIME_MS);
-    cut_to_output(self, length_us / 1000);
+        end_previous(collector, MAX_TIME_MS);
+    cut_to_output(collector, length_us / 1000);
 
-    if (self->bad_count > 0)
-        hb_log(HB_LOG_WARNING, "subtitle %s is damaged; packets left out: %d", track->label, self->bad_count);
-    if (track->cues.count == 0 || (track->drops_unforced && !self->has_forced))
+    if (collector->bad_count > 0)
+        hb_log(HB_LOG_WARNING, "subtitle %s is damaged; packets left out: %d", track->label, collector->bad_count);
+    if (track->cues.count == 0 || (track->drops_unforced && !collector->has_forced))
         hb_log(HB_LOG_WARNING, "subtitle %s has no %scues in the part that is encoded", track->label,
                track->drops_unforced ? "forced " : "");
     return HB_OK;
 }
 
-void hb_collector_close(hb_collector_t *self)
+void hb_collector_close(hb_collector_t *collector)
 {
-    avcodec_free_context(&self->decoder);
-    av_bsf_free(&self->merger);
-    hb_captions_clear(&self->captions);
+    avcodec_free_context(&collector->decoder);
+    av_bsf_free(&collector->merger);
+    hb_captions_clear(&collector->captions);
 }

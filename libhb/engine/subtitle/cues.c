@@ -64,15 +64,15 @@ static hb_status_t append(hb_cue_t **list, int *count, unsigned *bytes, hb_cue_t
     return HB_OK;
 }
 
-hb_status_t hb_cues_add(hb_cues_t *self, int64_t start_ms, int64_t end_ms, const void *content, size_t size,
+hb_status_t hb_cues_add(hb_cues_t *cues, int64_t start_ms, int64_t end_ms, const void *content, size_t size,
                         hb_error_t *error)
 {
     if (size == 0)
         return HB_OK;
-    const hb_cue_t cue = { .start_ms = start_ms, .end_ms = end_ms, .offset = self->content_size, .size = (int)size };
-    HB_TRY(store(self, content, size, error));
-    self->content_size += cue.size;
-    return append(&self->list, &self->count, &self->list_bytes, cue, error);
+    const hb_cue_t cue = { .start_ms = start_ms, .end_ms = end_ms, .offset = cues->content_size, .size = (int)size };
+    HB_TRY(store(cues, content, size, error));
+    cues->content_size += cue.size;
+    return append(&cues->list, &cues->count, &cues->list_bytes, cue, error);
 }
 
 static int compare_cues(const void *a, const void *b)
@@ -82,67 +82,67 @@ static int compare_cues(const void *a, const void *b)
                                                : FFDIFFSIGN(first->offset, second->offset);
 }
 
-void hb_cues_finish(hb_cues_t *self, int64_t end_ms)
+void hb_cues_finish(hb_cues_t *cues, int64_t end_ms)
 {
-    if (self->count > 0)
-        qsort(self->list, self->count, sizeof *self->list, compare_cues);
+    if (cues->count > 0)
+        qsort(cues->list, cues->count, sizeof *cues->list, compare_cues);
     int kept = 0;
-    for (int i = 0; i < self->count; i++) {
-        hb_cue_t cue = self->list[i];
-        if (cue.end_ms == HB_CUE_OPEN && i + 1 < self->count)
-            cue.end_ms = self->list[i + 1].start_ms;
+    for (int i = 0; i < cues->count; i++) {
+        hb_cue_t cue = cues->list[i];
+        if (cue.end_ms == HB_CUE_OPEN && i + 1 < cues->count)
+            cue.end_ms = cues->list[i + 1].start_ms;
         if (cue.start_ms >= end_ms || (cue.start_ms < 0 && cue.end_ms <= 0))
             continue;
         cue.whole_start_ms = cue.start_ms;
         cue.whole_end_ms = cue.end_ms;
         cue.start_ms = HB_MAX(cue.start_ms, 0);
         cue.end_ms = HB_CLAMP(cue.end_ms, cue.start_ms, end_ms);
-        self->list[kept++] = cue;
+        cues->list[kept++] = cue;
     }
-    self->count = kept;
+    cues->count = kept;
 }
 
-hb_status_t hb_cues_read(const hb_cues_t *self, const hb_cue_t *cue, AVPacket **packet, hb_error_t *error)
+hb_status_t hb_cues_read(const hb_cues_t *cues, const hb_cue_t *cue, AVPacket **packet, hb_error_t *error)
 {
     hb_status_t status = HB_OK;
     *packet = av_packet_alloc();
     if (!*packet || av_new_packet(*packet, cue->size) < 0)
         status = hb_fail_memory(error);
     else if (cue->offset < HEAD_BYTES)
-        memcpy((*packet)->data, self->head + cue->offset, cue->size);
-    else if (pread(fileno(self->rest), (*packet)->data, cue->size, cue->offset - HEAD_BYTES) != cue->size)
+        memcpy((*packet)->data, cues->head + cue->offset, cue->size);
+    else if (pread(fileno(cues->rest), (*packet)->data, cue->size, cue->offset - HEAD_BYTES) != cue->size)
         status = fail_storage(error);
     if (status != HB_OK)
         av_packet_free(packet);
     return status;
 }
 
-void hb_cues_clear(hb_cues_t *self)
+void hb_cues_clear(hb_cues_t *cues)
 {
-    av_free(self->list);
-    av_free(self->head);
-    if (self->rest)
-        fclose(self->rest);
-    *self = (hb_cues_t){ 0 };
+    av_free(cues->list);
+    av_free(cues->head);
+    if (cues->rest)
+        fclose(cues->rest);
+    *cues = (hb_cues_t){ 0 };
 }
 
-hb_status_t hb_cue_sweep_to(hb_cue_sweep_t *self, int64_t time_ms, hb_error_t *error)
+hb_status_t hb_cue_sweep_to(hb_cue_sweep_t *sweep, int64_t time_ms, hb_error_t *error)
 {
-    const hb_cues_t *cues = self->cues;
+    const hb_cues_t *cues = sweep->cues;
     int kept = 0;
-    for (int i = 0; i < self->count; i++) {
-        if (self->showing[i].end_ms > time_ms)
-            self->showing[kept++] = self->showing[i];
+    for (int i = 0; i < sweep->count; i++) {
+        if (sweep->showing[i].end_ms > time_ms)
+            sweep->showing[kept++] = sweep->showing[i];
     }
-    self->count = kept;
+    sweep->count = kept;
 
-    for (; self->next < cues->count && cues->list[self->next].start_ms <= time_ms; self->next++) {
-        if (cues->list[self->next].end_ms > time_ms)
-            HB_TRY(append(&self->showing, &self->count, &self->showing_bytes, cues->list[self->next], error));
+    for (; sweep->next < cues->count && cues->list[sweep->next].start_ms <= time_ms; sweep->next++) {
+        if (cues->list[sweep->next].end_ms > time_ms)
+            HB_TRY(append(&sweep->showing, &sweep->count, &sweep->showing_bytes, cues->list[sweep->next], error));
     }
 
-    self->until_ms = self->next < cues->count ? cues->list[self->next].start_ms : HB_CUE_OPEN;
-    for (int i = 0; i < self->count; i++)
-        self->until_ms = HB_MIN(self->until_ms, self->showing[i].end_ms);
+    sweep->until_ms = sweep->next < cues->count ? cues->list[sweep->next].start_ms : HB_CUE_OPEN;
+    for (int i = 0; i < sweep->count; i++)
+        sweep->until_ms = HB_MIN(sweep->until_ms, sweep->showing[i].end_ms);
     return HB_OK;
 }

@@ -27,7 +27,7 @@ static hb_status_t collect_file(hb_subtitle_file_t *file, hb_collector_t *collec
 
 hb_status_t hb_subtitle_load_file(hb_subtitles_t *subtitles, hb_subtitle_track_t *track, hb_error_t *error)
 {
-    track->source.codec = avcodec_parameters_alloc();
+    track->source.codec = track->file_codec = avcodec_parameters_alloc();
     if (!track->source.codec)
         return hb_fail_memory(error);
     hb_subtitle_file_t *file;

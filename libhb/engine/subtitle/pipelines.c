@@ -147,8 +147,7 @@ void hb_subtitles_close(hb_subtitles_t **subtitles)
         return;
     for (int i = 0; i < self->count; i++) {
         hb_subtitle_track_t *track = &self->tracks[i];
-        if (track->choice->track < 0)
-            avcodec_parameters_free(&track->source.codec);
+        avcodec_parameters_free(&track->file_codec);
         av_free(track->label);
         hb_cues_clear(&track->cues);
     }

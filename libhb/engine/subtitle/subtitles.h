@@ -24,8 +24,9 @@ typedef enum hb_subtitle_fate {
 
 typedef struct hb_subtitle_track {
     const hb_job_subtitle_t *choice;
-    hb_track_t source; /* The title's, or else a file's, whose codec parameters are owned here. */
-    char *label;       /* For the log. */
+    hb_track_t source; /* Its members are borrowed, from the title or from file_codec. */
+    AVCodecParameters *file_codec;
+    char *label; /* For the log. */
     hb_subtitle_fate_t fate;
     hb_cue_form_t form;
     bool drops_unforced;
