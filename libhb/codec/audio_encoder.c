@@ -91,11 +91,16 @@ static void tune(AVCodecContext *context, const hb_audio_plan_t *plan)
         context->bits_per_raw_sample = 24;
 }
 
-/* Where no packet may come before time zero, the encoder's delay takes the place of the first samples, so that the
- * first packet is due at zero. A delay of exactly one packet needs no such care: the muxer drops that packet. */
-static int first_sample(const AVCodecContext *context, const hb_audio_plan_t *plan)
+/* For a container in which no packet may come before time zero. */
+static void start_at_zero(audio_encoder_t *self)
 {
-    return plan->can_start_early || context->initial_padding == context->frame_size ? 0 : context->initial_padding;
+    const AVCodecContext *context = self->context;
+    /* Opus states its own delay, and players take that off every timestamp. */
+    if (context->codec_id == AV_CODEC_ID_OPUS)
+        self->position = context->initial_padding;
+    /* The delay takes the place of the first samples, unless it is exactly the one packet that the muxer drops. */
+    else if (context->initial_padding != context->frame_size)
+        self->start = context->initial_padding;
 }
 
 static hb_status_t start_codec(audio_encoder_t *self, const hb_audio_plan_t *plan, hb_error_t *error)
@@ -118,7 +123,8 @@ static hb_status_t start_codec(audio_encoder_t *self, const hb_audio_plan_t *pla
     int code = avcodec_open2(context, codec, NULL);
     if (code < 0)
         return hb_fail(error, HB_ERR_STARTUP, "cannot start the %s encoder: %s", codec->name, av_err2str(code));
-    self->start = first_sample(context, plan);
+    if (!plan->can_start_early)
+        start_at_zero(self);
     self->samples = av_audio_fifo_alloc(context->sample_fmt, context->ch_layout.nb_channels, context->frame_size);
     return self->samples ? HB_OK : hb_fail_memory(error);
 }

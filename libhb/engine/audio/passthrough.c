@@ -18,8 +18,11 @@ typedef struct passthrough {
     hb_audio_source_t source;
     hb_audio_timing_t *timing;
     hb_adts_t adts;
+    AVCodecParserContext *parser; /* For codecs whose packets vary in length. */
+    AVCodecContext *parser_settings;
     int rate;
     int64_t earliest, end;
+    int delay; /* What players will take off every timestamp, and the muxer does not add. */
 
     bool started;
     int64_t last_start, last_end;
@@ -75,7 +78,8 @@ const char *hb_audio_copy_obstacle(const AVCodecParameters *codec, unsigned copy
 static bool is_worth_starting_with(const passthrough_t *self, const AVPacket *packet, int64_t start, int64_t length)
 {
     const int64_t run_up = HB_MAX(length, self->source.track->codec->seek_preroll);
-    return (packet->flags & AV_PKT_FLAG_KEY) && start >= self->earliest && start + length + run_up > 0;
+    const int64_t rounding = lrint(MAX_ROUNDING * self->rate);
+    return (packet->flags & AV_PKT_FLAG_KEY) && start + rounding >= self->earliest && start + length + run_up > 0;
 }
 
 static void stop(passthrough_t *self)
@@ -100,14 +104,16 @@ static hb_status_t place_packet(void *opaque, const hb_audio_piece_t *piece, hb_
         if (overlap > fmax(piece->length / 2, MAX_OVERLAP))
             return HB_OK;
         start = HB_MAX(fabs(overlap) <= MAX_ROUNDING ? self->last_end : start, self->last_start + 1);
-    } else if (!is_worth_starting_with(self, packet, start, length)) {
+    } else if (is_worth_starting_with(self, packet, start, length)) {
+        start = HB_MAX(start, self->earliest);
+    } else {
         return HB_OK;
     }
     self->started = true;
     self->last_start = start;
     self->last_end = start + length;
 
-    packet->pts = packet->dts = piece->buffer->pts = start;
+    packet->pts = packet->dts = piece->buffer->pts = start + self->delay;
     packet->duration = piece->buffer->duration = length;
     packet->time_base = (AVRational){ 1, self->rate };
     packet->flags &= ~AV_PKT_FLAG_DISCARD;
@@ -118,6 +124,14 @@ static hb_status_t place_packet(void *opaque, const hb_audio_piece_t *piece, hb_
  */
 static double packet_length(const passthrough_t *self, const AVPacket *packet)
 {
+    if (self->parser) {
+        uint8_t *data;
+        int size;
+        av_parser_parse2(self->parser, self->parser_settings, &data, &size, packet->data, packet->size, 0, 0, 0);
+        if (self->parser->duration > 0)
+            return (double)self->parser->duration / self->rate;
+    }
+
     const hb_track_t *track = self->source.track;
     const double tick = av_q2d(track->time_base), stated = (double)packet->duration * tick;
     const double usual = (double)av_get_audio_frame_duration2(track->codec, packet->size) / self->rate;
@@ -148,6 +162,21 @@ static void close_passthrough(hb_work_t *work)
     passthrough_t *self = (passthrough_t *)work;
     hb_audio_timing_close(&self->timing);
     hb_adts_close(&self->adts);
+    av_parser_close(self->parser);
+    avcodec_free_context(&self->parser_settings);
+}
+
+static hb_status_t start_parser(passthrough_t *self, const AVCodecParameters *codec, hb_error_t *error)
+{
+    if (copy_flag(codec) & (HB_COPY_DTS | HB_COPY_DTSHD | HB_COPY_FLAC | HB_COPY_OPUS | HB_COPY_VORBIS))
+        self->parser = av_parser_init((int)codec->codec_id);
+    if (!self->parser)
+        return HB_OK;
+    self->parser->flags |= PARSER_FLAG_COMPLETE_FRAMES;
+    self->parser_settings = avcodec_alloc_context3(NULL);
+    return self->parser_settings && avcodec_parameters_to_context(self->parser_settings, codec) >= 0
+               ? HB_OK
+               : hb_fail_memory(error);
 }
 
 static hb_status_t describe_stream(passthrough_t *self, AVCodecParameters *codec, hb_error_t *error)
@@ -158,6 +187,7 @@ static hb_status_t describe_stream(passthrough_t *self, AVCodecParameters *codec
     codec->codec_tag = 0;
     if (copy_flag(codec) != HB_COPY_PCM)
         codec->block_align = 0;
+    HB_TRY(start_parser(self, codec, error));
     return hb_adts_open(&self->adts, &self->source, codec, error);
 }
 
@@ -175,8 +205,10 @@ hb_status_t hb_audio_passthrough_open(const hb_audio_source_t *source, hb_mux_t 
     self->source = *source;
     self->rate = input->sample_rate;
     self->end = hb_audio_source_length(source, self->rate);
-    /* Matroska can start early by the codec's delay at most, give or take its millisecond. */
-    self->earliest = mux == HB_MUX_MP4 ? INT64_MIN : -(input->initial_padding + self->rate / 2000);
+    if (mux == HB_MUX_MKV && !HB_MATROSKA_KEEPS_DELAY && input->codec_id == AV_CODEC_ID_OPUS)
+        self->delay = input->initial_padding;
+    /* Matroska can start early only by a delay that it states. */
+    self->earliest = mux == HB_MUX_MP4 ? INT64_MIN : HB_MATROSKA_KEEPS_DELAY ? -input->initial_padding : -self->delay;
     self->timing = hb_audio_timing_create(source, place_packet, self);
     return hb_work_opened(&self->work, self->timing ? describe_stream(self, codec, error) : hb_fail_memory(error),
                           work);

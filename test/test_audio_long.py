@@ -1,0 +1,31 @@
+"""Small errors that add up show only in a long film."""
+
+from support import sounds
+
+LENGTH = 7200
+FLASH = 172600 * 1001 / 24000  # Just over a second before the end.
+SPEED = 1.0005  # Counting samples would put the beep 3.6 s early.
+RATE = 8000
+
+
+def test_sound_is_in_time_after_two_hours_of_drift(clips, transcode):
+    # A short silence and a short grey film are repeated without being encoded again, and the ending is added.
+    def part(name, seconds, graph, *options):
+        return clips.make("-f", "lavfi", "-i", graph, "-t", seconds, *options, container=name)
+
+    frames, loops = 1726, 100
+    x264 = ("-c:v", "libx264", "-preset", "ultrafast", "-video_track_timescale", 24000)
+    grey = part("mp4", (frames - 0.5) * 1001 / 24000, "color=gray:16x16:rate=24000/1001", *x264)
+    white = part("mp4", 1, "color=white:16x16:rate=24000/1001", *x264)
+    listing = grey.with_name(f"{grey.stem}-long.txt")
+    listing.write_text(f"file {grey.name}\nduration {frames * 1001 / 24000:.6f}\n" * loops + f"file {white.name}\n")
+
+    sound = f"sine=1000:r={RATE}:d=0.5,volume=4,adelay={round(FLASH / SPEED * RATE)}S,apad=pad_dur=0.5,asetnsamples=1000"
+    source = clips.make("-f", "concat", "-i", listing, "-f", "lavfi", "-i", sound, "-c:v", "copy", "-c:a", "pcm_u8",
+                        *sounds.retimed(f"TS*{SPEED}"), container="mkv")
+
+    output = transcode(source, "--encoder-preset", "ultrafast", container="mkv")
+    ending = clips.make("-copyts", "-ss", LENGTH - 30, "-i", output, "-c", "copy", container="mkv")
+    assert abs(sounds.play(ending).flash - FLASH) < 0.002
+    print(f"the beep is {sounds.lag(ending) * 1000:+.1f} ms from the flash")
+    assert abs(sounds.lag(ending)) < 0.005
