@@ -16,7 +16,7 @@ TROUBLES = {
     "gap": (beeps(3), *AC3, *dropped("between(n,10,50)")),
     "one lost packet": (beeps(3), *AC3, *dropped("eq(n,91)")),
     "many lost packets": (beeps(3), *AC3, *dropped("lt(n,90)*eq(mod(n,7),6)")),
-    "overlap": (beeps(3.32), *AC3, *retimed("max(TS-gte(N,40)*320,min(TS,39*32))")),
+    "overlap": (beeps(3.32), *AC3, *retimed("if(lt(N,40),TS,max(TS-320,PREV_OUTPTS))")),
 }
 
 
