@@ -65,11 +65,11 @@ def test_each_surround_channel_keeps_its_place(clips, transcode, encoder, layout
 
 
 @pytest.mark.parametrize("flags, channels, rate, said", [
-    ("-E ac3 -6 7point1 -B 450", 6, 48000, "448 kbit/s; the nearest it has to 8 channels; the nearest it has to 450"),
+    ("-E ac3 -6 7point1 -B 450", 6, 48000, "5.1(side), 48000 Hz, 448 kbit/s; the nearest it has to 450"),
     ("-E ac3 -6 5point1 -B 32 -R 22.05", 6, 32000, "192 kbit/s; the nearest it has to 22050 Hz"),
     ("-E eac3 -6 mono -B 6", 1, 48000, "32 kbit/s; the nearest it has to 6 kbit/s"),
     ("-E eac3 -6 5point1 -B 2304 -R 32", 6, 32000, "2048 kbit/s; the nearest"),
-    ("-E mp3 -6 5point1 -B 640", 2, 48000, "320 kbit/s; the nearest it has to 6 channels"),
+    ("-E mp3 -6 5point1 -B 640", 2, 48000, "stereo, 48000 Hz, 320 kbit/s; the nearest it has to 640"),
     ("-E mp3 -6 stereo -B 320 -R 8", 2, 16000, "160 kbit/s; the nearest it has to 8000 Hz"),
     ("-E opus -6 mono -B 640 -R 44.1", 1, 48000, "256 kbit/s; the nearest it has to 44100 Hz"),
     ("-E av_aac -6 mono -B 320 -R 8", 1, 8000, "48 kbit/s; the nearest it has to 320 kbit/s"),
@@ -132,6 +132,7 @@ def test_no_channel_of_a_missing_or_odd_layout_is_lost(clips, transcode, layout,
     assert gains(output, pitches).max(axis=0).min() > 0.05
 
 
+@pytest.mark.sanitize
 def test_layout_and_rate_may_change_along_the_way(clips, transcode, tmp_path):
     parts = [film(clips, f"{sounds.beeps(1)}+{tones(400, level=0.1)}", "-c:a", "ac3", layout=layout, rate=rate,
                   seconds=2, flash=flash, container="ts")

@@ -37,6 +37,7 @@ def test_rounded_timestamps_become_even_again(clips, transcode):
 
 
 @pytest.mark.parametrize("container", ["mp4", "mkv"])
+@pytest.mark.sanitize
 def test_adts_headers_are_taken_off(clips, transcode, container):
     source = source_in(clips, "aac", "ts")
     output = transcode(source, "-E", "copy", container=container)
