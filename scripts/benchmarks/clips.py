@@ -36,13 +36,26 @@ def synthetic(context: Context, width: int, height: int, frames: int) -> Path:
                      "-bf", 0, "-b:v", width * height * 8)
 
 
+def main_source(context: Context) -> Path:
+    return context.clip or synthetic(context, 3840, 2160, 30)
+
+
 def looped(context: Context, frames: int) -> Path:
     """The 4K source repeated to `frames`, with neither its rotation flag nor its sound."""
-    source = context.clip or synthetic(context, 3840, 2160, 30)
+    source = main_source(context)
     has_input_flag = "-display_rotation" in output_of("ffmpeg", "-hide_banner", "-h", "long")  # From FFmpeg 6.
     before, after = (["-display_rotation", "0"], []) if has_input_flag else ([], ["-metadata:s:v", "rotate=0"])
     return made_once(context.scratch / f"looped-{frames}.mp4", "-stream_loop", -1, *before, "-i", source.resolve(),
                      "-map", "0:v:0", "-c", "copy", *after, "-frames:v", frames)
+
+
+def film(context: Context, seconds: int) -> Path:
+    """1080p at 24 frames a second, with grain, stereo sound and a keyframe every ten seconds."""
+    footage = context.footage or synthetic(context, 1280, 720, 300)
+    return made_once(context.scratch / f"film-{seconds}.mp4", "-stream_loop", -1, "-i", footage.resolve(),
+                     "-f", "lavfi", "-i", "anoisesrc=color=pink:seed=1", "-map", "0:v:0", "-map", "1:a", "-t", seconds,
+                     "-vf", "setpts=N/24/TB,scale=1920:1080,format=yuv420p,noise=c0_strength=3:c0_flags=t", "-r", 24,
+                     "-c:v", "libx264", "-preset", "veryfast", "-crf", 18, "-g", 240, "-sc_threshold", 0, "-ac", 2)
 
 
 def describe(context: Context, path: Path) -> str:

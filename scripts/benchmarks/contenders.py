@@ -11,6 +11,7 @@ from benchmarks import clips
 from benchmarks.context import BenchError, Context
 from benchmarks.measure import Command, Cost, cost_of
 
+DOWNSHIFT = "Downshift"
 HANDBRAKE = "HandBrakeCLI"
 FFMPEG = "FFmpeg"
 QUALITY = 22
@@ -18,13 +19,14 @@ QUALITY = 22
 
 @dataclass(frozen=True)
 class Job:
-    """Scale, sharpen, and encode with x264."""
+    """Scale, perhaps sharpen, and encode with x264; any sound goes to AAC."""
     source: Path
     output: Path
     frames: int
     width: int
     height: int
     encoder_preset: str = "veryfast"
+    sharpen: bool = True
 
 
 @dataclass(frozen=True)
@@ -43,20 +45,24 @@ class Contender:
 
 
 def handbrake_flags(job: Job) -> Command:
-    return ["-i", job.source, "-o", job.output, "--crop", "0:0:0:0", "-w", job.width, "-l", job.height, "--unsharp",
-            "-e", "x264", "--encoder-preset", job.encoder_preset, "-q", QUALITY]
+    return ["-i", job.source, "-o", job.output, "--crop", "0:0:0:0", "-w", job.width, "-l", job.height,
+            "--unsharp" if job.sharpen else "--no-unsharp", "-e", "x264", "--encoder-preset", job.encoder_preset,
+            "-q", QUALITY]
 
 
 def ffmpeg_command(job: Job) -> Command:
-    filters = f"scale={job.width}:{job.height}:flags=bicubic:out_range=tv,format=yuv420p,unsharp=7:7:0.25:7:7:0.25"
+    filters = f"scale={job.width}:{job.height}:flags=bicubic:out_range=tv,format=yuv420p"
+    filters += ",unsharp=7:7:0.25:7:7:0.25" if job.sharpen else ""
     return ["ffmpeg", "-v", "error", "-i", job.source, "-vf", filters, "-vsync", "passthrough", "-c:v", "libx264",
             "-preset", job.encoder_preset, "-crf", QUALITY, job.output]
 
 
 def downshift(context: Context, backend: str = "auto") -> Contender:
     program = context.program("downshift")
-    name = "Downshift" if backend == "auto" else f"Downshift --backend {backend}"
-    return Contender(name, lambda job: [program, *handbrake_flags(job), "--backend", backend])
+    if backend == "auto":
+        return Contender(DOWNSHIFT, lambda job: [program, *handbrake_flags(job)])
+    name = f"{DOWNSHIFT}, " + ("GPU without NVDEC" if backend == "opencl" else f"no GPU ({backend})")
+    return Contender(name, lambda job: [program, *handbrake_flags(job), "--backend", backend, "--disable-hw-decoding"])
 
 
 def peers() -> list[Contender]:

@@ -20,7 +20,11 @@ class Context:
     build: Path | None  # None: our programs are on PATH.
     scratch: Path
     clip: Path | None
+    footage: Path | None
     frames: int
+    film_seconds: int
+    with_peers: bool
+    chart: Path | None
     rounds: int
     encoder_presets: list[str]
     backends: list[str]

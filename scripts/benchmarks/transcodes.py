@@ -1,11 +1,15 @@
 """Whole processes beside their peers. Each part's docstring is printed above its table."""
 
-from benchmarks import clips
-from benchmarks.contenders import FFMPEG, HANDBRAKE, QUALITY, Job, best_of, downshift, peers
+from benchmarks import clips, floor
+from benchmarks.chart import bar_chart
+from benchmarks.contenders import DOWNSHIFT, FFMPEG, HANDBRAKE, QUALITY, Job, best_of, downshift, peers
 from benchmarks.context import Context
+from benchmarks.measure import Cost
 from benchmarks.report import print_table
 
 STARTUP_ROUNDS = 15
+SHORT_SECONDS = 5
+SHORT_ROUNDS = 3
 
 # HandBrakeCLI finds no title in a shorter file.
 HANDBRAKE_FEWEST_FRAMES = 2
@@ -39,17 +43,42 @@ def memory(context: Context) -> None:
     print(f"\nSource: {clips.describe(context, jobs[0].source)}. A MB is a million bytes.")
 
 
+def print_race(title: str, races: dict[str, tuple[int, dict[str, Cost]]]) -> None:
+    """Each race is a number of frames, and what they cost each program."""
+    yardsticks = [name for name in (FFMPEG, HANDBRAKE, floor.NAME) if name in next(iter(races.values()))[1]]
+    print_table([title, "program", "fps", "CPU ms a frame", "peak MB", *(f"times {name}" for name in yardsticks)],
+                [[race, name, f"{frames / cost.seconds:.1f}", f"{cost.cpu_seconds * 1000 / frames:.1f}",
+                  f"{cost.peak_bytes / 1e6:.0f}", *(f"{costs[other].seconds / cost.seconds:.2f}" for other in yardsticks)]
+                 for race, (frames, costs) in races.items() for name, cost in costs.items()])
+
+
 def job(context: Context) -> None:
     """The main job, 4K to 1080p with unsharp and x264: frames a second of the whole process."""
-    rivals = peers()
-    contenders = [*(downshift(context, backend) for backend in context.backends), *rivals]
-    rows = []
+    contenders = [*(downshift(context, backend) for backend in context.backends),
+                  *(peers() if context.with_peers else [])]
+    races = {}
     for preset in context.encoder_presets:
         work = main_job(context, context.frames, preset)
         costs = best_of(context.rounds, {each.name: (each, work) for each in contenders})
-        rows += [[name, preset, f"{work.frames / cost.seconds:.1f}", f"{cost.cpu_seconds * 1000 / work.frames:.1f}",
-                  *(f"{costs[rival.name].seconds / cost.seconds:.2f}" for rival in rivals)]
-                 for name, cost in costs.items()]
-    print_table(["program", "x264 preset", "fps", "CPU ms a frame", *(f"times {each.name}" for each in rivals)], rows)
+        races[preset] = (work.frames, {**costs, floor.NAME: floor.measure(context, work)})
+    print_race("x264 preset", races)
     print(f"\nSource: {clips.describe(context, work.source)}. {context.frames} frames, CRF {QUALITY}, "
           f"best of {context.rounds}.")
+
+    if context.chart:
+        rates = {f"x264 {preset}": {name: frames / cost.seconds for name, cost in costs.items()}
+                 for preset, (frames, costs) in races.items()}
+        context.chart.write_text(bar_chart("4K to 1080p with unsharp, whole process", rates, DOWNSHIFT))
+
+
+def film(context: Context) -> None:
+    """An ordinary film and a short clip, 1080p to 720p with x264 medium and AAC: the whole process."""
+    contenders = [downshift(context), *(peers() if context.with_peers else [])]
+    races = {}
+    for seconds, rounds in ((context.film_seconds, context.rounds), (SHORT_SECONDS, SHORT_ROUNDS)):
+        source = clips.film(context, seconds)
+        work = Job(source, context.scratch / "out.mp4", clips.probe(source).frames, 1280, 720, "medium", sharpen=False)
+        races[f"{seconds} s"] = (work.frames, best_of(rounds, {each.name: (each, work) for each in contenders}))
+    print_race("length", races)
+    print(f"\nSource: {context.footage.name if context.footage else 'a synthetic clip'}, looped and enlarged, with grain "
+          f"and a keyframe every 10 s. CRF {QUALITY}; best of {context.rounds}, and of {SHORT_ROUNDS} for the short one.")
