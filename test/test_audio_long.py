@@ -1,5 +1,9 @@
 """Small errors that add up show only in a long film."""
 
+import os
+
+import pytest
+
 from support import sounds
 
 LENGTH = 7200
@@ -8,19 +12,21 @@ SPEED = 1.0005  # Counting samples would put the beep 3.6 s early.
 RATE = 8000
 
 
+@pytest.mark.skipif("DOWNSHIFT_LONG_TESTS" not in os.environ, reason="slow: set DOWNSHIFT_LONG_TESTS=1 to run it")
 def test_sound_is_in_time_after_two_hours_of_drift(clips, transcode):
-    # A short silence and a short grey film are repeated without being encoded again, and the ending is added.
-    def part(name, seconds, graph, *options):
-        return clips.make("-f", "lavfi", "-i", graph, "-t", seconds, *options, container=name)
+    # A short grey film is repeated without being encoded again, and a white ending is added.
+    def part(seconds, graph, *options):
+        return clips.make("-f", "lavfi", "-i", graph, "-t", seconds, *options)
 
     frames, loops = 1726, 100
     x264 = ("-c:v", "libx264", "-preset", "ultrafast", "-video_track_timescale", 24000)
-    grey = part("mp4", (frames - 0.5) * 1001 / 24000, "color=gray:16x16:rate=24000/1001", *x264)
-    white = part("mp4", 1, "color=white:16x16:rate=24000/1001", *x264)
+    grey = part((frames - 0.5) * 1001 / 24000, "color=gray:16x16:rate=24000/1001", *x264)
+    white = part(1, "color=white:16x16:rate=24000/1001", *x264)
     listing = grey.with_name(f"{grey.stem}-long.txt")
     listing.write_text(f"file {grey.name}\nduration {frames * 1001 / 24000:.6f}\n" * loops + f"file {white.name}\n")
 
-    sound = f"sine=1000:r={RATE}:d=0.5,volume=4,adelay={round(FLASH / SPEED * RATE)}S,apad=pad_dur=0.5,asetnsamples=1000"
+    silence = round(FLASH / SPEED * RATE)
+    sound = f"sine=1000:r={RATE}:d=0.5,volume=4,adelay={silence}S,apad=pad_dur=0.5,asetnsamples=1000"
     source = clips.make("-f", "concat", "-i", listing, "-f", "lavfi", "-i", sound, "-c:v", "copy", "-c:a", "pcm_u8",
                         *sounds.retimed(f"TS*{SPEED}"), container="mkv")
 

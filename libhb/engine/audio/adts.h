@@ -14,11 +14,11 @@ typedef struct hb_adts {
 } hb_adts_t;
 
 /* If the track has ADTS headers, reads the first one and gives `codec` its settings. */
-hb_status_t hb_adts_open(hb_adts_t *adts, const hb_audio_source_t *source, AVCodecParameters *codec, hb_error_t *error);
+hb_status_t hb_adts_open(hb_adts_t *self, const hb_audio_source_t *source, AVCodecParameters *codec, hb_error_t *error);
 
 /* Takes off the header, if any. A damaged packet is not `usable`; a lasting change of settings is an error. */
-hb_status_t hb_adts_unwrap(hb_adts_t *adts, AVPacket *packet, bool *usable, hb_error_t *error);
+hb_status_t hb_adts_unwrap(hb_adts_t *self, AVPacket *packet, bool *usable, hb_error_t *error);
 
-void hb_adts_close(hb_adts_t *adts);
+void hb_adts_close(hb_adts_t *self);
 
 #endif

@@ -20,8 +20,8 @@ typedef struct hb_mixer {
 } hb_mixer_t;
 
 /* Sets *output to a new frame of the same rate and length, or to NULL on failure. */
-hb_status_t hb_mixer_mix(hb_mixer_t *mixer, const AVFrame *input, AVFrame **output, hb_error_t *error);
+hb_status_t hb_mixer_mix(hb_mixer_t *self, const AVFrame *input, AVFrame **output, hb_error_t *error);
 
-void hb_mixer_close(hb_mixer_t *mixer);
+void hb_mixer_close(hb_mixer_t *self);
 
 #endif

@@ -25,10 +25,10 @@ hb_audio_timing_t *hb_audio_timing_create(const hb_audio_source_t *source, hb_au
                                           void *opaque);
 
 /* Takes a reference to `buffer`, whose pts is in the track's time base, and hands over the pieces now decided. */
-hb_status_t hb_audio_timing_add(hb_audio_timing_t *timing, hb_buffer_t *buffer, double length, hb_error_t *error);
+hb_status_t hb_audio_timing_add(hb_audio_timing_t *self, hb_buffer_t *buffer, double length, hb_error_t *error);
 
 /* Hands over the rest. */
-hb_status_t hb_audio_timing_flush(hb_audio_timing_t *timing, hb_error_t *error);
+hb_status_t hb_audio_timing_flush(hb_audio_timing_t *self, hb_error_t *error);
 
 void hb_audio_timing_close(hb_audio_timing_t **timing);
 
