@@ -2,12 +2,9 @@
 #ifndef HB_KERNELS_AVX2_H
 #define HB_KERNELS_AVX2_H
 
-#include "kernels/sample.h"
+#include "kernels/vector.h"
 
 #include <immintrin.h>
-
-/* For a loop that its callers specialise by passing constants. */
-#define HB_SPECIALISED static inline __attribute__((always_inline))
 
 static inline __m256i hb_load(const void *at)
 {

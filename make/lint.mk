@@ -5,6 +5,11 @@ CLANG_TIDY ?= clang-tidy
 # The analyser's budget for one function. Its default takes several times as long.
 TIDY_FLAGS := -Xclang -analyzer-config -Xclang max-nodes=30000 -fno-caret-diagnostics
 
+# NEON files are checked on other processors too, where Arm's C headers are installed.
+UNTIDIED := $(if $(wildcard /usr/aarch64-linux-gnu/include),$(filter %_avx2.c %_avx512.c,$(FOREIGN_SOURCES)),$(FOREIGN_SOURCES))
+tidy/%_neon.c: ISA_FLAGS := --target=aarch64-linux-gnu
+tidy/%_neon.c: DEPENDENCY_CFLAGS :=
+
 .PHONY: always
 tidy/%.c: %.c always
-	$(if $(filter $(FOREIGN_SOURCES),$<),,$(CLANG_TIDY) --quiet $< -- $(COMPILE_FLAGS) $(TIDY_FLAGS))
+	$(if $(filter $(UNTIDIED),$<),,$(CLANG_TIDY) --quiet $< -- $(COMPILE_FLAGS) $(TIDY_FLAGS))

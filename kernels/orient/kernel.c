@@ -4,6 +4,8 @@
 static const hb_kernel_variant_t variants[] = {
 #if HB_ARCH_X86
     { .name = "avx2", .needs = HB_CPU_AVX2, .rows = hb_orient_rows_avx2 },
+#elif HB_ARCH_AARCH64
+    { .name = "neon", .needs = HB_CPU_NEON, .rows = hb_orient_rows_neon },
 #endif
     { .name = "c", .rows = hb_orient_rows_c },
 };

@@ -25,5 +25,7 @@ void hb_orient_rows_c(const hb_plan_t *base, const hb_picture_t *src, const hb_p
                       void *scratch);
 void hb_orient_rows_avx2(const hb_plan_t *base, const hb_picture_t *src, const hb_picture_t *dst, int first, int end,
                          void *scratch);
+void hb_orient_rows_neon(const hb_plan_t *base, const hb_picture_t *src, const hb_picture_t *dst, int first, int end,
+                         void *scratch);
 
 #endif

@@ -70,6 +70,7 @@ HB_SPECIALISED void filter_blocks(pass_t pass, hb_span_t span, int lane_outputs,
     const size_t block_size = hb_scale_block_windows(lane_outputs) * hb_scale_window_size(steps);
     const uint8_t *at = pass.filter->windows.data + span.first / HB_SCALE_BLOCK * block_size;
     for (int x = span.first; x < span.end; x += HB_SCALE_BLOCK, at += block_size) {
+        hb_scale_prefetch_output(pass.out, x / HB_SCALE_BLOCK % HB_SCALE_LINES, x);
         const sums_t a = sum_half_block(&pass, at, lane_outputs, steps);
         const sums_t b = sum_half_block(&pass, at + block_size / 2, lane_outputs, steps);
 #pragma GCC unroll 4
@@ -104,6 +105,7 @@ HB_SPECIALISED void filter_halving(pass_t pass, hb_span_t span, int taps)
         const int16_t *mid = pass.mid.data + i * pass.mid.stride + axis->first[span.first];
         int16_t *out = pass.out.data + i * pass.out.stride;
         for (int x = span.first; x < span.end; x += HB_SCALE_BLOCK, mid += (ptrdiff_t)2 * HB_SCALE_BLOCK) {
+            hb_scale_prefetch_output(pass.out, i, x);
             __m256i a = pass.bias, b = pass.bias;
 #pragma GCC unroll 4
             for (int k = 0; k < taps; k += 2) {

@@ -6,6 +6,7 @@ typedef struct band {
     hb_scale_lines_t mid, out;
     int16_t *interleaved; /* Two lines long. */
     hb_scale_tap_pair_t *pairs;
+    const uint8_t **bound_for;
 } band_t;
 
 static size_t line_stride(int width)
@@ -55,11 +56,16 @@ static void filter_columns(const band_t *band, const hb_scale_axis_t *axis, int 
     band->stages->filter_columns(&rows, mid);
 }
 
+static uint8_t *output_row(const band_t *band, int plane, int y)
+{
+    return band->dst->data[plane] + y * band->dst->stride[plane];
+}
+
 static void store(const band_t *band, int plane, int y, const int16_t *line, const int16_t *second)
 {
     const hb_picture_t *dst = band->dst;
     band->stages->store(line, second, hb_plane_width(&dst->shape, plane), dst->shape.format,
-                        dst->data[plane] + y * dst->stride[plane]);
+                        output_row(band, plane, y));
 }
 
 /* A band's last group may be short. Its spare lines are filtered as they are, and not stored. */
@@ -67,8 +73,10 @@ static void scale_luma(const band_t *band, const hb_scale_plan_t *plan, hb_span_
 {
     for (int y = rows.first; y < rows.end; y += HB_SCALE_LINES) {
         const int count = HB_MIN(HB_SCALE_LINES, rows.end - y);
-        for (int i = 0; i < count; i++)
+        for (int i = 0; i < count; i++) {
             filter_columns(band, &plan->luma.vertical, 0, y + i, line_at(band->mid, i));
+            band->bound_for[i] = output_row(band, 0, y + i);
+        }
         band->stages->filter_lines(&plan->luma, plan->shift, band->mid, band->out);
         for (int i = 0; i < count; i++)
             store(band, 0, y + i, line_at(band->out, i), NULL);
@@ -89,6 +97,11 @@ static void scale_chroma(const band_t *band, const hb_scale_plan_t *plan, hb_spa
                 filter_columns(band, vertical, 1, y + i, cb);
                 filter_columns(band, vertical, 2, y + i, cr);
             }
+            const uint8_t **bound_for = &band->bound_for[(ptrdiff_t)2 * i];
+            bound_for[0] = output_row(band, 1, y + i);
+            bound_for[1] = band->dst->shape.format.interleaved
+                               ? bound_for[0] + hb_plane_row_bytes(&band->dst->shape, 1) / 2
+                               : output_row(band, 2, y + i);
         }
         band->stages->filter_lines(&plan->chroma, plan->shift, band->mid, band->out);
         for (int i = 0; i < count; i++) {
@@ -106,10 +119,12 @@ static void scale_chroma(const band_t *band, const hb_scale_plan_t *plan, hb_spa
 void hb_scale_lines_run(const hb_scale_stages_t *stages, const hb_scale_plan_t *plan, const hb_picture_t *src,
                         const hb_picture_t *dst, hb_span_t rows, void *scratch)
 {
-    band_t band = { .stages = stages, .src = src, .dst = dst };
-    band.mid = (hb_scale_lines_t){ scratch, line_stride(plan->base.input.width) };
+    const uint8_t *bound_for[HB_SCALE_LINES] = { scratch, scratch, scratch, scratch };
+    band_t band = { .stages = stages, .src = src, .dst = dst, .bound_for = bound_for };
+    band.mid = (hb_scale_lines_t){ .data = scratch, .stride = line_stride(plan->base.input.width) };
     band.interleaved = line_at(band.mid, HB_SCALE_LINES);
-    band.out = (hb_scale_lines_t){ line_at(band.mid, HB_SCALE_LINES + 2), line_stride(plan->base.output.width) };
+    band.out = (hb_scale_lines_t){ line_at(band.mid, HB_SCALE_LINES + 2), line_stride(plan->base.output.width),
+                                   bound_for, hb_sample_bytes(dst->shape.format) };
     band.pairs = (hb_scale_tap_pair_t *)line_at(band.out, HB_SCALE_LINES);
 
     scale_luma(&band, plan, rows);

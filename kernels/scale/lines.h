@@ -4,12 +4,13 @@
 #define HB_KERNELS_SCALE_LINES_H
 
 #include "kernels/scale/plan.h"
+#include "kernels/vector.h"
 
 /* Lines that share each load of horizontal weights: four rows of luma, or two each of Cb and Cr. */
 #define HB_SCALE_LINES 4
 
 /* A stage may round a count of words up to a multiple of this, and read as many again. */
-#define HB_SCALE_LINE_ALIGN 32
+#define HB_SCALE_LINE_ALIGN 64
 
 /* Two source rows, as a multiply-add of word pairs wants them. */
 typedef struct hb_scale_tap_pair {
@@ -27,8 +28,9 @@ typedef struct hb_scale_rows {
     int upcoming_rows;
 } hb_scale_rows_t;
 
-/* Call for each 32 bytes of a row. Processors are slow to notice one new stream among so many old ones. */
-static inline void hb_scale_prefetch(const hb_scale_rows_t *rows, ptrdiff_t byte)
+/* Call for each 32 bytes of a row. Processors are slow to notice one new stream among so many old ones.
+ * GCC drops a call to a function that only prefetches, unless it has to inline it. */
+HB_SPECIALISED void hb_scale_prefetch(const hb_scale_rows_t *rows, ptrdiff_t byte)
 {
     __builtin_prefetch(rows->upcoming + byte * rows->upcoming_rows, 0, 2);
     __builtin_prefetch(rows->upcoming + (byte + 16) * rows->upcoming_rows, 0, 2);
@@ -36,8 +38,16 @@ static inline void hb_scale_prefetch(const hb_scale_rows_t *rows, ptrdiff_t byte
 
 typedef struct hb_scale_lines {
     int16_t *data;
-    size_t stride; /* In words. */
+    size_t stride;                   /* In words. */
+    const uint8_t *const *bound_for; /* Of output lines: the part of the picture that each will fill. */
+    int sample_bytes;                /* There. */
 } hb_scale_lines_t;
+
+/* The horizontal pass leaves memory idle, so it fetches what store() would otherwise wait for. */
+HB_SPECIALISED void hb_scale_prefetch_output(hb_scale_lines_t out, int line, ptrdiff_t x)
+{
+    __builtin_prefetch(out.bound_for[line] + x * out.sample_bytes, 0, 2);
+}
 
 typedef struct hb_scale_stages {
     /* The vertical pass. */

@@ -70,7 +70,9 @@ static bool plan_filter(hb_scale_plan_t *plan, const hb_scale_params_t *params, 
     const hb_scale_geometry_t horizontal = map_axis(from_x, params->skip_x, to_x, params->scaler, gain);
     return hb_scale_axis_get(tables, &vertical, &filter->vertical) &&
            hb_scale_axis_get(tables, &horizontal, &filter->horizontal) &&
-           hb_scale_windows_get(tables, &filter->horizontal, &filter->windows);
+           hb_scale_windows_get(tables, &filter->horizontal, &filter->windows) &&
+           (filter->windows.one_to_one ||
+            hb_scale_wide_windows_get(tables, &filter->horizontal, &filter->wide_windows));
 }
 
 hb_plan_t *hb_scale_plan(const void *params, const hb_shape_t *input, hb_table_cache_t *tables)

@@ -12,6 +12,7 @@
 #define HB_KERNELS_SCALE_PLAN_H
 
 #include "kernels/scale/scale.h"
+#include "kernels/scale/wide_windows.h"
 #include "kernels/scale/windows.h"
 
 #define HB_SCALE_WEIGHT_BITS 14
@@ -29,8 +30,9 @@ typedef struct hb_scale_axis {
 
 typedef struct hb_scale_filter {
     hb_scale_axis_t vertical, horizontal;
-    int32_t bias;               /* Rounding, and the offset of a change of range. */
-    hb_scale_windows_t windows; /* `horizontal` again, for the vector variants. */
+    int32_t bias;                         /* Rounding, and the offset of a change of range. */
+    hb_scale_windows_t windows;           /* `horizontal` again, for the vector variants. */
+    hb_scale_wide_windows_t wide_windows; /* And for AVX-512; none at 1:1. */
 } hb_scale_filter_t;
 
 typedef struct hb_scale_plan {
@@ -47,6 +49,10 @@ void hb_scale_describe(const hb_plan_t *base, const struct hb_launch_target *tar
 void hb_scale_rows_c(const hb_plan_t *base, const hb_picture_t *src, const hb_picture_t *dst, int first, int end,
                      void *scratch);
 void hb_scale_rows_avx2(const hb_plan_t *base, const hb_picture_t *src, const hb_picture_t *dst, int first, int end,
+                        void *scratch);
+void hb_scale_rows_avx512(const hb_plan_t *base, const hb_picture_t *src, const hb_picture_t *dst, int first, int end,
+                          void *scratch);
+void hb_scale_rows_neon(const hb_plan_t *base, const hb_picture_t *src, const hb_picture_t *dst, int first, int end,
                         void *scratch);
 
 #endif

@@ -39,7 +39,7 @@ static void store_words(const int16_t *line, const int16_t *second, int width, h
     }
 }
 
-static void store(const int16_t *line, const int16_t *second, int width, hb_format_t format, uint8_t *row)
+void hb_scale_store_avx2(const int16_t *line, const int16_t *second, int width, hb_format_t format, uint8_t *row)
 {
     if (format.depth == 8)
         store_bytes(line, second, width, row);
@@ -50,6 +50,7 @@ static void store(const int16_t *line, const int16_t *second, int width, hb_form
 void hb_scale_rows_avx2(const hb_plan_t *base, const hb_picture_t *src, const hb_picture_t *dst, int first, int end,
                         void *scratch)
 {
-    static const hb_scale_stages_t stages = { hb_scale_columns_avx2, deinterleave, hb_scale_lines_avx2, store };
+    static const hb_scale_stages_t stages = { hb_scale_columns_avx2, deinterleave, hb_scale_lines_avx2,
+                                              hb_scale_store_avx2 };
     hb_scale_lines_run(&stages, (const hb_scale_plan_t *)base, src, dst, (hb_span_t){ first, end }, scratch);
 }

@@ -36,24 +36,11 @@ HB_SPECIALISED void filter_bytes(hb_scale_rows_t rows, int pair_count, int16_t *
     }
 }
 
-/* Bicubic at 2:1, the commonest job, has weights that are whole 256ths, so bytes can multiply bytes. */
-static const int8_t halving_weights[8] = { -3, -9, 29, 111, 111, 29, -9, -3 };
-
-static bool is_halving(const hb_scale_tap_pair_t *pairs, int taps)
-{
-    if (taps != HB_COUNT(halving_weights))
-        return false;
-    for (int k = 0; k < taps; k++)
-        if (pairs[k / 2].weights[k % 2] != halving_weights[k] * (1 << (HB_SCALE_WEIGHT_BITS - 8)))
-            return false;
-    return true;
-}
-
 /* Adds taps k and k + 2: their signs differ, so the multiply-add cannot saturate. */
 HB_SPECIALISED void add_halving_taps(const uint8_t *const *rows, int k, ptrdiff_t x, __m256i *sums)
 {
-    const __m256i weights =
-        _mm256_unpacklo_epi8(_mm256_set1_epi8(halving_weights[k]), _mm256_set1_epi8(halving_weights[k + 2]));
+    const __m256i weights = _mm256_unpacklo_epi8(_mm256_set1_epi8(hb_scale_halving_weights[k]),
+                                                 _mm256_set1_epi8(hb_scale_halving_weights[k + 2]));
     const __m256i a = hb_load(rows[k] + x), b = hb_load(rows[k + 2] + x);
     sums[0] = _mm256_add_epi16(sums[0], _mm256_maddubs_epi16(_mm256_unpacklo_epi8(a, b), weights));
     sums[1] = _mm256_add_epi16(sums[1], _mm256_maddubs_epi16(_mm256_unpackhi_epi8(a, b), weights));
@@ -65,7 +52,7 @@ static void halve_bytes(hb_scale_rows_t rows, int16_t *mid)
     const int16_t lift = 4096;
     const __m256i upper_start = _mm256_set1_epi16(lift), lower_start = _mm256_set1_epi16(lift + 1);
     const __m256i drop = _mm256_set1_epi16(lift / 2);
-    const uint8_t *taps[HB_COUNT(halving_weights)];
+    const uint8_t *taps[HB_COUNT(hb_scale_halving_weights)];
     for (size_t k = 0; k < HB_COUNT(taps); k++)
         taps[k] = rows.pairs[k / 2].rows[k % 2];
     for (ptrdiff_t x = 0; x < rows.count; x += 32) {
@@ -115,7 +102,7 @@ void hb_scale_columns_avx2(const hb_scale_rows_t *rows, int16_t *mid)
     const int pair_count = HB_DIVIDE_UP(rows->taps, 2);
     if (rows->format.depth == 8 && rows->taps == 1)
         widen_bytes(rows->pairs[0].rows[0], rows->count, mid);
-    else if (rows->format.depth == 8 && is_halving(rows->pairs, rows->taps))
+    else if (hb_scale_halves_bytes(rows))
         halve_bytes(*rows, mid);
     else if (pair_count == 2)
         filter(rows, 2, mid);

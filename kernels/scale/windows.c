@@ -6,41 +6,46 @@
 
 _Static_assert(sizeof(hb_scale_axis_t) == 2 * sizeof(int) + 3 * sizeof(void *), "a table key must have no padding");
 
-static int lane_taps(int lane_outputs)
+bool hb_scale_loads_can_hold(const hb_scale_axis_t *axis, int words, int outputs, int taps)
 {
-    return HB_SCALE_LANE_WORDS / lane_outputs;
-}
-
-static bool lanes_can_hold(const hb_scale_axis_t *axis, int lane_outputs)
-{
-    for (int x = 0; x < axis->outputs; x += lane_outputs) {
-        const int last = HB_MIN(x + lane_outputs, axis->outputs) - 1;
-        if (axis->first[last] - axis->first[x] + lane_taps(lane_outputs) > HB_SCALE_LANE_WORDS)
+    for (int x = 0; x < axis->outputs; x += outputs) {
+        const int last = HB_MIN(x + outputs, axis->outputs) - 1;
+        if (axis->first[last] - axis->first[x] + taps > words)
             return false;
     }
     return true;
 }
 
+void hb_scale_deal(const hb_scale_axis_t *axis, int x, int words, int outputs, uint8_t *shuffle, int16_t *weights,
+                   ptrdiff_t step_stride)
+{
+    const int taps = words / outputs;
+    for (int i = 0; i < outputs && x + i < axis->outputs; i++) {
+        for (int byte = 0; byte < 2 * taps; byte++)
+            shuffle[2 * taps * i + byte] = (uint8_t)(2 * (axis->first[x + i] - axis->first[x]) + byte);
+        for (int k = 0; k < axis->taps; k++)
+            weights[k / taps * step_stride + taps * i + k % taps] = axis->weights[(size_t)(x + i) * axis->taps + k];
+    }
+}
+
 static hb_scale_windows_t choose_layout(const hb_scale_axis_t *axis)
 {
     int lane_outputs = 4;
-    while (lane_outputs > 1 && !lanes_can_hold(axis, lane_outputs))
+    while (lane_outputs > 1 &&
+           !hb_scale_loads_can_hold(axis, HB_SCALE_LANE_WORDS, lane_outputs, HB_SCALE_LANE_WORDS / lane_outputs))
         lane_outputs /= 2;
     return (hb_scale_windows_t){ .lane_outputs = lane_outputs,
-                                 .steps = HB_DIVIDE_UP(axis->taps, lane_taps(lane_outputs)) };
+                                 .steps = HB_DIVIDE_UP(axis->taps, HB_SCALE_LANE_WORDS / lane_outputs) };
 }
 
 /* What lies past the last output keeps weights of zero. */
 static void fill_lane(const hb_scale_axis_t *axis, int x, int lane_outputs, hb_scale_window_t *window, int lane)
 {
-    const int taps = lane_taps(lane_outputs);
-    for (int i = 0; i < lane_outputs && x + i < axis->outputs; i++) {
-        window->first[lane] = axis->first[x];
-        for (int byte = 0; byte < 2 * taps; byte++)
-            window->shuffle[lane][2 * taps * i + byte] = (uint8_t)(2 * (axis->first[x + i] - axis->first[x]) + byte);
-        for (int k = 0; k < axis->taps; k++)
-            window->weights[k / taps][lane][taps * i + k % taps] = axis->weights[(size_t)(x + i) * axis->taps + k];
-    }
+    if (x >= axis->outputs)
+        return;
+    window->first[lane] = axis->first[x];
+    hb_scale_deal(axis, x, HB_SCALE_LANE_WORDS, lane_outputs, window->shuffle[lane], window->weights[0][lane],
+                  sizeof window->weights[0] / sizeof(int16_t));
 }
 
 static bool fill_windows(const void *key, void *data)

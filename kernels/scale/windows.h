@@ -41,6 +41,14 @@ static inline int hb_scale_block_windows(int lane_outputs)
 
 struct hb_scale_axis;
 
+/* Whether each load of so many words has so many taps of so many outputs. */
+bool hb_scale_loads_can_hold(const struct hb_scale_axis *axis, int words, int outputs, int taps);
+
+/* Fills in the byte shuffle, and the weights of each step, with which such loads serve the outputs from x on. What lies
+ * past the last output is left as it is. */
+void hb_scale_deal(const struct hb_scale_axis *axis, int x, int words, int outputs, uint8_t *shuffle, int16_t *weights,
+                   ptrdiff_t step_stride);
+
 /* False if memory ran out. */
 bool hb_scale_windows_get(hb_table_cache_t *tables, const struct hb_scale_axis *axis, hb_scale_windows_t *windows);
 

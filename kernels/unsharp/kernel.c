@@ -3,7 +3,10 @@
 
 static const hb_kernel_variant_t variants[] = {
 #if HB_ARCH_X86
+    { .name = "avx512", .needs = HB_CPU_AVX512, .rows = hb_unsharp_rows_avx512 },
     { .name = "avx2", .needs = HB_CPU_AVX2, .rows = hb_unsharp_rows_avx2 },
+#elif HB_ARCH_AARCH64
+    { .name = "neon", .needs = HB_CPU_NEON, .rows = hb_unsharp_rows_neon },
 #endif
     { .name = "c", .rows = hb_unsharp_rows_c },
 };

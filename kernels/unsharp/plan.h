@@ -47,5 +47,9 @@ void hb_unsharp_rows_c(const hb_plan_t *base, const hb_picture_t *src, const hb_
                        void *scratch);
 void hb_unsharp_rows_avx2(const hb_plan_t *base, const hb_picture_t *src, const hb_picture_t *dst, int first, int end,
                           void *scratch);
+void hb_unsharp_rows_avx512(const hb_plan_t *base, const hb_picture_t *src, const hb_picture_t *dst, int first, int end,
+                            void *scratch);
+void hb_unsharp_rows_neon(const hb_plan_t *base, const hb_picture_t *src, const hb_picture_t *dst, int first, int end,
+                          void *scratch);
 
 #endif

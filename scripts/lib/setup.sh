@@ -24,6 +24,7 @@ packages_for() {
     ci)
         packages_for test
         echo clang-format clang-tidy shellcheck python3-flake8 python3-mypy oclgrind libharfbuzz-dev
+        echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
         ;;
     esac
 }

@@ -13,6 +13,13 @@
 #define TURNS        5
 #define TURN_SECONDS 0.08
 
+/* The least times so far, in seconds. The baseline is AVX2, timed where the best is AVX-512. */
+typedef struct times {
+    double best, baseline, peer;
+} times_t;
+
+static const times_t untimed = { INFINITY, INFINITY, INFINITY };
+
 static double time_kernel(const test_kernel_t *kernel, const hb_picture_t *src)
 {
     bench_timer_t timer = { 0 };
@@ -21,10 +28,24 @@ static double time_kernel(const test_kernel_t *kernel, const hb_picture_t *src)
     return timer.best;
 }
 
-static void print_row(const char *job, const test_kernel_t *kernel, double ours, const char *peer, double theirs)
+/* The best variant goes last, so the output is its own. */
+static void time_variants(const test_kernel_t *kernel, const hb_picture_t *src, times_t *times)
 {
-    printf("| %s | %.2f (%s) | %.2f (%s) | %.2f |\n", job, ours * 1e3, kernel->variant->name, theirs * 1e3, peer,
-           theirs / ours);
+    test_kernel_t baseline = *kernel;
+    while (baseline.variant->needs & HB_CPU_AVX512)
+        baseline.variant++;
+    if (baseline.variant != kernel->variant)
+        times->baseline = fmin(times->baseline, time_kernel(&baseline, src));
+    times->best = fmin(times->best, time_kernel(kernel, src));
+}
+
+static void print_row(const char *job, const test_kernel_t *kernel, const char *peer, times_t times)
+{
+    printf("| %s | %.2f (%s) | %.2f (%s) | %.2f |", job, times.best * 1e3, kernel->variant->name, times.peer * 1e3,
+           peer, times.peer / times.best);
+    if (isfinite(times.baseline))
+        printf(" %.2f | %.2f |", times.baseline * 1e3, times.peer / times.baseline);
+    putchar('\n');
 }
 
 static zimg_image_format zimg_format_for(const hb_shape_t *shape)
@@ -98,15 +119,15 @@ static void compare_scale(int from_height, int to_height)
     zimg_filter_graph *graph = open_zimg(&from, &params.output);
     test_require(graph, "set up zimg");
 
-    double ours = INFINITY, theirs = INFINITY;
+    times_t times = untimed;
     for (int turn = 0; turn < TURNS; turn++) {
-        ours = fmin(ours, time_kernel(&kernel, &src));
-        theirs = fmin(theirs, time_zimg(graph, &src, &peer_dst));
+        time_variants(&kernel, &src, &times);
+        times.peer = fmin(times.peer, time_zimg(graph, &src, &peer_dst));
     }
     require_alike(&kernel.output, &peer_dst, 1);
     char job[40];
     snprintf(job, sizeof job, "scale %dp to %dp", from_height, to_height);
-    print_row(job, &kernel, ours, "zimg", theirs);
+    print_row(job, &kernel, "zimg", times);
 
     zimg_filter_graph_free(graph);
     test_kernel_close(&kernel);
@@ -123,16 +144,16 @@ static void compare_unsharp(void)
     test_kernel_t kernel = test_kernel_open(&hb_kernel_unsharp, &params, &shape);
     test_filter_t filter = test_filter_open("unsharp=7:7:0.25:7:7:0.25", &src);
 
-    double ours = INFINITY, theirs = INFINITY;
+    times_t times = untimed;
     for (int turn = 0; turn < TURNS; turn++) {
-        ours = fmin(ours, time_kernel(&kernel, &src));
+        time_variants(&kernel, &src, &times);
         bench_timer_t timer = { 0 };
         while (bench_timer_next(&timer, TURN_SECONDS))
             peer_dst = test_filter_run(&filter);
-        theirs = fmin(theirs, timer.best);
+        times.peer = fmin(times.peer, timer.best);
     }
     require_alike(&kernel.output, &peer_dst, 0);
-    print_row("unsharp 7x7, 1080p", &kernel, ours, "FFmpeg", theirs);
+    print_row("unsharp 7x7, 1080p", &kernel, "FFmpeg", times);
 
     test_filter_close(&filter);
     test_kernel_close(&kernel);
@@ -141,7 +162,9 @@ static void compare_unsharp(void)
 
 int main(void)
 {
-    puts("| one frame on one core | Downshift, ms | peer, ms | times as fast |\n|---|---|---|---|");
+    const bool has_baseline = hb_cpu_flags() & HB_CPU_AVX512;
+    printf("| one frame on one core | Downshift, ms | peer, ms | times as fast |%s\n|---|---|---|---|%s\n",
+           has_baseline ? " with AVX2 only, ms | times as fast |" : "", has_baseline ? "---|---|" : "");
     compare_scale(2160, 1080);
     compare_scale(2160, 720);
     compare_scale(1080, 720);
