@@ -69,24 +69,3 @@ void hb_av_allow_threaded_callbacks(AVCodecContext *context)
 #pragma GCC diagnostic pop
 #endif
 }
-
-#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 13, 100)
-static const void *supported(const AVCodec *codec, enum AVCodecConfig config)
-{
-    const void *list = NULL;
-    return avcodec_get_supported_config(NULL, codec, config, 0, &list, NULL) < 0 ? NULL : list;
-}
-#define SUPPORTED(codec, config, member) supported(codec, config)
-#else
-#define SUPPORTED(codec, config, member) (codec)->member
-#endif
-
-const enum AVSampleFormat *hb_av_sample_formats(const AVCodec *codec)
-{
-    return SUPPORTED(codec, AV_CODEC_CONFIG_SAMPLE_FORMAT, sample_fmts);
-}
-
-const int *hb_av_sample_rates(const AVCodec *codec)
-{
-    return SUPPORTED(codec, AV_CODEC_CONFIG_SAMPLE_RATE, supported_samplerates);
-}

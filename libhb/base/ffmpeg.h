@@ -39,8 +39,4 @@ int64_t hb_av_frame_duration(const AVFrame *frame);
 /* Lets a decoder's threads call get_buffer2() themselves. */
 void hb_av_allow_threaded_callbacks(AVCodecContext *context);
 
-/* What an encoder takes: lists that end with AV_SAMPLE_FMT_NONE and 0; NULL if it takes anything. */
-const enum AVSampleFormat *hb_av_sample_formats(const AVCodec *codec);
-const int *hb_av_sample_rates(const AVCodec *codec);
-
 #endif
