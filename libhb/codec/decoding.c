@@ -68,7 +68,7 @@ hb_status_t hb_decoding_feed(hb_decoding_t *self, const AVPacket *packet, hb_fra
     }
     if (code == AVERROR(ENOMEM))
         return hb_fail_memory(error);
-    self->glitches += code < 0;
+    self->glitches += code < 0 || (packet && (packet->flags & AV_PKT_FLAG_CORRUPT));
 
     HB_TRY(receive_frames(self, handler, opaque, error));
     if (!packet)

@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-/* Whether the index or the sizes in `path`, which `format` has open, point past its end. */
+/* Whether the index or the sizes in `path` point past its end. `format` has it open, or is NULL if it could not. */
 bool hb_file_is_cut_short(const AVFormatContext *format, const char *path);
 
 #endif

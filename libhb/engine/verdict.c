@@ -3,7 +3,10 @@
 #include "libhb/base/log.h"
 #include "libhb/container/demuxer.h"
 
+#include <libavcodec/avcodec.h>
+
 #include <inttypes.h>
+#include <string.h>
 
 /* Headers are often a little off, so a file may end this much early: 5% of its length, or 2 s. */
 #define SHORTFALL_DIVISOR 20
@@ -12,6 +15,13 @@
 static bool falls_short(const hb_title_t *title, int64_t end_us)
 {
     return title->stated_end_us - end_us > HB_MAX(title->stated_end_us / SHORTFALL_DIVISOR, SHORTFALL_US);
+}
+
+/* A download that was given its full size beforehand ends in zeros. Only uncompressed media can look like that. */
+static bool is_unwritten(const AVCodecParameters *codec, const AVPacket *packet)
+{
+    bool is_compressed = av_get_exact_bits_per_sample(codec->codec_id) == 0 && codec->codec_id != AV_CODEC_ID_RAWVIDEO;
+    return is_compressed && packet->data[0] == 0 && memcmp(packet->data, packet->data + 1, packet->size - 1) == 0;
 }
 
 /* Moves *end_us on to where the last of all the streams ends, chosen or not. */
@@ -25,9 +35,9 @@ static hb_status_t find_last_stream_end(const hb_title_t *title, int64_t *end_us
     hb_status_t status = HB_OK;
     while (falls_short(title, *end_us) && (status = hb_demuxer_read(demuxer, &packet, error)) == HB_OK && packet) {
         /* A time code is one packet that spans the stated length, of a truncated file too. */
-        enum AVMediaType type = hb_demuxer_format(demuxer)->streams[packet->stream_index]->codecpar->codec_type;
-        int64_t time = hb_packet_time(packet), duration = type == AVMEDIA_TYPE_DATA ? 0 : packet->duration;
-        if (time != AV_NOPTS_VALUE)
+        const AVCodecParameters *codec = hb_demuxer_format(demuxer)->streams[packet->stream_index]->codecpar;
+        int64_t time = hb_packet_time(packet), duration = codec->codec_type == AVMEDIA_TYPE_DATA ? 0 : packet->duration;
+        if (time != AV_NOPTS_VALUE && !is_unwritten(codec, packet))
             *end_us = HB_MAX(*end_us,
                              av_sat_sub64(av_rescale_q(av_sat_add64(time, duration), packet->time_base, AV_TIME_BASE_Q),
                                           title->origin_us));
@@ -53,9 +63,9 @@ static hb_status_t check_length(const hb_context_t *context, hb_error_t *error)
             return HB_OK;
     }
 
-    if (title->stated_end_us == 0)
+    if (title->stated_end_us <= end_us)
         return hb_fail(error, HB_ERR_INCOMPLETE,
-                       "%s is truncated: it breaks off after %.2f s, and does not say how long it was", title->path,
+                       "%s is truncated: it breaks off after %.2f s, and its full length is unknown", title->path,
                        (double)end_us / AV_TIME_BASE);
     return hb_fail(error, HB_ERR_INCOMPLETE, "%s is truncated: it should last %.2f s, but breaks off after %.2f s",
                    title->path, (double)title->stated_end_us / AV_TIME_BASE, (double)end_us / AV_TIME_BASE);
