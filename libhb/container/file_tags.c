@@ -2,6 +2,11 @@
 
 #include "libhb/base/ffmpeg.h"
 
+#include <stdio.h>
+
+/* A first chapter that starts sooner than this may as well start at zero. */
+#define MIN_LEAD_IN_US 100000
+
 static int tag_video(AVStream *stream, const hb_video_format_t *video)
 {
     const hb_hdr_t *hdr = &video->hdr;
@@ -16,28 +21,38 @@ static int tag_video(AVStream *stream, const hb_video_format_t *video)
     return code;
 }
 
+static int add_chapter(AVFormatContext *format, int64_t start_us, int64_t end_us, const char *name)
+{
+    AVChapter *chapter = av_mallocz(sizeof *chapter);
+    if (!chapter)
+        return AVERROR(ENOMEM);
+    format->chapters[format->nb_chapters++] = chapter;
+    chapter->id = format->nb_chapters;
+    chapter->time_base = AV_TIME_BASE_Q;
+    chapter->start = start_us;
+    chapter->end = HB_MAX(start_us, end_us);
+    return av_dict_set(&chapter->metadata, "title", name, 0);
+}
+
+/* MP4 keeps chapters as a track of names, which starts at zero and has no place for a chapter without one. */
 static int add_chapters(AVFormatContext *format, const hb_muxer_params_t *params)
 {
-    format->chapters = av_calloc(params->chapter_count, sizeof(AVChapter *));
+    const hb_chapter_t *chapters = params->chapters;
+    const bool is_mp4 = params->job->mux == HB_MUX_MP4;
+    format->chapters = av_calloc(params->chapter_count + 1, sizeof(AVChapter *));
     if (!format->chapters)
         return AVERROR(ENOMEM);
 
-    for (int i = 0; i < params->chapter_count; i++) {
-        AVChapter *chapter = av_mallocz(sizeof *chapter);
-        if (!chapter)
-            return AVERROR(ENOMEM);
-        format->chapters[format->nb_chapters++] = chapter;
-        chapter->id = i + 1;
-        chapter->time_base = AV_TIME_BASE_Q;
-        chapter->start = params->chapters[i].start_us;
-        chapter->end = HB_MAX(chapter->start,
-                              i + 1 < params->chapter_count ? params->chapters[i + 1].start_us : params->length_us);
-
-        int code = av_dict_set(&chapter->metadata, "title", params->chapters[i].name, 0);
-        if (code < 0)
-            return code;
+    int code =
+        is_mp4 && chapters[0].start_us > MIN_LEAD_IN_US ? add_chapter(format, 0, chapters[0].start_us, "Start") : 0;
+    for (int i = 0; i < params->chapter_count && code >= 0; i++) {
+        char numbered[32];
+        snprintf(numbered, sizeof numbered, "Chapter %d", i + 1);
+        code = add_chapter(format, chapters[i].start_us,
+                           i + 1 < params->chapter_count ? chapters[i + 1].start_us : params->length_us,
+                           is_mp4 && !chapters[i].name ? numbered : chapters[i].name);
     }
-    return 0;
+    return code;
 }
 
 int hb_tag_file(AVFormatContext *format, const hb_muxer_params_t *params)
