@@ -2,6 +2,8 @@
 
 #include "libhb/base/error.h"
 #include "libhb/container/clock.h"
+#include "libhb/container/file_size.h"
+#include "libhb/container/reorder.h"
 
 #include <libavutil/avstring.h>
 
@@ -13,13 +15,30 @@
 /* A demuxer that has lost its place usually finds it again within a few tries. */
 #define MAX_BAD_READS 100
 
+/* How many frames after its decoding a frame may be shown. */
+#define MAX_FRAME_DELAY 17
+
 struct hb_demuxer {
     hb_demuxer_params_t params;
     AVFormatContext *format;
     hb_source_clock_t *clock; /* NULL if the format's clock cannot jump. */
     bool is_matroska;
+    hb_reorder_t reorder;
     AVPacket *pending; /* Read by a seek. */
 };
+
+/* A source is one file: only then can the output be kept from replacing a part of it, and a missing part be noticed. */
+static bool is_playlist(const char *path)
+{
+    char *url = av_asprintf("file:%s", path);
+    AVIOContext *io = NULL;
+    const AVInputFormat *format = NULL;
+    if (url && avio_open(&io, url, AVIO_FLAG_READ) >= 0)
+        av_probe_input_buffer2(io, &format, url, NULL, 0, 0);
+    avio_closep(&io);
+    av_free(url);
+    return format && av_match_name(format->name, "concat,dash,hls,imf");
+}
 
 static hb_status_t check_file(const char *path, hb_error_t *error)
 {
@@ -32,6 +51,9 @@ static hb_status_t check_file(const char *path, hb_error_t *error)
         return hb_fail(error, HB_ERR_INVALID, "%s is a pipe or a device; the source must be an ordinary file", path);
     if (file.st_size == 0)
         return hb_fail(error, HB_ERR_INVALID, "%s is empty", path);
+    if (is_playlist(path))
+        return hb_fail(error, HB_ERR_INVALID, "%s is a playlist, not a video file; join its parts into one file first",
+                       path);
     return HB_OK;
 }
 
@@ -40,7 +62,7 @@ static int open_local_file(hb_demuxer_t *self)
     char *url = av_asprintf("file:%s", self->params.path);
     AVDictionary *options = NULL;
     int code = AVERROR(ENOMEM);
-    /* The whitelist also binds the playlists inside a source; and "%d" in an image's name is no pattern. */
+    /* The whitelist also binds whatever a source refers to; and "%d" in an image's name is no pattern. */
     if (url && av_dict_set(&options, "protocol_whitelist", "file", 0) >= 0 &&
         av_dict_set(&options, "pattern_type", "none", 0) >= 0 && (self->format = avformat_alloc_context())) {
         self->format->interrupt_callback = self->params.interrupt;
@@ -54,6 +76,7 @@ static int open_local_file(hb_demuxer_t *self)
 static void close_format(hb_demuxer_t *self)
 {
     av_packet_free(&self->pending);
+    hb_reorder_clear(&self->reorder);
     avformat_close_input(&self->format);
     free(self->clock);
     self->clock = NULL;
@@ -67,7 +90,11 @@ static hb_status_t open_format(hb_demuxer_t *self, hb_error_t *error)
 
     close_format(self);
     int code = open_local_file(self);
-    if (code == AVERROR_INVALIDDATA || code == AVERROR_EOF || code == AVERROR(EINVAL))
+    bool is_unparsable = code == AVERROR_INVALIDDATA || code == AVERROR_EOF || code == AVERROR(EINVAL);
+    if ((is_unparsable || code == AVERROR(EIO)) && hb_file_is_cut_short(NULL, path))
+        return hb_fail(error, HB_ERR_INVALID, "%s is truncated and has lost its index, so none of it can be read",
+                       path);
+    if (is_unparsable)
         return hb_fail(error, HB_ERR_INVALID, "%s is not a video file, or its header is missing or damaged", path);
     if (code < 0)
         return hb_fail(error, HB_ERR_INVALID, "cannot read %s: %s", path, av_err2str(code));
@@ -151,6 +178,25 @@ static int read_wanted(hb_demuxer_t *self, AVPacket *packet)
     return io && io->error == AVERROR(EIO) ? io->error : AVERROR_EOF;
 }
 
+/* Sets *ended instead if there is no next packet. */
+static hb_status_t queue_packet(hb_demuxer_t *self, bool *ended, hb_error_t *error)
+{
+    AVPacket *packet = av_packet_alloc();
+    int code = packet ? read_wanted(self, packet) : AVERROR(ENOMEM);
+    if (code < 0) {
+        av_packet_free(&packet);
+        *ended = code == AVERROR_EOF;
+        return *ended ? HB_OK
+                      : hb_fail(error, HB_ERR_FAILED, "cannot read %s: %s", self->params.path, av_err2str(code));
+    }
+
+    /* Matroska stores pre-roll at negative times, which libavformat hands over as no time at all. */
+    if (self->is_matroska && hb_packet_time(packet) == AV_NOPTS_VALUE)
+        packet->flags |= AV_PKT_FLAG_DISCARD;
+    hb_reorder_push(&self->reorder, self->format->streams[packet->stream_index], packet);
+    return HB_OK;
+}
+
 hb_status_t hb_demuxer_read(hb_demuxer_t *self, AVPacket **packet, hb_error_t *error)
 {
     *packet = self->pending;
@@ -158,24 +204,17 @@ hb_status_t hb_demuxer_read(hb_demuxer_t *self, AVPacket **packet, hb_error_t *e
     if (*packet)
         return HB_OK;
 
-    *packet = av_packet_alloc();
-    int code = *packet ? read_wanted(self, *packet) : AVERROR(ENOMEM);
-    if (code < 0) {
-        av_packet_free(packet);
-        return code == AVERROR_EOF
-                   ? HB_OK
-                   : hb_fail(error, HB_ERR_FAILED, "cannot read %s: %s", self->params.path, av_err2str(code));
-    }
-
-    /* Matroska stores pre-roll at negative times, which libavformat hands over as no time at all. */
-    if (self->is_matroska && hb_packet_time(*packet) == AV_NOPTS_VALUE)
-        (*packet)->flags |= AV_PKT_FLAG_DISCARD;
+    for (bool ended = false; !(*packet = hb_reorder_pop(&self->reorder, ended)) && !ended;)
+        HB_TRY(queue_packet(self, &ended, error));
     return HB_OK;
 }
 
+/* A packet that only says when it is decoded, as in AVI, is taken to be shown as late as it can be. */
 static bool is_shown_after(const AVPacket *packet, int64_t time_us)
 {
-    int64_t time = hb_packet_time(packet);
+    int64_t time = packet->pts;
+    if (time == AV_NOPTS_VALUE && packet->dts != AV_NOPTS_VALUE)
+        time = av_sat_add64(packet->dts, MAX_FRAME_DELAY * av_clip64(packet->duration, 1, INT32_MAX));
     return time != AV_NOPTS_VALUE && av_compare_ts(time, packet->time_base, time_us, AV_TIME_BASE_Q) > 0;
 }
 
@@ -204,15 +243,13 @@ static hb_status_t seek_by_reading(hb_demuxer_t *self, int64_t time_us, hb_error
     return HB_OK;
 }
 
-/* Leaves the next keyframe pending, if there is one. */
-static hb_status_t read_to_keyframe(hb_demuxer_t *self, hb_error_t *error)
+hb_status_t hb_demuxer_read_keyframe(hb_demuxer_t *self, AVPacket **packet, hb_error_t *error)
 {
-    AVPacket *packet = NULL;
+    *packet = NULL;
     do {
-        av_packet_free(&packet);
-        HB_TRY(hb_demuxer_read(self, &packet, error));
-    } while (packet && !(packet->flags & AV_PKT_FLAG_KEY));
-    self->pending = packet;
+        av_packet_free(packet);
+        HB_TRY(hb_demuxer_read(self, packet, error));
+    } while (*packet && !((*packet)->flags & AV_PKT_FLAG_KEY));
     return HB_OK;
 }
 
@@ -225,7 +262,9 @@ hb_status_t hb_demuxer_seek(hb_demuxer_t *self, int64_t time_us, hb_error_t *err
     for (int64_t lead_us = 0; lead_us < INT64_C(600) * AV_TIME_BASE; lead_us = lead_us * 4 + AV_TIME_BASE / 2) {
         if (!hb_demuxer_skim(self, time_us - lead_us))
             break;
-        HB_TRY(read_to_keyframe(self, error));
+        AVPacket *keyframe;
+        HB_TRY(hb_demuxer_read_keyframe(self, &keyframe, error));
+        self->pending = keyframe;
         if (self->pending && hb_packet_time(self->pending) != AV_NOPTS_VALUE && !is_shown_after(self->pending, time_us))
             return HB_OK;
     }
@@ -235,6 +274,7 @@ hb_status_t hb_demuxer_seek(hb_demuxer_t *self, int64_t time_us, hb_error_t *err
 bool hb_demuxer_skim(hb_demuxer_t *self, int64_t time_us)
 {
     av_packet_free(&self->pending);
+    hb_reorder_clear(&self->reorder);
     /* Indexes are kept for the picture, so that is what sound is sought by too. */
     int index = self->params.stream_index;
     if (index != HB_ALL_STREAMS && self->format->streams[index]->codecpar->codec_type == AVMEDIA_TYPE_VIDEO)

@@ -29,6 +29,9 @@ const AVFormatContext *hb_demuxer_format(const hb_demuxer_t *demuxer);
  * shown, has AV_PKT_FLAG_DISCARD. */
 hb_status_t hb_demuxer_read(hb_demuxer_t *demuxer, AVPacket **packet, hb_error_t *error);
 
+/* The same, but skips packets until one is a keyframe. */
+hb_status_t hb_demuxer_read_keyframe(hb_demuxer_t *demuxer, AVPacket **packet, hb_error_t *error);
+
 /* Makes the next packet a keyframe that is shown at or before `time_us` on the source's clock, or else the stream's
  * first. Where timestamps cannot be trusted, that means reading the file up to there. For one stream only. */
 hb_status_t hb_demuxer_seek(hb_demuxer_t *demuxer, int64_t time_us, hb_error_t *error);

@@ -27,7 +27,8 @@ typedef struct search {
     hb_demuxer_t *demuxer;
     hb_decoding_t decoding;
     int64_t keyframe_position, packets_since_keyframe;
-    int frames_to_go; /* Until the next sample, counting it. */
+    int frames_to_go;   /* Until the next sample, counting it. */
+    bool missed_sample; /* A seek failed, or found no keyframe. */
 } search_t;
 
 typedef struct luma {
@@ -109,14 +110,14 @@ static hb_status_t take_frame(void *opaque, AVFrame *frame, hb_error_t *error)
 /* Sets *packet to the next one to decode for a sample near `time_us`, or to NULL if there is none. */
 static hb_status_t approach(search_t *self, int64_t time_us, int frames_between, AVPacket **packet, hb_error_t *error)
 {
-    bool moved = hb_demuxer_skim(self->demuxer, time_us);
-    HB_TRY(hb_demuxer_read(self->demuxer, packet, error));
-    while (moved && *packet && !((*packet)->flags & AV_PKT_FLAG_KEY)) {
-        av_packet_free(packet);
-        HB_TRY(hb_demuxer_read(self->demuxer, packet, error));
-    }
+    *packet = NULL;
+    if (hb_demuxer_skim(self->demuxer, time_us))
+        HB_TRY(hb_demuxer_read_keyframe(self->demuxer, packet, error));
+    self->missed_sample = !*packet;
+    if (!*packet)
+        return HB_OK;
 
-    if (moved && *packet && (*packet)->pos != self->keyframe_position) {
+    if ((*packet)->pos != self->keyframe_position) {
         avcodec_flush_buffers(self->decoding.context);
         self->keyframe_position = (*packet)->pos;
         self->packets_since_keyframe = 0;
@@ -125,41 +126,88 @@ static hb_status_t approach(search_t *self, int64_t time_us, int frames_between,
     }
 
     self->frames_to_go = frames_between;
-    for (int64_t i = 0; moved && *packet && i < self->packets_since_keyframe; i++) {
+    for (int64_t i = 0; *packet && i < self->packets_since_keyframe; i++) {
         av_packet_free(packet);
         HB_TRY(hb_demuxer_read(self->demuxer, packet, error));
     }
     return HB_OK;
 }
 
-static hb_status_t take_sample(search_t *self, int64_t time_us, int frames_between, hb_error_t *error)
+/* Starts with `packet`, which it consumes. */
+static hb_status_t decode_to_sample(search_t *self, AVPacket *packet, hb_error_t *error)
 {
-    AVPacket *packet;
-    HB_TRY(approach(self, time_us, frames_between, &packet, error));
+    const int most_packets = self->frames_to_go + MAX_FRAMES_BETWEEN;
     for (int fed = 0; packet; fed++) {
         hb_status_t status = hb_decoding_feed(&self->decoding, packet, take_frame, self, error);
         av_packet_free(&packet);
         self->packets_since_keyframe++;
-        if (status != HB_OK || self->frames_to_go <= 0 || !has_bars(self) || fed > 2 * MAX_FRAMES_BETWEEN)
+        if (status != HB_OK || self->frames_to_go <= 0 || !has_bars(self) || fed > most_packets)
             return status;
         HB_TRY(hb_demuxer_read(self->demuxer, &packet, error));
     }
     return hb_decoding_feed(&self->decoding, NULL, take_frame, self, error);
 }
 
+static hb_status_t rewind_source(search_t *self, const hb_title_t *title, hb_error_t *error)
+{
+    hb_demuxer_close(&self->demuxer);
+    avcodec_flush_buffers(self->decoding.context);
+    const hb_demuxer_params_t params = { .path = title->path, .stream_index = title->video.track.stream_index };
+    return hb_demuxer_open(&params, &self->demuxer, error);
+}
+
+/* Reads the source through for keyframes that are at least `spacing` packets apart, and counts them. */
+static hb_status_t sample_keyframes(search_t *self, int64_t spacing, int *count, hb_error_t *error)
+{
+    for (int64_t index = 0, next = 0; has_bars(self); index++) {
+        AVPacket *packet;
+        HB_TRY(hb_demuxer_read(self->demuxer, &packet, error));
+        if (!packet)
+            break;
+        bool is_sample = index >= next && (packet->flags & AV_PKT_FLAG_KEY);
+        hb_status_t status = is_sample ? hb_decoding_feed(&self->decoding, packet, take_frame, self, error) : HB_OK;
+        av_packet_free(&packet);
+        HB_TRY(status);
+        if (is_sample) {
+            HB_TRY(hb_decoding_feed(&self->decoding, NULL, take_frame, self, error));
+            next = index + spacing;
+            ++*count;
+        }
+    }
+    return HB_OK;
+}
+
+/* For a source that cannot be sought in. */
+static hb_status_t sample_by_reading(search_t *self, const hb_title_t *title, int64_t frames_between, hb_error_t *error)
+{
+    int count = 0;
+    HB_TRY(rewind_source(self, title, error));
+    HB_TRY(sample_keyframes(self, frames_between / 2, &count, error));
+    if (count >= SAMPLES || !has_bars(self))
+        return HB_OK;
+
+    AVPacket *packet;
+    HB_TRY(rewind_source(self, title, error));
+    HB_TRY(hb_demuxer_read(self->demuxer, &packet, error));
+    self->frames_to_go = SAMPLES * MAX_FRAMES_BETWEEN;
+    return decode_to_sample(self, packet, error);
+}
+
 static hb_status_t sample_title(search_t *self, const hb_title_t *title, hb_error_t *error)
 {
-    const hb_track_t *track = &title->video.track;
-    HB_TRY(hb_demuxer_open(&(hb_demuxer_params_t){ .path = title->path, .stream_index = track->stream_index },
-                           &self->demuxer, error));
-    HB_TRY(hb_decoding_open(&self->decoding, &(hb_decoding_params_t){ .track = track }, error));
+    HB_TRY(hb_decoding_open(&self->decoding, &(hb_decoding_params_t){ .track = &title->video.track }, error));
+    HB_TRY(rewind_source(self, title, error));
 
     int64_t spacing_us = title->duration_us / SAMPLES;
     int64_t frames_between = av_rescale_q(spacing_us, AV_TIME_BASE_Q, av_inv_q(title->video.frame_rate));
-    for (int i = 0; i < SAMPLES && has_bars(self); i++)
-        HB_TRY(take_sample(self, title->origin_us + spacing_us * i + spacing_us / 2,
-                           (int)HB_CLAMP(frames_between, 1, MAX_FRAMES_BETWEEN), error));
-    return HB_OK;
+    self->missed_sample = hb_demuxer_format(self->demuxer)->iformat->flags & AVFMT_NOTIMESTAMPS;
+    for (int i = 0; i < SAMPLES && has_bars(self) && !self->missed_sample; i++) {
+        AVPacket *packet;
+        HB_TRY(approach(self, title->origin_us + spacing_us * i + spacing_us / 2,
+                        (int)HB_CLAMP(frames_between, 1, MAX_FRAMES_BETWEEN), &packet, error));
+        HB_TRY(decode_to_sample(self, packet, error));
+    }
+    return self->missed_sample ? sample_by_reading(self, title, frames_between, error) : HB_OK;
 }
 
 /* Gives a line of black back where that spares the picture a resampling to an even size. */

@@ -4,6 +4,7 @@
 
 #include <libavutil/avstring.h>
 
+#include <math.h>
 #include <stdlib.h>
 
 #define MAX_REORDER      16
@@ -37,8 +38,9 @@ static bool stated_length_holds(const hb_timing_survey_t *survey, const AVFormat
 {
     if (format->duration <= 0 || format->duration_estimation_method == AVFMT_DURATION_FROM_BITRATE)
         return false;
+    /* With a clock that starts late, there is no telling whether the file states its length or its end. */
     if (!(format->iformat->flags & AVFMT_TS_DISCONT) || !format->pb)
-        return true;
+        return stream->duration > 0 || format->start_time < AV_TIME_BASE;
 
     int64_t size = avio_size(format->pb);
     if (size <= READ_THROUGH_BYTES || survey->time_count == 0)
@@ -72,6 +74,15 @@ static bool is_exact(AVRational rate, AVRational time_base)
     return av_div_q(av_inv_q(rate), time_base).den == 1;
 }
 
+/* Some headers round a rate, such as 60000/1001 to 59.94 or 959/16. */
+static AVRational unrounded(AVRational rate, AVRational time_base)
+{
+    if (!is_plausible(rate) || is_exact(rate, time_base))
+        return rate;
+    const AVRational ntsc = { (int)lround(av_q2d(rate)) * 1000, 1001 };
+    return fabs(av_q2d(ntsc) / av_q2d(rate) - 1) < 1e-4 ? ntsc : rate;
+}
+
 /* Whether every `step`th time is where `rate` puts it, give or take the rounding to a time base that cannot do better.
  */
 static bool keeps_rate(const int64_t *times, int count, int step, AVRational time_base, AVRational rate)
@@ -101,7 +112,7 @@ static void find_rate(hb_timing_survey_t *survey, const AVStream *stream, hb_tit
     const AVRational exact = is_exact(stream->r_frame_rate, stream->time_base) && !may_be_fields
                                  ? stream->r_frame_rate
                                  : stream->avg_frame_rate;
-    const AVRational stated[] = { exact, stream->avg_frame_rate, stream->r_frame_rate };
+    const AVRational stated[] = { unrounded(exact, stream->time_base), stream->avg_frame_rate, stream->r_frame_rate };
     for (size_t i = 0; i < HB_COUNT(stated); i++) {
         if (is_plausible(stated[i]) && (keeps_rate(times, count, 1, stream->time_base, stated[i]) ||
                                         (may_be_fields && keeps_rate(times, count, 2, stream->time_base, stated[i])))) {

@@ -5,6 +5,7 @@
 #include "libhb/job/job.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* No codec moves a frame further than 16 places, or 32 when each field is a packet. */
 #define REORDER_WINDOW 33
@@ -16,6 +17,8 @@ struct hb_frame_list {
     int waiting_count;
     bool ended;
     int64_t packets, last_pts;
+    bool goes_by_dts;
+    int64_t first_dts;
     uint64_t hash, last_packet_hash;
 };
 
@@ -55,8 +58,17 @@ static void add_packet(hb_frame_list_t *self, const AVPacket *packet)
     if (packet->flags & AV_PKT_FLAG_DISCARD)
         return;
 
-    if (!frame.is_timed)
+    /* AVI only says when frames are decoded. They are shown at those same steps, though in another order. */
+    if (self->packets == 0 && !frame.is_timed && strcmp(self->title->container, "avi") == 0) {
+        self->goes_by_dts = true;
+        self->first_dts = packet->dts;
+    }
+    if (self->goes_by_dts && packet->dts != AV_NOPTS_VALUE && self->first_dts != AV_NOPTS_VALUE) {
+        frame.pts = video->first_pts + packet->dts - self->first_dts;
+        frame.is_timed = false;
+    } else if (!frame.is_timed) {
         frame.pts = video->first_pts + av_rescale_q(self->packets, av_inv_q(video->frame_rate), video->track.time_base);
+    }
     self->packets++;
     /* Frames before the first that can be decoded are never shown. */
     if (frame.pts < video->first_pts)
