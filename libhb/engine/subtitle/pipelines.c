@@ -37,14 +37,13 @@ hb_status_t hb_subtitles_open(const hb_context_t *context, hb_subtitles_t **subt
     *subtitles = NULL;
     if (job->subtitle_count == 0)
         return HB_OK;
-    hb_subtitles_t *self = *subtitles = calloc(1, sizeof *self);
+    hb_subtitles_t *self = *subtitles = calloc(1, sizeof *self + job->subtitle_count * sizeof self->tracks[0]);
     if (!self)
         return hb_fail_memory(error);
     self->context = context;
     pthread_mutex_init(&self->lock, NULL);
-    self->tracks = calloc(job->subtitle_count, sizeof *self->tracks);
 
-    hb_status_t status = self->tracks ? HB_OK : hb_fail_memory(error);
+    hb_status_t status = HB_OK;
     for (int i = 0; i < job->subtitle_count && status == HB_OK; i++)
         status = open_track(self, &job->subtitles[i], error);
     if (status != HB_OK)
@@ -152,7 +151,6 @@ void hb_subtitles_close(hb_subtitles_t **subtitles)
         hb_cues_clear(&track->cues);
     }
     pthread_mutex_destroy(&self->lock);
-    free(self->tracks);
     free(self);
     *subtitles = NULL;
 }

@@ -35,13 +35,14 @@ typedef struct hb_subtitle_track {
 
 struct hb_subtitles {
     const hb_context_t *context;
-    hb_subtitle_track_t *tracks; /* One for each of the job's. */
-    int count;
     const hb_subtitle_track_t *burned; /* May be NULL. */
 
     pthread_mutex_t lock; /* Held while the source is read. */
     bool is_loaded;
     atomic_bool has_warned_of_fonts;
+
+    int count;
+    hb_subtitle_track_t tracks[]; /* One for each of the job's. */
 };
 
 static inline enum AVCodecID hb_subtitle_codec(const hb_subtitle_track_t *track)
