@@ -95,3 +95,7 @@ class Clips:
         """The same samples, marked to be shown turned clockwise."""
         return self._cached((mp4, degrees), "mp4",
                             lambda path: path.write_bytes(_with_display_matrix(mp4.read_bytes(), degrees)))
+
+    def holding(self, data, extension):
+        """A file with these bytes."""
+        return self._cached(hashlib.sha256(data).digest(), extension, lambda path: path.write_bytes(data))
