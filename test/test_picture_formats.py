@@ -19,7 +19,7 @@ YUV = ["yuv420p", "yuv422p", "yuv444p", "yuv440p", "yuv410p", "yuv411p", "yuva42
        "uyvy422", "yvyu422", "nv12", "nv21",
        *both_orders("yuv420p9 yuv420p10 yuv422p10 yuv444p12 yuv422p14 yuv420p16 yuv444p16 yuva444p10 yuva420p16")]
 RGB = ["rgb24", "bgr24", "argb", "rgba", "abgr", "bgra", "0rgb", "bgr0", "gbrp", "gbrap",
-       *both_orders("rgb48 bgr48 rgba64 gbrp9 gbrp10 gbrp12 gbrp14 gbrp16 gbrap12 gbrap16 xyz12")]
+       *both_orders("rgb48 bgr48 rgba64 gbrp9 gbrp10 gbrp12 gbrp14 gbrp16 gbrap12 gbrap16")]
 GREY = ["gray", "ya8", *both_orders("gray9 gray10 gray12 gray14 gray16")]
 
 
@@ -81,6 +81,13 @@ def test_full_range_becomes_limited_once(clips, result, pixel_format):
 def test_palette(clips, result):
     palette = "split[a][b];[a]palettegen=reserve_transparent=0[colors];[b][colors]paletteuse=dither=none"
     cards.assert_card(result(raw_card(clips, palette, "png", "mov")))
+
+
+@pytest.mark.parametrize("pixel_format", both_orders("xyz12"))
+def test_xyz(clips, result, pixel_format):
+    """The card is dimmed, since the Z of its white is more than the format holds."""
+    source = raw_card(clips, f"lutrgb=val*0.875:val*0.875:val*0.875,format={pixel_format}")
+    cards.assert_card(result(source), cards.PATCHES * 0.875)
 
 
 def test_float(clips, result):
