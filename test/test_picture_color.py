@@ -68,7 +68,7 @@ def test_a_named_matrix_describes_an_untagged_source(clips, transcode):
 def converted(clips, primaries, transfer, matrix, encoding=cards.EXACT_H264):
     """The card, by zimg, with its white at 203 cd/m2."""
     filters = (f"format=gbrp,zscale=tin=bt709:pin=bt709:min=gbr:rin=full:t={transfer}:p={primaries}:m={matrix}:"
-               "r=limited:npl=203,format=yuv420p10le")
+               "r=limited:npl=203:agamma=0,format=yuv420p10le")
     return cards.card(clips, filters, (*encoding, *tag_flags(primaries, transfer, matrix)))
 
 
@@ -123,7 +123,7 @@ def test_a_brighter_source_leaves_more_room_above_white(clips, transcode):
     def white(**grading):
         return cards.patches(cards.shown(transcode(hdr_card(clips, PQ, **grading), *LOSSLESS)))[0, -1, 0]
 
-    assert white(peak=1000, cll=203) > 253
+    assert white(peak=1000, cll=203) > 255 - cards.TOLERANCE
     assert white(peak=1000, cll=0) == white(peak=4000, cll=1000) > white(peak=4000, cll=0) + 10
     assert white(peak=10000, cll=10000) > 190
 
@@ -164,7 +164,8 @@ def test_hdr_in_the_middle_of_sdr_is_tone_mapped(clips, transcode):
     sdr = cards.card(clips, frames=10, container="h264")
     hdr = clips.make("-i", converted(clips, "bt2020", PQ, "bt2020nc"), "-c", "copy", container="h264")
     found = cards.patches(cards.shown(transcode(cards.joined(clips, sdr, hdr), *LOSSLESS)))
-    assert np.abs(found[-1, :7] - found[0, :7]).max() <= 6
+    assert np.abs(found[-1, 4:7] - found[0, 4:7]).max() <= 2
+    assert 220 < found[-1, -1, 0] < 240
 
 
 @pytest.mark.parametrize("name", ["hdr10-av1.mp4", "iphone-dolby-vision.mp4"])
@@ -172,7 +173,7 @@ def test_real_hdr_is_close_to_zimg_and_tonemap(shared_media, clips, transcode, n
     source = shared_media(name)
     output = transcode(source, *NO_CROP, "-X", 480, "-Y", 480, *LOSSLESS)
     width, height = media.size(output)
-    theirs = media.frames(source, f"trim=end_frame=1,zscale={width}:{height}:filter=bicubic,zscale=t=linear:npl=203,"
+    theirs = media.frames(source, f"trim=end_frame=1,zscale={width}:{height}:filter=bicubic,zscale=t=linear:npl=203:agamma=0,"
                           "format=gbrpf32le,zscale=p=bt709,tonemap=mobius:desat=0:peak=4.93,"
                           "zscale=t=bt709:m=bt709:r=limited,format=yuv420p")
     for ours, plane in zip(media.frames(output), theirs):

@@ -18,7 +18,7 @@ def moving(clips, order, size=(320, 192), container="mkv", encoding=None, pixel_
     graph += f"interlace=scan={order}:lowpass=0" if order else "framestep=2"
     encoding = encoding or ("-c:v", "libx264", "-preset", "ultrafast", "-crf", 12,
                             *(("-flags", "+ildct", "-x264-params", f"{order}=1") if order else ()))
-    return clips.make("-f", "lavfi", "-i", f"{graph},scale=interl=1,format={pixel_format}", "-frames:v", FRAMES,
+    return clips.make("-f", "lavfi", "-i", f"{graph},scale=interl=1,format={pixel_format}", "-frames:v", FRAMES, "-vf", f"setfield={order or 'prog'}",
                       *encoding, *BT709_TAGS, container=container)
 
 
@@ -63,7 +63,7 @@ def test_any_format_is_deinterlaced_in_its_own_colours(clips, transcode, pixel_f
 def test_progressive_frames_are_not_copied(clips, downshift):
     result = downshift("-i", moving(clips, None), "-o", "out.mp4", *NO_CROP, *LOSSLESS, "--stats=json")
     assert "Deinterlacing" not in result.stderr
-    assert result.stats["cpu_copies"] == 0
+    assert result.stats["CpuCopies"] == 0
 
 
 @pytest.mark.sanitize
@@ -100,7 +100,7 @@ def two_colored_fields(clips, order, pixel_format):
     """The first field is dark and blue, the second light and yellow."""
     first = f"eq(mod(Y,2),{int(order == 'bff')})"
     graph = f"color=s=64x96:d=0.12,format={pixel_format},geq='if({first},60,180)':'if({first},200,50)':128:i=n"
-    return clips.make("-f", "lavfi", "-i", f"{graph},setfield={order}", *cards.EXACT_H264_709, "-flags", "+ildct",
+    return clips.make("-f", "lavfi", "-i", graph, "-vf", f"setfield={order}", *cards.EXACT_H264_709, "-flags", "+ildct",
                       "-x264-params", f"{order}=1")
 
 
