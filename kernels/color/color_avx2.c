@@ -12,7 +12,7 @@ typedef struct triangle {
 typedef struct constants {
     const int16_t *values;
     __m128i input_shift, shift;
-    __m256i half, max;
+    __m256i slope, inner_slope, half, max;
 } constants_t;
 
 static inline __m256i all(int value)
@@ -45,20 +45,30 @@ static inline __m256i load_widened(const void *words)
     return _mm256_cvtepu16_epi32(_mm_loadu_si128(words));
 }
 
-/* `chroma` is pairs of Cb and Cr. */
+static inline __m256i to_places(const constants_t *with, __m256i codes)
+{
+    const __m256i d = _mm256_sub_epi16(codes, _mm256_set1_epi16(HB_COLOR_GREY));
+    const __m256i inner =
+        _mm256_min_epi16(_mm256_max_epi16(d, _mm256_set1_epi16(-HB_COLOR_INNER)), _mm256_set1_epi16(HB_COLOR_INNER));
+    const __m256i offset =
+        _mm256_add_epi16(_mm256_mullo_epi16(d, with->slope), _mm256_mullo_epi16(inner, with->inner_slope));
+    return _mm256_add_epi16(offset, _mm256_set1_epi16(HB_COLOR_MIDDLE));
+}
+
+/* `chroma` is pairs of places, of Cb and Cr. */
 HB_SPECIALISED triangle_t triangle_at(__m256i chroma)
 {
-    const __m256i fractions = _mm256_and_si256(chroma, _mm256_set1_epi16(HB_COLOR_STEP - 1));
+    const __m256i fractions = _mm256_and_si256(chroma, _mm256_set1_epi16(HB_COLOR_PLACE_STEP - 1));
     const __m256i b = low_words(fractions), r = high_words(fractions);
     const __m256i larger = _mm256_max_epi32(b, r), smaller = _mm256_min_epi32(b, r);
     const __m256i most = pair(larger, larger), least = pair(smaller, smaller);
 
-    const __m256i first = _mm256_madd_epi16(_mm256_srli_epi16(chroma, HB_COLOR_STEP_BITS),
+    const __m256i first = _mm256_madd_epi16(_mm256_srli_epi16(chroma, HB_COLOR_PLACE_BITS),
                                             all(HB_COLOR_NEXT_CR << 16 | HB_COLOR_NEXT_CB));
     const __m256i next = _mm256_blendv_epi8(all(HB_COLOR_NEXT_CR), all(HB_COLOR_NEXT_CB), _mm256_cmpgt_epi32(b, r));
     return (triangle_t){
         { first, _mm256_add_epi32(first, next), _mm256_add_epi32(first, all(HB_COLOR_NEXT_CB + HB_COLOR_NEXT_CR)) },
-        { _mm256_sub_epi16(_mm256_set1_epi16(HB_COLOR_STEP), most), _mm256_sub_epi16(most, least), least },
+        { _mm256_sub_epi16(_mm256_set1_epi16(HB_COLOR_PLACE_STEP), most), _mm256_sub_epi16(most, least), least },
     };
 }
 
@@ -98,7 +108,7 @@ HB_SPECIALISED void map_row_pair(const constants_t *with, const hb_picture_t *sr
     for (int x = 0; x < src->shape.width; x += 2 * BLOCKS) {
         const __m256i chroma =
             interleaved ? hb_load(in_cb + 2 * x) : pair(load_widened(in_cb + x), load_widened(in_cr + x));
-        const triangle_t triangle = triangle_at(to_codes(with, chroma));
+        const triangle_t triangle = triangle_at(to_places(with, to_codes(with, chroma)));
 
         __m256i total = _mm256_setzero_si256();
         for (int row = 2 * y; row < 2 * y + 2; row++) {
@@ -131,6 +141,8 @@ void hb_color_rows_avx2(const hb_plan_t *base, const hb_picture_t *src, const hb
         .values = plan->table->data,
         .input_shift = _mm_cvtsi32_si128(src->shape.format.shift),
         .shift = _mm_cvtsi32_si128(plan->shift),
+        .slope = _mm256_set1_epi16((int16_t)plan->axis.slope),
+        .inner_slope = _mm256_set1_epi16((int16_t)plan->axis.inner_slope),
         .half = all(1 << (plan->shift - 1)),
         .max = all(hb_sample_max(dst->shape.format)),
     };

@@ -11,13 +11,19 @@ static inline int get(const hb_samples_t *samples, int x, int y)
     return HB_MIN(value, HB_COLOR_INPUT_MAX);
 }
 
+static inline int place_of(hb_color_axis_t axis, int code)
+{
+    const int d = code - HB_COLOR_GREY;
+    return HB_COLOR_MIDDLE + axis.slope * d + axis.inner_slope * HB_CLAMP(d, -HB_COLOR_INNER, HB_COLOR_INNER);
+}
+
 static inline triangle_t triangle_at(int cb, int cr)
 {
-    const int b = cb & (HB_COLOR_STEP - 1), r = cr & (HB_COLOR_STEP - 1);
-    const int first = (cb >> HB_COLOR_STEP_BITS) * HB_COLOR_NEXT_CB + (cr >> HB_COLOR_STEP_BITS) * HB_COLOR_NEXT_CR;
+    const int b = cb & (HB_COLOR_PLACE_STEP - 1), r = cr & (HB_COLOR_PLACE_STEP - 1);
+    const int first = (cb >> HB_COLOR_PLACE_BITS) * HB_COLOR_NEXT_CB + (cr >> HB_COLOR_PLACE_BITS) * HB_COLOR_NEXT_CR;
     return (triangle_t){
         { first, first + (b > r ? HB_COLOR_NEXT_CB : HB_COLOR_NEXT_CR), first + HB_COLOR_NEXT_CB + HB_COLOR_NEXT_CR },
-        { HB_COLOR_STEP - HB_MAX(b, r), HB_MAX(b, r) - HB_MIN(b, r), HB_MIN(b, r) },
+        { HB_COLOR_PLACE_STEP - HB_MAX(b, r), HB_MAX(b, r) - HB_MIN(b, r), HB_MIN(b, r) },
     };
 }
 
@@ -46,7 +52,8 @@ void hb_color_rows_c(const hb_plan_t *base, const hb_picture_t *src, const hb_pi
 
     for (int y = first / 2; y < end / 2; y++) {
         for (int x = 0; x < in[1].width; x++) {
-            const triangle_t triangle = triangle_at(get(&in[1], x, y), get(&in[2], x, y));
+            const triangle_t triangle =
+                triangle_at(place_of(plan->axis, get(&in[1], x, y)), place_of(plan->axis, get(&in[2], x, y)));
             int total = 0;
             for (int pixel = 0; pixel < 4; pixel++) {
                 const int column = 2 * x + (pixel & 1), row = 2 * y + (pixel >> 1), luma = get(&in[0], column, row);

@@ -10,8 +10,10 @@ void hb_color_describe(const hb_plan_t *base, const hb_launch_target_t *target, 
     hb_launch_begin(list, base, target);
     hb_launch_define(list, "TILE_WIDTH", TILE_WIDTH);
     hb_launch_define(list, "TILE_HEIGHT", TILE_HEIGHT);
-    hb_launch_define(list, "NODES", HB_COLOR_NODES);
-    hb_launch_define(list, "STEP_BITS", HB_COLOR_STEP_BITS);
+    hb_launch_define(list, "NEXT_CB", HB_COLOR_NEXT_CB);
+    hb_launch_define(list, "NEXT_CR", HB_COLOR_NEXT_CR);
+    hb_launch_define(list, "NEXT_COMPONENT", HB_COLOR_NEXT_COMPONENT);
+    hb_launch_define(list, "PLACE_BITS", HB_COLOR_PLACE_BITS);
     hb_launch_define(list, "LEVEL_BITS", HB_COLOR_LEVEL_BITS);
     hb_launch_define(list, "SHIFT", plan->shift);
 
@@ -22,5 +24,7 @@ void hb_color_describe(const hb_plan_t *base, const hb_launch_target_t *target, 
         .tile_width = TILE_WIDTH,
         .tile_height = TILE_HEIGHT,
     };
-    hb_launch_pass_table(hb_launch_add(list, "color", &tiling), plan->table);
+    hb_launch_t *launch = hb_launch_add(list, "color", &tiling);
+    hb_launch_pass_table(launch, plan->table);
+    hb_launch_pass_int4(launch, HB_COLOR_MIDDLE, plan->axis.slope, plan->axis.inner_slope, HB_COLOR_INNER);
 }

@@ -3,6 +3,21 @@
 #include <assert.h>
 #include <stdlib.h>
 
+static const hb_color_axis_t axes[] = { [HB_COLOR_GRID_EVEN] = { 2, 0 }, [HB_COLOR_GRID_HDR] = { 1, 3 } };
+
+int hb_color_luma_at(int node)
+{
+    return node * HB_COLOR_LEVEL_STEP / 4;
+}
+
+int hb_color_chroma_at(hb_color_grid_t grid, int node)
+{
+    const hb_color_axis_t axis = axes[grid];
+    const int place = node * HB_COLOR_PLACE_STEP - HB_COLOR_MIDDLE;
+    const int inner = HB_CLAMP(place / (axis.slope + axis.inner_slope), -HB_COLOR_INNER, HB_COLOR_INNER);
+    return HB_COLOR_GREY + (place - axis.inner_slope * inner) / axis.slope;
+}
+
 hb_plan_t *hb_color_plan(const void *params, const hb_shape_t *input, hb_table_cache_t *tables)
 {
     assert(input->format.depth == HB_COLOR_INPUT_DEPTH && input->format.chroma_shift_x && input->format.chroma_shift_y);
@@ -18,7 +33,8 @@ hb_plan_t *hb_color_plan(const void *params, const hb_shape_t *input, hb_table_c
     *plan = (hb_color_plan_t){
         .base = { .input = *input, .output = { format, input->width, input->height } },
         .table = table,
-        .shift = HB_COLOR_STEP_BITS + HB_COLOR_LEVEL_BITS + HB_COLOR_VALUE_BITS - color->depth,
+        .axis = axes[color->grid],
+        .shift = HB_COLOR_PLACE_BITS + HB_COLOR_LEVEL_BITS + HB_COLOR_VALUE_BITS - color->depth,
     };
     return &plan->base;
 }

@@ -3,9 +3,13 @@
  * The table is interpolated in prisms: over a triangle of the (Cb, Cr) grid, and linearly along Y. So the four pixels
  * that share their chroma share the triangle too, and a grey reads only the nodes of greys.
  *
- * Inputs are clipped to 10 bits. With b and r the low 4 bits of Cb and Cr, the triangle's corners and weights are:
+ * Inputs are clipped to 10 bits. Cb and Cr each have a place on their axis, in 32nds of a cell. With d = code - 512:
  *
- *   the cell's first corner                    16 - max(b, r)
+ *   place = the middle node's + slope * d + inner_slope * clip(d, -192, 192)
+ *
+ * With b and r the low 5 bits of the two places, the triangle's corners and weights are:
+ *
+ *   the cell's first corner                    32 - max(b, r)
  *   the next along Cb if b > r, else along Cr  max(b, r) - min(b, r)
  *   the opposite corner                        min(b, r)
  *
@@ -19,19 +23,29 @@
 
 #include "kernels/color/color.h"
 
-#define HB_COLOR_STEP       (1 << HB_COLOR_STEP_BITS)
-#define HB_COLOR_LEVEL_BITS (HB_COLOR_STEP_BITS + 2)
+#define HB_COLOR_INPUT_MAX ((1 << HB_COLOR_INPUT_DEPTH) - 1)
+#define HB_COLOR_GREY      (1 << (HB_COLOR_INPUT_DEPTH - 1))
+#define HB_COLOR_INNER     192
+
+#define HB_COLOR_PLACE_BITS 5
+#define HB_COLOR_PLACE_STEP (1 << HB_COLOR_PLACE_BITS)
+#define HB_COLOR_MIDDLE     (HB_COLOR_CHROMA_NODES / 2 * HB_COLOR_PLACE_STEP)
+#define HB_COLOR_LEVEL_BITS 6
 #define HB_COLOR_LEVEL_STEP (1 << HB_COLOR_LEVEL_BITS)
-#define HB_COLOR_INPUT_MAX  ((1 << HB_COLOR_INPUT_DEPTH) - 1)
 
 /* From a node to the next, in values. */
-#define HB_COLOR_NEXT_CB        HB_COLOR_NODES
-#define HB_COLOR_NEXT_CR        (HB_COLOR_NODES * HB_COLOR_NEXT_CB)
-#define HB_COLOR_NEXT_COMPONENT (HB_COLOR_NODES * HB_COLOR_NEXT_CR)
+#define HB_COLOR_NEXT_CB        HB_COLOR_LUMA_NODES
+#define HB_COLOR_NEXT_CR        (HB_COLOR_CHROMA_NODES * HB_COLOR_NEXT_CB)
+#define HB_COLOR_NEXT_COMPONENT (HB_COLOR_CHROMA_NODES * HB_COLOR_NEXT_CR)
+
+typedef struct hb_color_axis {
+    int slope, inner_slope;
+} hb_color_axis_t;
 
 typedef struct hb_color_plan {
     hb_plan_t base;
     const hb_table_t *table;
+    hb_color_axis_t axis;
     int shift;
 } hb_color_plan_t;
 

@@ -9,7 +9,7 @@
 #define DEFAULT_PEAK_NITS 1000
 #define LEAST_PEAK_NITS   100 /* Less is a placeholder, or in the wrong unit. */
 
-/* The table has 270,000 nodes: too many to call pow() for each, so every curve is sampled first. Those of light are
+/* The table has 300,000 nodes: too many to call pow() for each, so every curve is sampled first. Those of light are
  * sampled evenly in its fourth root, which follows their steep start. */
 #define CURVE_STEPS 1024
 #define MAX_LIGHT   64.0F
@@ -24,6 +24,7 @@ typedef struct coding {
 } coding_t;
 
 typedef struct converter {
+    hb_color_grid_t grid;
     coding_t in, out;
     hb_matrix_t to_rgb, to_primaries, to_ycbcr;
     hb_triple_t luminance_in, luminance_out;
@@ -109,9 +110,15 @@ static coding_t coding_of(enum AVColorRange range, int depth, int bits)
     return (coding_t){ 16 * code_8_bit, 128 * code_8_bit, 219 * code_8_bit, 224 * code_8_bit };
 }
 
+static hb_color_grid_t grid_for(const hb_color_map_t *map)
+{
+    return hb_colorimetry_is_hdr(map->from) ? HB_COLOR_GRID_HDR : HB_COLOR_GRID_EVEN;
+}
+
 static void prepare(converter_t *self, const hb_color_map_t *map)
 {
     const hb_colorimetry_t from = map->from, to = map->to;
+    self->grid = grid_for(map);
     self->in = coding_of(from.range, HB_COLOR_INPUT_DEPTH, HB_COLOR_INPUT_DEPTH);
     self->out = coding_of(to.range, map->depth, HB_COLOR_VALUE_BITS);
     self->to_rgb = hb_matrix_inverse(hb_ycbcr_matrix(from.matrix, from.primaries));
@@ -156,21 +163,21 @@ static inline hb_triple_t convert_light(const converter_t *self, hb_triple_t rgb
 }
 
 /* Converts one column of the table. A stage at a time, so that the processor can overlap the nodes. */
-static void convert_column(const converter_t *self, hb_triple_t rgb[HB_COLOR_NODES])
+static void convert_column(const converter_t *self, hb_triple_t rgb[HB_COLOR_LUMA_NODES])
 {
-    for (int y = 0; y < HB_COLOR_NODES; y++)
+    for (int y = 0; y < HB_COLOR_LUMA_NODES; y++)
         for (int i = 0; i < 3; i++)
             rgb[y].v[i] = curve_at(&self->to_light, rgb[y].v[i]);
-    for (int y = 0; y < HB_COLOR_NODES; y++)
+    for (int y = 0; y < HB_COLOR_LUMA_NODES; y++)
         rgb[y] = convert_light(self, rgb[y]);
-    for (int y = 0; y < HB_COLOR_NODES; y++)
+    for (int y = 0; y < HB_COLOR_LUMA_NODES; y++)
         for (int i = 0; i < 3; i++)
             rgb[y].v[i] = curve_at_light(&self->to_signal, rgb[y].v[i]);
 }
 
-static inline float node_value(int node, float zero, float extent)
+static inline float signal_of(int code, float zero, float extent)
 {
-    return ((float)(node << HB_COLOR_STEP_BITS) - zero) / extent;
+    return ((float)code - zero) / extent;
 }
 
 static inline int16_t table_value(float value, float zero, float extent)
@@ -182,17 +189,17 @@ static inline int16_t table_value(float value, float zero, float extent)
 static void fill_column(const converter_t *self, hb_color_table_t *table, int cb, int cr)
 {
     const coding_t in = self->in, out = self->out;
-    const hb_triple_t chroma = { { 0, node_value(cb, in.grey, in.chroma_extent),
-                                   node_value(cr, in.grey, in.chroma_extent) } };
+    const hb_triple_t chroma = { { 0, signal_of(hb_color_chroma_at(self->grid, cb), in.grey, in.chroma_extent),
+                                   signal_of(hb_color_chroma_at(self->grid, cr), in.grey, in.chroma_extent) } };
     const hb_triple_t tint = hb_matrix_apply(&self->to_rgb, chroma);
 
-    hb_triple_t rgb[HB_COLOR_NODES];
-    for (int y = 0; y < HB_COLOR_NODES; y++)
-        rgb[y] = mix(tint, 1, node_value(y, in.black, in.luma_extent));
+    hb_triple_t rgb[HB_COLOR_LUMA_NODES];
+    for (int y = 0; y < HB_COLOR_LUMA_NODES; y++)
+        rgb[y] = mix(tint, 1, signal_of(hb_color_luma_at(y), in.black, in.luma_extent));
     if (self->through_light)
         convert_column(self, rgb);
 
-    for (int y = 0; y < HB_COLOR_NODES; y++) {
+    for (int y = 0; y < HB_COLOR_LUMA_NODES; y++) {
         const hb_triple_t result = hb_matrix_apply(&self->to_ycbcr, rgb[y]);
         table->value[0][cr][cb][y] = table_value(result.v[0], out.black, out.luma_extent);
         table->value[1][cr][cb][y] = table_value(result.v[1], out.grey, out.chroma_extent);
@@ -206,8 +213,8 @@ static bool fill_table(const void *key, void *data)
     if (!converter)
         return false;
     prepare(converter, key);
-    for (int cr = 0; cr < HB_COLOR_NODES; cr++)
-        for (int cb = 0; cb < HB_COLOR_NODES; cb++)
+    for (int cr = 0; cr < HB_COLOR_CHROMA_NODES; cr++)
+        for (int cb = 0; cb < HB_COLOR_CHROMA_NODES; cb++)
             fill_column(converter, data, cb, cr);
     free(converter);
     return true;
@@ -215,5 +222,5 @@ static bool fill_table(const void *key, void *data)
 
 hb_color_params_t hb_color_map_params(const hb_color_map_t *map)
 {
-    return (hb_color_params_t){ .depth = map->depth, .fill = fill_table, .key = map, .key_size = sizeof *map };
+    return (hb_color_params_t){ map->depth, grid_for(map), fill_table, map, sizeof *map };
 }
