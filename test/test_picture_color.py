@@ -19,7 +19,9 @@ def tag_flags(primaries, transfer, matrix, levels="tv"):
 
 def tagged(clips, matrix, *tags, levels="tv"):
     flags = tag_flags(*tags, levels) if tags else ()
-    filters = cards.to_yuv(matrix=matrix, levels=levels) + ("" if tags else ",setparams=colorspace=unknown:range=unknown")
+    filters = cards.to_yuv(matrix=matrix, levels=levels)
+    if not tags:
+        filters += ",setparams=colorspace=unknown:range=unknown"
     return cards.card(clips, filters, (*cards.EXACT_H264, *flags))
 
 
@@ -154,7 +156,8 @@ def test_a_ramp_uses_every_code(clips, transcode, transfer):
 @pytest.mark.sanitize
 @pytest.mark.parametrize("flags", [(), ("-w", 96, "-l", 54, "--unsharp"), ("-e", "x264_10bit", "-M", "709")])
 def test_back_ends_tone_map_alike(clips, transcode, flags):
-    source = clips.make("-i", clips.pattern(frames=2, depth=10), *cards.EXACT_H264, *tag_flags("bt2020", PQ, "bt2020nc"))
+    source = clips.make("-i", clips.pattern(frames=2, depth=10), *cards.EXACT_H264,
+                        *tag_flags("bt2020", PQ, "bt2020nc"))
     c, simd, opencl = (media.frame_hashes(transcode(source, *flags, *LOSSLESS, "--backend", backend))
                        for backend in ("c", "simd", "opencl"))
     assert c == simd == opencl
@@ -173,9 +176,9 @@ def test_real_hdr_is_close_to_zimg_and_tonemap(shared_media, clips, transcode, n
     source = shared_media(name)
     output = transcode(source, *NO_CROP, "-X", 480, "-Y", 480, *LOSSLESS)
     width, height = media.size(output)
-    theirs = media.frames(source, f"trim=end_frame=1,zscale={width}:{height}:filter=bicubic,zscale=t=linear:npl=203:agamma=0,"
-                          "format=gbrpf32le,zscale=p=bt709,tonemap=mobius:desat=0:peak=4.93,"
-                          "zscale=t=bt709:m=bt709:r=limited,format=yuv420p")
+    theirs = media.frames(source, f"trim=end_frame=1,zscale={width}:{height}:filter=bicubic,"
+                          "zscale=t=linear:npl=203:agamma=0,format=gbrpf32le,zscale=p=bt709,"
+                          "tonemap=mobius:desat=0:peak=4.93,zscale=t=bt709:m=bt709:r=limited,format=yuv420p")
     for ours, plane in zip(media.frames(output), theirs):
         assert media.psnr(ours[0], plane[0]) > 30
 

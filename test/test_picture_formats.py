@@ -54,7 +54,8 @@ def test_one_bit(clips, result, pixel_format):
     cards.assert_card(result(source), 255 * (cards.PATCHES[:, 1:2] > 127))
 
 
-@pytest.mark.parametrize("pixel_format, bits", [("rgb565le", (5, 6, 5)), ("rgb555be", (5, 5, 5)), ("rgb444le", (4, 4, 4))])
+@pytest.mark.parametrize("pixel_format, bits",
+                         [("rgb565le", (5, 6, 5)), ("rgb555be", (5, 5, 5)), ("rgb444le", (4, 4, 4))])
 def test_few_bits_reach_white(clips, result, pixel_format, bits):
     tops = 2**np.array(bits) - 1
     codes = np.round(cards.drawing(SIZE) / 255 * tops).astype(int)

@@ -18,8 +18,8 @@ def moving(clips, order, size=(320, 192), container="mkv", encoding=None, pixel_
     graph += f"interlace=scan={order}:lowpass=0" if order else "framestep=2"
     encoding = encoding or ("-c:v", "libx264", "-preset", "ultrafast", "-crf", 12,
                             *(("-flags", "+ildct", "-x264-params", f"{order}=1") if order else ()))
-    return clips.make("-f", "lavfi", "-i", f"{graph},scale=interl=1,format={pixel_format}", "-frames:v", FRAMES, "-vf", f"setfield={order or 'prog'}",
-                      *encoding, *BT709_TAGS, container=container)
+    return clips.make("-f", "lavfi", "-i", f"{graph},scale=interl=1,format={pixel_format}", "-frames:v", FRAMES,
+                      "-vf", f"setfield={order or 'prog'}", *encoding, *BT709_TAGS, container=container)
 
 
 def field_orders(path):

@@ -11,8 +11,8 @@ hb_converter_t *hb_converter_create(hb_allocator_t *allocator);
 
 /* The output is planar, of the frame's size, with the matrix and range that `color` says; its other properties are
  * left to the caller. */
-hb_status_t hb_converter_run(hb_converter_t *converter, const AVFrame *frame, hb_colorimetry_t color,
-                             hb_buffer_t **output, hb_error_t *error);
+hb_status_t hb_converter_run(hb_converter_t *self, const AVFrame *frame, hb_colorimetry_t color, hb_buffer_t **output,
+                             hb_error_t *error);
 
 void hb_converter_close(hb_converter_t **converter);
 

@@ -12,10 +12,10 @@ typedef struct hb_graph hb_graph_t;
 hb_status_t hb_graph_open(const char *filters, const AVFrame *first, hb_graph_t **graph, hb_error_t *error);
 
 /* Takes a reference of its own. NULL ends the input. */
-hb_status_t hb_graph_feed(hb_graph_t *graph, const AVFrame *frame, hb_error_t *error);
+hb_status_t hb_graph_feed(hb_graph_t *self, const AVFrame *frame, hb_error_t *error);
 
 /* The next result, which must be due. The caller frees it. */
-hb_status_t hb_graph_take(hb_graph_t *graph, AVFrame **frame, hb_error_t *error);
+hb_status_t hb_graph_take(hb_graph_t *self, AVFrame **frame, hb_error_t *error);
 
 void hb_graph_close(hb_graph_t **graph);
 

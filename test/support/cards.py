@@ -35,7 +35,8 @@ def raw_input(clips, data, size, pixel_format, frames):
 
 
 def to_yuv(pixel_format="yuv420p", matrix="bt709", levels="tv"):
-    return f"scale=out_color_matrix={matrix}:out_range={levels}:flags=accurate_rnd+full_chroma_int,format={pixel_format}"
+    return (f"scale=out_color_matrix={matrix}:out_range={levels}:flags=accurate_rnd+full_chroma_int,"
+            f"format={pixel_format}")
 
 
 def card(clips, filters=to_yuv(), encoding=EXACT_H264_709, size=(320, 180), frames=3, container="mp4"):
@@ -46,7 +47,7 @@ def card(clips, filters=to_yuv(), encoding=EXACT_H264_709, size=(320, 180), fram
 def joined(clips, *parts):
     """One stream from clips in container="h264", whose headers all stay in it."""
     stream = clips.holding(b"".join(part.read_bytes() for part in parts), "h264")
-    return clips.make("-r", 25, "-i", stream, "-c", "copy", container="ts" if len(parts) > 1 else "mp4")
+    return clips.make("-r", 25, "-i", stream, "-c", "copy", container="ts")
 
 
 def with_matrix(clips, mp4, a, b, c, d):
