@@ -179,8 +179,14 @@ def test_real_hdr_is_close_to_zimg_and_tonemap(shared_media, clips, transcode, n
     theirs = media.frames(source, f"trim=end_frame=1,zscale={width}:{height}:filter=bicubic,"
                           "zscale=t=linear:npl=203:agamma=0,format=gbrpf32le,zscale=p=bt709,"
                           "tonemap=mobius:desat=0:peak=4.93,zscale=t=bt709:m=bt709:r=limited,format=yuv420p")
-    for ours, plane in zip(media.frames(output), theirs):
-        assert media.psnr(ours[0], plane[0]) > 30
+    ours = media.frames(output)
+
+    # The two curves roll highlights off differently, and both leave what is darker alone.
+    darker = theirs.y[0] < 120
+    assert darker.mean() > 0.05
+    scores = [media.psnr(ours.y[0][darker], theirs.y[0][darker]), media.psnr(ours.cb[0], theirs.cb[0]),
+              media.psnr(ours.cr[0], theirs.cr[0])]
+    assert min(scores) > 40, scores
 
 
 def test_dolby_vision_without_a_viewable_base_layer_is_refused(clips, downshift, tmp_path):

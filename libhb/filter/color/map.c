@@ -14,6 +14,10 @@
 #define CURVE_STEPS 1024
 #define MAX_LIGHT   64.0F
 
+/* A primary that is negative by less than this share of the luminance is just clipped. The nodes next to the gamut's
+ * edge would otherwise be paler, and tint the colours inside it. */
+#define GAMUT_MARGIN 0.1F
+
 typedef struct curve {
     float at[CURVE_STEPS + 2];
 } curve_t;
@@ -142,9 +146,10 @@ static inline hb_triple_t mix(hb_triple_t rgb, float gain, float grey)
 static inline hb_triple_t into_gamut(hb_triple_t rgb, hb_triple_t weights)
 {
     const float least = HB_MIN(HB_MIN(rgb.v[0], rgb.v[1]), rgb.v[2]);
-    if (least >= 0)
+    const float grey = HB_MAX(hb_triple_dot(rgb, weights), 0.0F), allowed = -GAMUT_MARGIN * grey;
+    if (least >= allowed)
         return rgb;
-    const float grey = HB_MAX(hb_triple_dot(rgb, weights), 0.0F), kept = grey / (grey - least);
+    const float kept = (grey - allowed) / (grey - least);
     return mix(rgb, kept, grey * (1 - kept));
 }
 
