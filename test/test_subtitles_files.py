@@ -70,10 +70,10 @@ def test_what_is_left_out_is_named(add):
 
 
 def test_offset_language_and_default(add, tmp_path):
-    found, _ = add(srt(timed("abc")), "--srt-offset=-600", "--srt-lang", "jpn", "--srt-default")
+    found, _ = add(srt(timed("abc")), "--srt-offset=-600", "--srt-lang", "French", "--srt-default")
     assert found == [(0, 300, "b"), (400, 800, "c")]
     (stream,) = media.streams(tmp_path / "out.mkv", "subtitle")
-    assert (stream["tags"]["language"], stream["disposition"]["default"]) == ("jpn", 1)
+    assert (stream["tags"]["language"], stream["disposition"]["default"]) == ("fre", 1)
 
 
 def test_script(add, tmp_path):

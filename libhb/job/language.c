@@ -97,6 +97,12 @@ const char *hb_language_name(const char *code)
     return language ? language->name : code;
 }
 
+const char *hb_language_library_code(const char *code)
+{
+    const language_t *language = find(code);
+    return language && language->library_code[0] ? language->library_code : code;
+}
+
 bool hb_language_equal(const char *a, const char *b)
 {
     return strcmp(hb_language_name(a), hb_language_name(b)) == 0;

@@ -5,6 +5,7 @@
 #include "libhb/engine/subtitle/loading.h"
 #include "libhb/engine/subtitle/plan.h"
 #include "libhb/filter/typesetter.h"
+#include "libhb/job/language.h"
 
 #include <libavformat/avformat.h>
 #include <libavutil/avstring.h>
@@ -82,7 +83,10 @@ static hb_status_t add_track(hb_runner_t *runner, hb_subtitles_t *self, const hb
         .name = track->choice->name ? track->choice->name : track->source.name,
         .disposition = disposition_of(self, track),
     };
-    memcpy(output.language, track->source.language, sizeof output.language);
+    const char *language = track->source.language;
+    if (track->choice->path && self->context->job->mux == HB_MUX_MKV)
+        language = hb_language_library_code(language);
+    av_strlcpy(output.language, language, sizeof output.language);
 
     hb_work_t *feeder = NULL;
     hb_status_t status =
