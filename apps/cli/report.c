@@ -115,6 +115,10 @@ static void print_stats(FILE *stream, const json_t *root)
     const json_t *compute = json_object_get(root, "Compute");
     double frames = number(root, "Frames"), seconds = number(root, "Seconds");
     fprintf(stream, "\n%.0f frames in %.3f s, %.2f a second\n", frames, seconds, per(frames, seconds));
+    const json_t *segments = json_object_get(root, "Segments");
+    if (number(segments, "Count") > 1)
+        fprintf(stream, "%.0f segments, %.0f at once; %.0f from an earlier run\n", number(segments, "Count"),
+                number(segments, "Parallel"), number(segments, "Resumed"));
     if (text(compute, "Device")[0])
         print_text(stream, "OpenCL device: ", compute, "Device", "\n");
     print_stages(stream, json_object_get(root, "Stages"), frames);
