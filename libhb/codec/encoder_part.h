@@ -14,11 +14,10 @@ typedef enum hb_pass {
 /* Zeros mean the whole job in one pass, with the encoder's own choices. */
 typedef struct hb_encoder_part {
     int threads;
-    bool stitchable;  /* Its parameter sets must not depend on its pictures. */
-    int level;        /* The stream's; the encoder's own choice would follow the part's bit rate. */
-    bool omit_banner; /* The encoder's name and settings, which a stream needs once. */
-    bool quiet;       /* Warnings about the settings are left to another part. */
-    double vbv_fill;  /* How full the decoder's buffer is at the start, up to 1. */
+    bool stitchable; /* Its parameter sets must not depend on its pictures. */
+    int level;       /* The stream's; the encoder's own choice would follow the part's bit rate. */
+    bool continues;  /* Another part comes before it in the stream. */
+    double vbv_fill; /* How full the decoder's buffer is at the start, up to 1. */
     hb_pass_t pass;
     char *statistics; /* The file that a first pass writes and a second reads. */
     int bitrate_kbps; /* In place of the job's. */

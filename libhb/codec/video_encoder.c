@@ -167,8 +167,11 @@ static hb_status_t start_x264(video_encoder_t *self, const hb_job_video_t *video
                               const hb_encoder_part_t *part, hb_error_t *error)
 {
     x264_param_t param;
-    hb_status_t status = hb_x264_settings(video, format, part, &param, error);
+    hb_status_t status = hb_x264_settings(video, format, part, HB_LOG_DEBUG, &param, error);
     if (status == HB_OK) {
+        x264_zone_t opening;
+        if (part->continues || part->pass == HB_PASS_FIRST)
+            hb_x264_favor_first_picture(&param, &opening);
         param.pf_log = log_from_x264;
         param.p_log_private = self;
         self->x264 = x264_encoder_open(&param);
@@ -198,17 +201,25 @@ hb_status_t hb_video_encoder_open(const hb_job_video_t *video, const hb_video_fo
     hb_status_t status = start_x264(self, video, format, part, error);
     if (status == HB_OK)
         status = take_headers(self, codec, error);
-    if (part->omit_banner)
+    if (part->continues)
         self->banner_size = 0;
     return hb_work_opened(&self->work, status, work);
+}
+
+hb_status_t hb_video_encoder_check(const hb_job_video_t *video, const hb_video_format_t *format, hb_error_t *error)
+{
+    x264_param_t param = { 0 };
+    hb_status_t status = hb_x264_settings(video, format, &(hb_encoder_part_t){ 0 }, HB_LOG_WARNING, &param, error);
+    x264_param_cleanup(&param);
+    return status;
 }
 
 hb_status_t hb_video_encoder_probe(const hb_job_video_t *video, const hb_video_format_t *format,
                                    AVCodecParameters *codec, hb_encoder_traits_t *traits, hb_error_t *error)
 {
     hb_work_t *work;
-    HB_TRY(hb_video_encoder_open(video, format, &(hb_encoder_part_t){ .threads = 1, .stitchable = true, .quiet = true },
-                                 NULL, codec, &work, error));
+    HB_TRY(hb_video_encoder_open(video, format, &(hb_encoder_part_t){ .threads = 1, .stitchable = true }, NULL, codec,
+                                 &work, error));
     x264_param_t param;
     x264_encoder_parameters(((video_encoder_t *)work)->x264, &param);
     *traits = hb_x264_traits(&param);

@@ -13,6 +13,9 @@ hb_status_t hb_video_encoder_open(const hb_job_video_t *video, const hb_video_fo
                                   const hb_encoder_part_t *part, hb_tally_t *tally, AVCodecParameters *codec,
                                   hb_work_t **work, hb_error_t *error);
 
+/* Warns of doubtful settings, which the encoders of a job do not: there may be many, or none. */
+hb_status_t hb_video_encoder_check(const hb_job_video_t *video, const hb_video_format_t *format, hb_error_t *error);
+
 /* Tries the settings without encoding, and describes the stream that stitchable parts of it will make. */
 hb_status_t hb_video_encoder_probe(const hb_job_video_t *video, const hb_video_format_t *format,
                                    AVCodecParameters *codec, hb_encoder_traits_t *traits, hb_error_t *error);

@@ -178,7 +178,8 @@ static void fit_to_part(x264_param_t *param, const hb_job_video_t *video, const 
 }
 
 hb_status_t hb_x264_settings(const hb_job_video_t *video, const hb_video_format_t *format,
-                             const hb_encoder_part_t *part, x264_param_t *param, hb_error_t *error)
+                             const hb_encoder_part_t *part, hb_log_level_t notice, x264_param_t *param,
+                             hb_error_t *error)
 {
     if (x264_param_default_preset(param, video->preset, video->tune) < 0)
         return hb_fail(error, HB_ERR_INVALID, "x264 does not take preset '%s' with tune '%s'", video->preset,
@@ -188,7 +189,6 @@ hb_status_t hb_x264_settings(const hb_job_video_t *video, const hb_video_format_
     set_rate_control(param, video, format);
     param->b_repeat_headers = 0;
     param->i_threads = part->threads;
-    const hb_log_level_t notice = part->quiet ? HB_LOG_DEBUG : HB_LOG_WARNING;
     if (video->options)
         HB_TRY(apply_options(param, video->options, notice, error));
 
@@ -203,6 +203,15 @@ hb_status_t hb_x264_settings(const hb_job_video_t *video, const hb_video_format_
         HB_TRY(apply_level(param, video->level, notice, error));
     fit_to_part(param, video, part);
     return HB_OK;
+}
+
+void hb_x264_favor_first_picture(x264_param_t *param, x264_zone_t *zone)
+{
+    if (param->rc.i_rc_method != X264_RC_CRF || param->rc.psz_zones || param->rc.f_ip_factor <= 0)
+        return;
+    *zone = (x264_zone_t){ .f_bitrate_factor = param->rc.f_ip_factor };
+    param->rc.zones = zone;
+    param->rc.i_zones = 1;
 }
 
 hb_encoder_traits_t hb_x264_traits(const x264_param_t *param)

@@ -16,6 +16,13 @@ hb_progress_t hb_meter_update(hb_meter_t *meter, hb_meter_reading_t now)
     if (meter->length_us > 0)
         progress.fraction = HB_MIN(1, (double)now.encoded_us / (double)meter->length_us);
 
+    /* A segment that starts again takes back what it had counted. */
+    if (now.pass == meter->latest.pass) {
+        progress.fraction = HB_MAX(progress.fraction, meter->latest.fraction);
+        progress.frames = HB_MAX(progress.frames, meter->latest.frames);
+    }
+    meter->latest = progress;
+
     /* The rates are of this run's work alone. */
     const int64_t left_us = HB_MAX(0, meter->length_us - now.encoded_us);
     now.frames -= now.resumed_frames;

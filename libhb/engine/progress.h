@@ -16,6 +16,7 @@ typedef struct hb_meter_reading {
 
 typedef struct hb_meter {
     int64_t length_us;
+    hb_progress_t latest;
     hb_meter_reading_t first; /* With a frame out: the time before that is an encoder filling up, not its pace. */
     hb_meter_reading_t recent[HB_METER_WINDOW];
     int64_t count; /* Of readings since the first. */

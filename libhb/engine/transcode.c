@@ -58,6 +58,7 @@ static hb_status_t add_muxer(hb_transcode_t *self, const hb_outputs_t *outputs, 
 
 static hb_status_t add_video(hb_transcode_t *self, hb_outputs_t *outputs, hb_error_t *error)
 {
+    HB_TRY(hb_video_encoder_check(&self->context.job->video, &self->context.video, error));
     HB_TRY(hb_segments_open(&self->context, self->destination, &self->segments, error));
     if (self->segments)
         return hb_segments_add_joiner(self->segments, self->runner, outputs, error);
@@ -155,8 +156,12 @@ hb_status_t hb_transcode_run(hb_transcode_t *self, hb_error_t *error)
 
     report_progress(self, &meter, false);
     HB_TRY(hb_team_start(self->context.team, self->runner, error));
-    while (!hb_runner_ends_within(self->runner, PROGRESS_INTERVAL_NS))
+    while (!hb_runner_ends_within(self->runner, PROGRESS_INTERVAL_NS)) {
+        /* Stopping can take longer than a client that was interrupted will wait. */
+        if (self->segments && hb_team_status(self->context.team, error) != HB_OK)
+            hb_segments_say_where(self->segments);
         report_progress(self, &meter, false);
+    }
     hb_status_t status = hb_team_wait(self->context.team, self->runner, error);
     self->seconds = (double)(hb_clock_ns() - start_ns) / HB_NS_PER_SECOND;
     if (status == HB_OK)

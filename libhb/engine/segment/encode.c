@@ -3,6 +3,7 @@
 #include "libhb/base/hash.h"
 #include "libhb/base/log.h"
 #include "libhb/engine/segment/statistics.h"
+#include "libhb/engine/segment/writer.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +11,19 @@
 /* A filter may need the frame before the segment, and a keyframe may be damaged or only a recovery point. Decoding then
  * starts this much earlier, and at last from the start of the file. */
 static const int64_t run_ups_us[] = { 0, 5000, 2000000, 30000000, HB_TIME_END };
+
+/* x264 steers the decoder's buffer towards half full, so that is about how the segment before will leave it. */
+#define VBV_FILL_AT_JOIN 0.5
+
+/* One try at a segment. */
+typedef struct attempt {
+    const hb_segment_setup_t *setup;
+    const hb_segment_task_t *task;
+    hb_video_part_t part;
+    size_t run_up; /* In run_ups_us. */
+    hb_segment_file_t *file;
+    hb_segment_ending_t ending;
+} attempt_t;
 
 static char *file_path(const hb_segment_setup_t *setup, const hb_segment_task_t *task)
 {
@@ -67,87 +81,108 @@ static hb_status_t check_parameter_sets(const hb_segment_setup_t *setup, const h
                    "with these settings x264 makes segments that cannot be joined; use --no-segments");
 }
 
-static hb_status_t assemble(const hb_segment_setup_t *setup, const hb_segment_task_t *task, const hb_video_part_t *part,
-                            hb_segment_file_t *file, hb_runner_t *runner, hb_error_t *error)
+static hb_status_t assemble(attempt_t *attempt, hb_runner_t *runner, hb_error_t *error)
 {
     hb_outputs_t outputs = { 0 };
-    HB_TRY(hb_add_video_pipeline(runner, setup->context, part, &outputs, error));
+    HB_TRY(hb_add_video_pipeline(runner, attempt->setup->context, &attempt->part, &outputs, error));
     hb_pipeline_t pipeline = { runner, outputs.ends[0] };
-    hb_status_t status = check_parameter_sets(setup, task, outputs.tracks[0].codec, error);
+    hb_status_t status = check_parameter_sets(attempt->setup, attempt->task, outputs.tracks[0].codec, error);
     hb_outputs_clear(&outputs);
     HB_TRY(status);
 
     hb_work_t *writer;
-    HB_TRY(hb_segment_writer_open(file, &writer, error));
+    HB_TRY(hb_segment_writer_open(attempt->file, &attempt->ending, &writer, error));
     return hb_pipeline_append(&pipeline, HB_PACKET_FIFO, writer, error);
 }
 
-static hb_status_t run_pipeline(const hb_segment_setup_t *setup, const hb_segment_task_t *task,
-                                const hb_video_part_t *part, hb_segment_file_t *file, hb_error_t *error)
+static hb_status_t run_attempt(attempt_t *attempt, const char *path, hb_error_t *error)
 {
+    hb_tally_reset(attempt->part.tally);
+    attempt->ending = (hb_segment_ending_t){ 0 };
+    hb_segment_file_close(&attempt->file);
+    HB_TRY(hb_segment_file_create(path, file_key(attempt->setup, attempt->task), &attempt->file, error));
+
+    hb_team_t *team = attempt->setup->context->team;
     hb_runner_t *runner = hb_runner_create();
-    hb_status_t status = runner ? assemble(setup, task, part, file, runner, error) : hb_fail_memory(error);
+    hb_status_t status = runner ? assemble(attempt, runner, error) : hb_fail_memory(error);
     if (status == HB_OK)
-        status = hb_team_start(setup->context->team, runner, error);
+        status = hb_team_start(team, runner, error);
     if (status == HB_OK)
-        status = hb_team_wait(setup->context->team, runner, error);
+        status = hb_team_wait(team, runner, error);
     hb_runner_close(&runner);
     return status;
 }
 
-static hb_status_t try_encoding(const hb_segment_setup_t *setup, const hb_segment_task_t *task,
-                                const hb_video_part_t *part, hb_segment_summary_t *summary, hb_error_t *error)
+/* Prepares another try, if this one's result will not do. */
+static bool amend_attempt(attempt_t *attempt)
 {
-    char *path = file_path(setup, task);
-    hb_segment_file_t *file = NULL;
-    hb_status_t status =
-        path ? hb_segment_file_create(path, file_key(setup, task), &file, error) : hb_fail_memory(error);
-    if (status == HB_OK)
-        status = run_pipeline(setup, task, part, file, error);
-
-    if (status == HB_OK && !part->tally->started_late) {
-        uint64_t statistics_hash = task->pass == HB_PASS_FIRST ? hb_statistics_hash(part->encoder.statistics) : 0;
-        status = hb_segment_file_finish(file, part->tally->glitches, statistics_hash, error);
-        *summary = hb_segment_file_summary(file);
+    const hb_segment_task_t *task = attempt->task;
+    hb_video_part_t *part = &attempt->part;
+    if (part->tally->started_late && attempt->run_up + 1 < HB_COUNT(run_ups_us)) {
+        hb_log(HB_LOG_VERBOSE, "segment %d has to be decoded from further back", task->segment.index);
+        part->run_up_us = run_ups_us[++attempt->run_up];
+        return true;
     }
-    hb_segment_file_close(&file);
-    free(path);
-    return status;
+
+    /* A second pass takes its picture types from the first. */
+    if (hb_ending_spoils_join(&attempt->ending) && !task->segment.is_last && task->pass != HB_PASS_SECOND &&
+        part->extra_keyframe == 0 && attempt->ending.last_other_pts > 0) {
+        hb_log(HB_LOG_VERBOSE, "segment %d is encoded again: it ends as the next begins", task->segment.index);
+        part->extra_keyframe = attempt->ending.last_other_pts;
+        return true;
+    }
+    return false;
+}
+
+static hb_status_t encode_to_file(attempt_t *attempt, const char *path, hb_segment_summary_t *summary,
+                                  hb_error_t *error)
+{
+    do
+        HB_TRY(run_attempt(attempt, path, error));
+    while (amend_attempt(attempt));
+
+    const hb_video_part_t *part = &attempt->part;
+    uint64_t statistics_hash = 0;
+    if (attempt->task->pass == HB_PASS_FIRST) {
+        HB_TRY(hb_statistics_check(part->encoder.statistics, part->tally->frames, error));
+        statistics_hash = hb_statistics_hash(part->encoder.statistics);
+    }
+    HB_TRY(hb_segment_file_finish(attempt->file, part->tally->glitches, statistics_hash, error));
+    *summary = hb_segment_file_summary(attempt->file);
+    return HB_OK;
+}
+
+double hb_segment_vbv_fill(const hb_segment_setup_t *setup, const hb_segment_task_t *task)
+{
+    if (task->vbv_fill > 0)
+        return task->vbv_fill;
+    return task->segment.index > 0 ? VBV_FILL_AT_JOIN : setup->traits.vbv_fill;
 }
 
 hb_status_t hb_segment_encode(const hb_segment_setup_t *setup, const hb_segment_task_t *task, hb_tally_t *tally,
                               hb_segment_summary_t *summary, hb_error_t *error)
 {
-    char *statistics = hb_segment_statistics_path(setup, task);
-    if (!statistics)
-        return hb_fail_memory(error);
-    hb_video_part_t part = {
+    char *path = file_path(setup, task), *statistics = hb_segment_statistics_path(setup, task);
+    attempt_t attempt = { .setup = setup, .task = task };
+    attempt.part = (hb_video_part_t){
         .span = task->segment.span,
-        .extra_keyframe = task->extra_keyframe,
         .decoder_threads = setup->decoder_threads,
         .tally = tally,
         .encoder = {
             .threads = setup->encoder_threads,
             .stitchable = true,
             .level = setup->traits.level,
-            .omit_banner = task->segment.index > 0,
-            .quiet = task->segment.index > 0 || task->pass == HB_PASS_SECOND,
-            .vbv_fill = task->vbv_fill,
+            .continues = task->segment.index > 0,
+            .vbv_fill = hb_segment_vbv_fill(setup, task),
             .pass = task->pass,
             .statistics = statistics,
             .bitrate_kbps = task->bitrate_kbps,
         },
     };
 
-    hb_status_t status = HB_OK;
-    for (size_t i = 0; i < HB_COUNT(run_ups_us); i++) {
-        part.run_up_us = run_ups_us[i];
-        hb_tally_reset(tally);
-        status = try_encoding(setup, task, &part, summary, error);
-        if (status != HB_OK || !tally->started_late)
-            break;
-        hb_log(HB_LOG_VERBOSE, "segment %d has to be decoded from further back", task->segment.index);
-    }
+    hb_status_t status = path && statistics ? encode_to_file(&attempt, path, summary, error) : hb_fail_memory(error);
+    hb_segment_file_close(&attempt.file);
     free(statistics);
+    free(path);
     return status;
 }

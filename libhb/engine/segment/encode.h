@@ -21,10 +21,7 @@ typedef struct hb_segment_task {
     hb_segment_t segment;
     hb_pass_t pass;
     int bitrate_kbps; /* The segment's share, in a second pass. */
-
-    /* For a segment that is encoded again to mend a join; zeros otherwise. */
-    double vbv_fill;
-    int64_t extra_keyframe;
+    double vbv_fill;  /* For a segment that is encoded again to mend a join; 0 otherwise. */
 } hb_segment_task_t;
 
 /* HB_ERR_INCOMPLETE unless the task's file is there, whole, and made from this source with these settings. */
@@ -34,6 +31,9 @@ hb_status_t hb_segment_verify(const hb_segment_setup_t *setup, const hb_segment_
 
 hb_status_t hb_segment_open(const hb_segment_setup_t *setup, const hb_segment_task_t *task, hb_segment_file_t **file,
                             hb_error_t *error);
+
+/* How full the task's encoder takes the decoder's buffer to be at its start. */
+double hb_segment_vbv_fill(const hb_segment_setup_t *setup, const hb_segment_task_t *task);
 
 /* `tally` must be the segment's own. */
 hb_status_t hb_segment_encode(const hb_segment_setup_t *setup, const hb_segment_task_t *task, hb_tally_t *tally,

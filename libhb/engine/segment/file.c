@@ -1,8 +1,11 @@
 #include "libhb/engine/segment/file.h"
 
+#include "kernels/common.h"
 #include "libhb/base/destination.h"
+#include "libhb/base/error.h"
 #include "libhb/base/hash.h"
 
+#include <libavutil/common.h>
 #include <libavutil/intreadwrite.h>
 
 #include <errno.h>
@@ -224,26 +227,4 @@ hb_status_t hb_segment_file_verify(const char *path, uint64_t key, void (*visit)
     *summary = file->summary;
     hb_segment_file_close(&file);
     return status;
-}
-
-typedef struct writer {
-    hb_work_t work;
-    hb_segment_file_t *file;
-} writer_t;
-
-static hb_status_t write_input(hb_work_t *work, hb_buffer_t *input, hb_error_t *error)
-{
-    return hb_segment_file_write(((writer_t *)work)->file, input->packet, error);
-}
-
-hb_status_t hb_segment_writer_open(hb_segment_file_t *file, hb_work_t **work, hb_error_t *error)
-{
-    static const hb_work_class_t class = { .name = "segment writer", .work = write_input };
-
-    writer_t *self = hb_work_create(&class, sizeof *self);
-    if (!self)
-        return hb_fail_memory(error);
-    self->file = file;
-    *work = &self->work;
-    return HB_OK;
 }

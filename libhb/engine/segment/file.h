@@ -2,7 +2,7 @@
 #ifndef HB_ENGINE_SEGMENT_FILE_H
 #define HB_ENGINE_SEGMENT_FILE_H
 
-#include "libhb/work/work.h"
+#include <handbrake/status.h>
 
 #include <libavcodec/packet.h>
 
@@ -20,9 +20,6 @@ hb_status_t hb_segment_file_create(const char *path, uint64_t key, hb_segment_fi
 hb_status_t hb_segment_file_write(hb_segment_file_t *file, const AVPacket *packet, hb_error_t *error);
 hb_status_t hb_segment_file_finish(hb_segment_file_t *file, int64_t glitches, uint64_t companion_hash,
                                    hb_error_t *error);
-
-/* The work object that writes its input to `file`, which must outlive it. */
-hb_status_t hb_segment_writer_open(hb_segment_file_t *file, hb_work_t **work, hb_error_t *error);
 
 /* Both give HB_ERR_INCOMPLETE if the file is missing, damaged or has another key. Damage may show only at the end,
  * where *packet is NULL; the summary is valid from then on. */

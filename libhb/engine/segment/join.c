@@ -34,68 +34,45 @@ typedef struct joiner {
     int64_t first_pts;
 } joiner_t;
 
-/* What a segment would do to the stream. */
-typedef struct trial {
-    vbv_t vbv;
-    int keyframes;
-    bool ends_with_keyframe;
-    int64_t latest_times[2]; /* The last, and the one before. */
-} trial_t;
-
-static void try_packet(void *opaque, const AVPacket *packet)
+static void replay_packet(void *opaque, const AVPacket *packet)
 {
-    trial_t *trial = opaque;
-    vbv_t *vbv = &trial->vbv;
+    vbv_t *vbv = opaque;
     vbv->fill -= 8.0 * packet->size;
     vbv->ran_dry |= vbv->size > 0 && vbv->fill < 0;
     vbv->fill = HB_MIN(vbv->size, HB_MAX(0, vbv->fill) + vbv->rate * (double)packet->duration * vbv->seconds_per_tick);
-
-    trial->ends_with_keyframe = packet->flags & AV_PKT_FLAG_KEY;
-    trial->keyframes += trial->ends_with_keyframe;
-    trial->latest_times[1] = HB_MAX(trial->latest_times[1], HB_MIN(trial->latest_times[0], packet->pts));
-    trial->latest_times[0] = HB_MAX(trial->latest_times[0], packet->pts);
 }
 
-/* Changes the task so that another encode can mend what the trial found. False if there is nothing to mend. */
-static bool amend_task(joiner_t *self, const trial_t *trial)
+/* For a segment that ran the buffer dry. False if x264 did not take the buffer to be fuller than it was, and so would
+ * have done the same in one piece. */
+static bool lower_assumed_fill(joiner_t *self)
 {
     hb_segment_task_t *task = &self->task;
-    bool amended = false;
-
-    /* x264 numbers IDR pictures 0, 1, 0... and two in a row must differ. One a frame earlier takes the last's place. */
-    if (trial->ends_with_keyframe && trial->keyframes % 2 && !task->segment.is_last && !task->extra_keyframe) {
-        task->extra_keyframe = trial->latest_times[1];
-        amended = task->extra_keyframe > 0;
-    }
-
-    /* x264 took the buffer to be fuller than the segment before left it. */
-    double fill = self->vbv.size > 0 ? self->vbv.fill / self->vbv.size : 0;
-    if (trial->vbv.ran_dry && task->segment.index > 0 && (task->vbv_fill > 0 || fill < self->setup->traits.vbv_fill)) {
-        task->vbv_fill = HB_MAX(0.01, 0.9 * (task->vbv_fill > 0 ? task->vbv_fill : fill));
-        amended = true;
-    }
-    return amended;
+    const double fill = self->vbv.fill / self->vbv.size, assumed = hb_segment_vbv_fill(self->setup, task);
+    if (task->segment.index == 0 || (task->vbv_fill == 0 && fill >= assumed))
+        return false;
+    task->vbv_fill = HB_MAX(0.01, 0.9 * HB_MIN(fill, assumed));
+    return true;
 }
 
 static hb_status_t make_joinable(joiner_t *self, hb_segment_summary_t *summary, hb_error_t *error)
 {
     for (int attempt = 1;; attempt++) {
-        trial_t trial = { .vbv = self->vbv };
-        trial.vbv.ran_dry = false;
-        hb_status_t status = hb_segment_verify(self->setup, &self->task, try_packet, &trial, summary, error);
+        vbv_t after = self->vbv;
+        after.ran_dry = false;
+        hb_status_t status = hb_segment_verify(self->setup, &self->task, replay_packet, &after, summary, error);
         if (status != HB_OK && (status != HB_ERR_INCOMPLETE || attempt == MAX_ATTEMPTS))
             return HB_ERR_FAILED;
 
-        if (status == HB_OK && (attempt == MAX_ATTEMPTS || !amend_task(self, &trial))) {
-            if (trial.vbv.ran_dry && !self->vbv.ran_dry)
+        if (status == HB_OK && (!after.ran_dry || attempt == MAX_ATTEMPTS || !lower_assumed_fill(self))) {
+            if (after.ran_dry && !self->vbv.ran_dry)
                 hb_log(HB_LOG_WARNING, "x264 could not keep to the VBV limits; a player bound by them may stall");
-            trial.vbv.ran_dry |= self->vbv.ran_dry;
-            self->vbv = trial.vbv;
+            after.ran_dry |= self->vbv.ran_dry;
+            self->vbv = after;
             return HB_OK;
         }
 
         hb_log(HB_LOG_VERBOSE, "segment %d is encoded again: %s", self->task.segment.index,
-               status == HB_OK ? "it would spoil a join" : error->message);
+               status == HB_OK ? "it would run the VBV buffer dry" : error->message);
         hb_tally_t tally = { 0 };
         HB_TRY(hb_segment_encode(self->setup, &self->task, &tally, summary, error));
     }

@@ -2,13 +2,28 @@
 
 #include "libhb/base/error.h"
 #include "libhb/base/hash.h"
+#include "libhb/engine/subtitle/subtitles.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 /* To be raised only by a release that makes other pictures from the same job. */
 #define PICTURE_REVISION 1
+
+uint64_t hb_hash_file(uint64_t previous, const char *path)
+{
+    uint64_t hash = previous;
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return hash;
+    uint8_t block[16384];
+    for (size_t size; (size = fread(block, 1, sizeof block, file)) > 0;)
+        hash = hb_hash(hash, block, size);
+    fclose(file);
+    return hash;
+}
 
 static uint64_t hash_source(uint64_t hash, const hb_context_t *context)
 {
@@ -39,18 +54,21 @@ static uint64_t hash_source(uint64_t hash, const hb_context_t *context)
     return hb_hash(hash, video->track.codec->extradata, video->track.codec->extradata_size);
 }
 
-/* Subtitles may be burned in, by the container's choice too, and the video's packets say nothing of them: for those,
- * size and date stand in. */
-static uint64_t hash_subtitle_files(uint64_t hash, const hb_job_t *job)
+/* The video's packets say nothing of subtitles that are burned in. A file of them is small enough to read; for those in
+ * the source, its size and date stand in. */
+static uint64_t hash_burned_subtitles(uint64_t hash, const hb_context_t *context)
 {
-    for (int i = 0; i < job->subtitle_count; i++) {
-        hash = hb_hash_number(hash, job->mux);
-        struct stat file;
-        if (stat(job->subtitles[i].path ? job->subtitles[i].path : job->source, &file) == 0)
-            hash = hb_hash_number(hb_hash_number(hb_hash_number(hash, file.st_size), file.st_mtim.tv_sec),
-                                  file.st_mtim.tv_nsec);
-    }
-    return hash;
+    const hb_subtitle_track_t *track = context->subtitles ? context->subtitles->burned : NULL;
+    if (!track)
+        return hash;
+    hash = hb_hash_number(hash, track - context->subtitles->tracks);
+    if (track->choice->path)
+        return hb_hash_file(hash, track->choice->path);
+
+    struct stat source = { 0 };
+    stat(context->job->source, &source);
+    return hb_hash_number(hb_hash_number(hb_hash_number(hash, source.st_size), source.st_mtim.tv_sec),
+                          source.st_mtim.tv_nsec);
 }
 
 hb_status_t hb_job_resume_key(const hb_context_t *context, const AVCodecParameters *output, uint64_t *key,
@@ -63,6 +81,6 @@ hb_status_t hb_job_resume_key(const hb_context_t *context, const AVCodecParamete
     free(settings);
 
     hash = hb_hash(hash, output->extradata, output->extradata_size);
-    *key = hash_subtitle_files(hash_source(hash, context), context->job);
+    *key = hash_burned_subtitles(hash_source(hash, context), context);
     return HB_OK;
 }

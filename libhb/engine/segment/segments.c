@@ -25,6 +25,7 @@ struct hb_segments {
     hb_planner_t *planner;
     hb_segment_t opening; /* Planned before the start, to see what kind of job this is. */
     int tasks_given;
+    bool has_said_where;
 
     first_pass_t *first_passes;
     hb_demand_t total_demand;
@@ -95,6 +96,8 @@ static hb_status_t claim_store(hb_segments_t *self, const hb_destination_t *dest
     HB_TRY(hb_store_claim(setup->store, job->execution.resume, &record, error));
     if (hb_store_has_segments(setup->store))
         hb_log(HB_LOG_INFO, "Resuming from the segments in %s", setup->store->folder);
+    else if (setup->store->lasting) /* A run that is killed has no chance to say so. */
+        hb_log(HB_LOG_INFO, "Segments: kept in %s until the job is done", setup->store->folder);
 
     self->parallel = self->progress.parallel = budget.parallel;
     setup->encoder_threads = record.encoder_threads;
@@ -244,14 +247,29 @@ hb_segments_progress_t hb_segments_progress(hb_segments_t *self)
     return progress;
 }
 
+static bool is_worth_keeping(const hb_store_t *store)
+{
+    return store && store->lasting && hb_store_has_segments(store);
+}
+
+void hb_segments_say_where(hb_segments_t *self)
+{
+    const hb_store_t *store = self->setup.store;
+    if (self->has_said_where || !is_worth_keeping(store))
+        return;
+    self->has_said_where = true;
+    hb_log(HB_LOG_INFO, "The finished segments are kept in %s; the same job will go on from them", store->folder);
+}
+
 void hb_segments_finish(hb_segments_t *self, bool keep)
 {
-    end_pass(self);
-    hb_store_t *store = self->setup.store;
-    keep = keep && store && store->lasting && hb_store_has_segments(store);
+    /* Both before and after the wait, which may be long, and in which the first segment may be finished. */
     if (keep)
-        hb_log(HB_LOG_INFO, "The finished segments are kept in %s; the same job will go on from them", store->folder);
-    hb_store_close(&self->setup.store, keep);
+        hb_segments_say_where(self);
+    end_pass(self);
+    if (keep)
+        hb_segments_say_where(self);
+    hb_store_close(&self->setup.store, keep && is_worth_keeping(self->setup.store));
 }
 
 void hb_segments_close(hb_segments_t **segments)

@@ -26,6 +26,9 @@ typedef struct hb_segments_progress {
 /* From any thread. */
 hb_segments_progress_t hb_segments_progress(hb_segments_t *segments);
 
+/* Tells the user, once, where the finished segments of a job that is stopping are kept. */
+void hb_segments_say_where(hb_segments_t *segments);
+
 /* Waits for the encoders, so after a failure the team must know of it. Finished segments are kept for another run if
  * `keep` is set, and the user is told where. */
 void hb_segments_finish(hb_segments_t *segments, bool keep);

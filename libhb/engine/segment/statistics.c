@@ -2,7 +2,7 @@
 
 #include "kernels/common.h"
 #include "libhb/base/error.h"
-#include "libhb/base/hash.h"
+#include "libhb/engine/segment/key.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -10,24 +10,27 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
-static uint64_t hash_file(uint64_t hash, const char *path)
+typedef struct tree_path {
+    char text[PATH_MAX + sizeof ".mbtree"];
+} tree_path_t;
+
+typedef struct totals {
+    int64_t frames, references;
+    double fixed_bits, elastic_bits;
+} totals_t;
+
+static tree_path_t tree_path(const char *path)
 {
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return hash;
-    uint8_t block[16384];
-    for (size_t size; (size = fread(block, 1, sizeof block, file)) > 0;)
-        hash = hb_hash(hash, block, size);
-    fclose(file);
-    return hash;
+    tree_path_t tree;
+    snprintf(tree.text, sizeof tree.text, "%s.mbtree", path);
+    return tree;
 }
 
 uint64_t hb_statistics_hash(const char *path)
 {
-    char tree[PATH_MAX + sizeof ".mbtree"];
-    snprintf(tree, sizeof tree, "%s.mbtree", path);
-    return hash_file(hash_file(0, path), tree);
+    return hb_hash_file(hb_hash_file(0, path), tree_path(path).text);
 }
 
 static double field(const char *line, const char *name)
@@ -36,20 +39,47 @@ static double field(const char *line, const char *name)
     return found ? strtod(found + strlen(name), NULL) : 0;
 }
 
-hb_status_t hb_statistics_read(const char *path, hb_demand_t *demand, hb_error_t *error)
+static hb_status_t read_totals(const char *path, totals_t *totals, hb_error_t *error)
 {
     FILE *file = fopen(path, "re");
     if (!file)
         return hb_fail(error, HB_ERR_FAILED, "cannot read the first pass's statistics in %s: %s", path,
                        strerror(errno));
 
-    demand->fixed_bits = demand->elastic_bits = 0;
+    *totals = (totals_t){ 0 };
     char line[4096];
     while (fgets(line, sizeof line, file)) {
-        demand->fixed_bits += field(line, " misc:");
-        demand->elastic_bits += field(line, " tex:") + field(line, " mv:");
+        if (strncmp(line, "in:", 3) != 0 || !strchr(line, '\n'))
+            continue;
+        totals->frames++;
+        totals->references += !strstr(line, " type:b");
+        totals->fixed_bits += field(line, " misc:");
+        totals->elastic_bits += field(line, " tex:") + field(line, " mv:");
     }
     fclose(file);
+    return HB_OK;
+}
+
+hb_status_t hb_statistics_check(const char *path, int64_t frames, hb_error_t *error)
+{
+    totals_t totals;
+    HB_TRY(read_totals(path, &totals, error));
+
+    /* The tree, if there is one, has a record for each reference picture: a byte, and two for each macroblock. */
+    struct stat tree;
+    bool is_tree_whole = totals.references == 0 || stat(tree_path(path).text, &tree) != 0 ||
+                         tree.st_size % (2 * totals.references) == totals.references;
+    if (totals.frames == frames && is_tree_whole)
+        return HB_OK;
+    return hb_fail(error, HB_ERR_FAILED, "cannot write all of %s; is the disk full?", path);
+}
+
+hb_status_t hb_statistics_read(const char *path, hb_demand_t *demand, hb_error_t *error)
+{
+    totals_t totals;
+    HB_TRY(read_totals(path, &totals, error));
+    demand->fixed_bits = totals.fixed_bits;
+    demand->elastic_bits = totals.elastic_bits;
     return HB_OK;
 }
 

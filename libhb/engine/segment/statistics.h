@@ -16,6 +16,9 @@ typedef struct hb_demand {
 /* Of the file at `path` and the one that x264 keeps beside it. A missing file counts as empty. */
 uint64_t hb_statistics_hash(const char *path);
 
+/* x264 does not notice when the end of either file is lost to a full disk. */
+hb_status_t hb_statistics_check(const char *path, int64_t frames, hb_error_t *error);
+
 /* Sets all but the seconds. */
 hb_status_t hb_statistics_read(const char *path, hb_demand_t *demand, hb_error_t *error);
 

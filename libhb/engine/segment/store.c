@@ -9,6 +9,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,6 +20,7 @@
 #define RECORD_VERSION 1
 #define RECORD_NAME    "record.json"
 #define LOCK_NAME      "lock"
+#define PASSING_PREFIX ".downshift-work-"
 #define MAX_THREADS    1024
 
 /* Leaves room for the rest within a file name's 255 bytes. */
@@ -52,10 +54,10 @@ static char *lasting_folder(const hb_job_t *job, const hb_destination_t *destina
 }
 
 /* For an output that is a device or a pipe. /tmp is often memory, which a film would fill. */
-static char *passing_folder(const hb_job_t *job)
+static const char *passing_parent(const hb_job_t *job)
 {
     const char *parent = job->execution.work_dir ? job->execution.work_dir : getenv("TMPDIR");
-    return join(parent && *parent ? parent : "/var/tmp", ".downshift-XXXXXX");
+    return parent && *parent ? parent : "/var/tmp";
 }
 
 /* The functions that return bool leave the cause in errno. */
@@ -86,19 +88,55 @@ static bool make_folder(hb_store_t *self, const char *work_dir)
     return self->lasting ? mkdir(self->folder, 0700) == 0 || errno == EEXIST : mkdtemp(self->folder) != NULL;
 }
 
+/* Takes over `folder`, which may be NULL. */
+static hb_store_t *create_store(char *folder, bool lasting)
+{
+    hb_store_t *self = folder ? malloc(sizeof *self) : NULL;
+    if (self)
+        *self = (hb_store_t){ .folder = folder, .lock_fd = -1, .lasting = lasting };
+    else
+        free(folder);
+    return self;
+}
+
+/* A run writes its record only once it has the lock, so a free lock beside a record is a dead run's. */
+static bool is_abandoned(hb_store_t *self)
+{
+    char *path = join(self->folder, RECORD_NAME);
+    struct stat record;
+    bool is_ours = path && lstat(path, &record) == 0 && record.st_uid == geteuid();
+    free(path);
+    return is_ours && take_lock(self) && flock(self->lock_fd, LOCK_EX | LOCK_NB) == 0;
+}
+
+/* What a killed run left under a passing name, no other run would ever use or remove. */
+static void remove_abandoned(const char *parent)
+{
+    DIR *listing = opendir(parent);
+    if (!listing)
+        return;
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        if (fnmatch(PASSING_PREFIX "??????", entry->d_name, 0) != 0)
+            continue;
+        hb_store_t *store = create_store(join(parent, entry->d_name), false);
+        if (store)
+            hb_store_close(&store, !is_abandoned(store));
+    }
+    closedir(listing);
+}
+
 hb_status_t hb_store_open(const hb_job_t *job, const hb_destination_t *destination, hb_store_t **store,
                           hb_error_t *error)
 {
-    hb_store_t *self = malloc(sizeof *self);
+    if (destination->direct)
+        remove_abandoned(passing_parent(job));
+    hb_store_t *self = destination->direct ? create_store(join(passing_parent(job), PASSING_PREFIX "XXXXXX"), false)
+                                           : create_store(lasting_folder(job, destination), true);
     if (!self)
         return hb_fail_memory(error);
-    *self = (hb_store_t){ .lock_fd = -1, .lasting = !destination->direct };
-    self->folder = self->lasting ? lasting_folder(job, destination) : passing_folder(job);
 
     hb_status_t status = HB_OK;
-    if (!self->folder)
-        status = hb_fail_memory(error);
-    else if (make_folder(self, job->execution.work_dir) && take_lock(self))
+    if (make_folder(self, job->execution.work_dir) && take_lock(self))
         *store = self;
     else if (errno == EWOULDBLOCK)
         status = hb_fail(error, HB_ERR_STARTUP, "another run is writing %s; wait for it, or choose another name",
@@ -171,13 +209,13 @@ hb_status_t hb_store_claim(hb_store_t *self, bool resume, hb_resume_record_t *re
 
     hb_status_t status = HB_OK;
     hb_resume_record_t found;
-    if (resume && read_record(path, &found) && found.key == record->key) {
+    bool has_record = read_record(path, &found);
+    if (resume && has_record && found.key == record->key) {
         *record = found;
     } else {
         if (resume && hb_store_has_segments(self))
-            hb_log(HB_LOG_INFO,
-                   "Starting afresh: the source or the settings have changed since the segments in %s were made",
-                   self->folder);
+            hb_log(HB_LOG_INFO, "Starting afresh: the segments in %s %s", self->folder,
+                   has_record ? "are of another source or other settings" : "have no record that can be read");
         visit_files(self, "", true);
         status = write_record(path, record, error);
     }
