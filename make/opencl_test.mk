@@ -1,7 +1,7 @@
-# The library that tests preload to make OpenCL calls fail. No sanitizer: it is loaded before their run-time libraries.
+# The libraries that tests preload to make a driver's calls fail. No sanitizer: they are loaded before its run-time library.
 
-test-programs: $(BUILD)/test/opencl_faults.so
+test-programs: $(BUILD)/test/opencl_faults.so $(BUILD)/test/cuda_faults.so
 
-$(BUILD)/test/opencl_faults.so: test/support/opencl_faults.c make/config.mk
+$(BUILD)/test/%_faults.so: test/support/%_faults.c make/config.mk
 	@mkdir -p $(@D)
 	$(CC) $(BASE_CPPFLAGS) $(PACKAGE_CFLAGS) $(CPPFLAGS) -std=c11 -fPIC $(WARNINGS) $(CFLAGS) $(LDFLAGS) -shared -o $@ $< -ldl

@@ -58,6 +58,44 @@ int64_t hb_av_frame_duration(const AVFrame *frame)
 #endif
 }
 
+bool hb_av_frame_is_key(const AVFrame *frame)
+{
+#ifdef AV_FRAME_FLAG_KEY
+    return frame->flags & AV_FRAME_FLAG_KEY;
+#else
+    return frame->key_frame;
+#endif
+}
+
+void hb_av_carry_packet_numbers(AVCodecContext *context)
+{
+#ifdef AV_CODEC_FLAG_COPY_OPAQUE
+    context->flags |= AV_CODEC_FLAG_COPY_OPAQUE;
+#else
+    (void)context;
+#endif
+}
+
+void hb_av_number_packet(AVCodecContext *context, AVPacket *packet, int64_t number)
+{
+#ifdef AV_CODEC_FLAG_COPY_OPAQUE
+    (void)context;
+    packet->opaque = (void *)(intptr_t)number;
+#else
+    (void)packet;
+    context->reordered_opaque = number;
+#endif
+}
+
+int64_t hb_av_frame_packet_number(const AVFrame *frame)
+{
+#ifdef AV_CODEC_FLAG_COPY_OPAQUE
+    return (intptr_t)frame->opaque;
+#else
+    return frame->reordered_opaque;
+#endif
+}
+
 void hb_av_allow_threaded_callbacks(AVCodecContext *context)
 {
 #if LIBAVCODEC_VERSION_MAJOR >= 60

@@ -36,6 +36,13 @@ bool hb_av_frame_has_top_field_first(const AVFrame *frame);
 /* In the stream's time base; 0 if unknown. */
 int64_t hb_av_frame_duration(const AVFrame *frame);
 
+bool hb_av_frame_is_key(const AVFrame *frame);
+
+/* Has frames tell which packet they came from. Call the first before avcodec_open2(), the second before each send. */
+void hb_av_carry_packet_numbers(AVCodecContext *context);
+void hb_av_number_packet(AVCodecContext *context, AVPacket *packet, int64_t number);
+int64_t hb_av_frame_packet_number(const AVFrame *frame);
+
 /* Lets a decoder's threads call get_buffer2() themselves. */
 void hb_av_allow_threaded_callbacks(AVCodecContext *context);
 

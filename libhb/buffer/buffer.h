@@ -17,7 +17,8 @@ struct AVPacket;
 typedef struct hb_block {
     uint8_t *data; /* Aligned to HB_PICTURE_ALIGN. */
     size_t size;
-    void *handle; /* The allocator's own; NULL for ordinary host memory. */
+    void *handle;   /* The allocator's own; NULL for ordinary host memory. */
+    bool on_device; /* Then `data` is an address on a GPU, which the CPU must not read: see hb_compute_fetch(). */
 } hb_block_t;
 
 typedef struct hb_buffer hb_buffer_t;
@@ -47,8 +48,13 @@ hb_buffer_t *hb_buffer_from_frame(struct AVFrame *frame);
 /* A buffer with members of its own (to crop or retime) that shares the picture of `parent`, and keeps it alive. */
 hb_buffer_t *hb_buffer_view(hb_buffer_t *parent);
 
-/* The decoded frame behind a buffer or its view; NULL if there is none. */
+/* The decoded frame behind a buffer or its view; NULL if there is none. It has no planes if they are on a device. */
 const struct AVFrame *hb_buffer_frame(const hb_buffer_t *buffer);
+
+static inline bool hb_buffer_is_on_device(const hb_buffer_t *buffer)
+{
+    return buffer->block && buffer->block->on_device;
+}
 
 /* Copies what a filter's output inherits from its input: times, flags and colour. */
 void hb_buffer_copy_properties(hb_buffer_t *to, const hb_buffer_t *from);

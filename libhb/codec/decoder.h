@@ -2,14 +2,15 @@
 #ifndef HB_CODEC_DECODER_H
 #define HB_CODEC_DECODER_H
 
-#include "libhb/buffer/pool.h"
+#include "libhb/compute/compute.h"
 #include "libhb/job/title.h"
 #include "libhb/work/tally.h"
 #include "libhb/work/work.h"
 
-/* Pictures go into the allocator's memory where the codec allows. Every pointer must outlive the decoder. */
-hb_status_t hb_video_decoder_open(const hb_title_video_t *video, int threads, hb_allocator_t *allocator,
-                                  hb_tally_t *tally, hb_work_t **work, hb_error_t *error);
+/* Pictures go into the compute's memory where the codec allows, and those that hardware decodes stay on its device.
+ * `threads` is for software. Every pointer must outlive the decoder. */
+hb_status_t hb_video_decoder_open(const hb_title_video_t *video, int threads, hb_compute_t *compute, hb_tally_t *tally,
+                                  hb_work_t **work, hb_error_t *error);
 
 hb_status_t hb_audio_decoder_open(const hb_track_t *track, hb_tally_t *tally, hb_work_t **work, hb_error_t *error);
 

@@ -26,12 +26,22 @@ hb_status_t hb_decoding_open(hb_decoding_t *self, const hb_decoding_params_t *pa
     context->thread_type = params->threads > 0 ? FF_THREAD_FRAME | FF_THREAD_SLICE : FF_THREAD_SLICE;
     if (params->pool)
         hb_frame_memory_use(context, params->pool);
+    if (params->reorder_depth > context->has_b_frames)
+        context->has_b_frames = params->reorder_depth;
 
-    int code = avcodec_open2(context, codec, NULL);
+    int code = !params->set_up || params->set_up(params->opaque, context) ? avcodec_open2(context, codec, NULL)
+                                                                          : AVERROR_EXTERNAL;
     if (code == AVERROR(ENOMEM))
         return hb_fail_memory(error);
     return code >= 0 ? HB_OK
                      : hb_fail(error, HB_ERR_INVALID, "cannot decode its %s (%s): %s", kind, name, av_err2str(code));
+}
+
+static void note_error(hb_decoding_t *self, int code)
+{
+    self->glitches++;
+    if (!self->first_error)
+        self->first_error = code;
 }
 
 static hb_status_t receive_frames(hb_decoding_t *self, hb_frame_handler_t handler, void *opaque, hb_error_t *error)
@@ -53,7 +63,7 @@ static hb_status_t receive_frames(hb_decoding_t *self, hb_frame_handler_t handle
         if (code == AVERROR(EAGAIN) || code == AVERROR_EOF)
             break;
         errors++;
-        self->glitches++;
+        note_error(self, code);
     }
     return HB_OK;
 }
@@ -68,7 +78,8 @@ hb_status_t hb_decoding_feed(hb_decoding_t *self, const AVPacket *packet, hb_fra
     }
     if (code == AVERROR(ENOMEM))
         return hb_fail_memory(error);
-    self->glitches += code < 0 || (packet && (packet->flags & AV_PKT_FLAG_CORRUPT));
+    if (code < 0 || (packet && (packet->flags & AV_PKT_FLAG_CORRUPT)))
+        note_error(self, code < 0 ? code : AVERROR_INVALIDDATA);
 
     HB_TRY(receive_frames(self, handler, opaque, error));
     if (!packet)

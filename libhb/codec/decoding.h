@@ -10,12 +10,17 @@
 typedef struct hb_decoding {
     AVCodecContext *context;
     int64_t glitches; /* Packets refused and frames concealed, for the owner to collect. */
+    int first_error;  /* The AVERROR code of the first refusal; 0 if there has been none. */
 } hb_decoding_t;
 
 typedef struct hb_decoding_params {
     const hb_track_t *track;
-    int threads;     /* For whole frames at once; 0 decodes one at a time, so that the first comes soonest. */
-    hb_pool_t *pool; /* Optional: where pictures go, if the decoder lets us choose. Must outlive it. */
+    int threads;       /* For whole frames at once; 0 decodes one at a time, so that the first comes soonest. */
+    hb_pool_t *pool;   /* Optional: where pictures go, if the decoder lets us choose. Must outlive it. */
+    int reorder_depth; /* What an earlier decoder found the stream to need. */
+    /* Optional. Has the last word before the context is opened; false fails the opening. */
+    bool (*set_up)(void *opaque, AVCodecContext *context);
+    void *opaque;
 } hb_decoding_params_t;
 
 /* Takes over `frame`, whose pts is the decoder's best guess and may be AV_NOPTS_VALUE. */

@@ -4,10 +4,14 @@
 #include "libhb/base/thread.h"
 #include "libhb/compute/cpu_chain.h"
 #include "libhb/compute/opencl/device_chain.h"
+#include "libhb/compute/opencl/import.h"
 #include "libhb/compute/private.h"
 
 #include <assert.h>
 #include <stdlib.h>
+
+/* Once hardware decodes, software's last pictures are not worth compiling for. If they keep coming, they are. */
+#define PICTURES_TO_OUTLAST 48
 
 typedef struct flight {
     hb_buffer_t *input; /* Kept only while the device has the picture, for the CPU to redo it from. */
@@ -21,6 +25,7 @@ struct hb_chain {
     hb_cpu_chain_t cpu;
 
     bool device_asked_for, has_preparer;
+    int pictures_outlasted;
     pthread_t preparer;
     hb_cl_chain_t *_Atomic device; /* Set at most once, perhaps by the preparer. */
 
@@ -38,13 +43,26 @@ static void *prepare_device(void *argument)
     return NULL;
 }
 
-/* The automatic back end keeps the CPU at work while a thread loads the driver and compiles. */
-static void ask_for_device(hb_chain_t *chain)
+static bool wants_device(hb_chain_t *chain, const hb_buffer_t *input)
 {
-    if (chain->device_asked_for || !hb_compute_wants_device(chain->compute))
+    hb_compute_t *compute = chain->compute;
+    if (compute->backend != HB_BACKEND_AUTO || !hb_compute_expects_hardware(compute))
+        return hb_compute_wants_device(compute);
+    if (hb_buffer_is_on_device(input))
+        return hb_compute_working_device(compute) != NULL || !compute->start_tried;
+    chain->pictures_outlasted += compute->hardware->state == HB_HARDWARE_READY;
+    return chain->pictures_outlasted > PICTURES_TO_OUTLAST && hb_compute_wants_device(compute);
+}
+
+/* The automatic back end keeps the CPU at work while a thread loads the driver and compiles. */
+static void ask_for_device(hb_chain_t *chain, const hb_buffer_t *input)
+{
+    if (chain->device_asked_for || !wants_device(chain, input))
         return;
     chain->device_asked_for = true;
-    if (chain->compute->backend == HB_BACKEND_OPENCL) {
+    hb_cl_context_t *context = hb_compute_working_device(chain->compute);
+    if (chain->compute->backend == HB_BACKEND_OPENCL ||
+        (context && hb_cl_chain_is_compiled(context, &chain->sequence))) {
         prepare_device(chain);
         return;
     }
@@ -69,7 +87,9 @@ static hb_status_t get_output(hb_chain_t *chain, flight_t *flight, hb_error_t *e
 
 static hb_status_t run_on_cpu(hb_chain_t *chain, flight_t *flight, hb_error_t *error)
 {
-    hb_status_t status = get_output(chain, flight, error);
+    hb_status_t status = hb_compute_fetch(chain->compute, &flight->input, error);
+    if (status == HB_OK)
+        status = get_output(chain, flight, error);
     if (status == HB_OK)
         status = hb_cpu_chain_run(&chain->cpu, &flight->input->picture, &flight->output->picture, error);
     if (status != HB_OK)
@@ -111,6 +131,8 @@ hb_status_t hb_chain_open(hb_compute_t *compute, const hb_shape_t *input, const 
         hb_chain_close(&self);
         return hb_fail_memory(error);
     }
+    if (compute->backend == HB_BACKEND_AUTO && hb_compute_expects_hardware(compute))
+        hb_compute_warm_up(compute, input, steps, step_count);
     *chain = self;
     return HB_OK;
 }
@@ -120,6 +142,9 @@ static hb_status_t start(hb_chain_t *chain, hb_cl_chain_t *device, int lane, hb_
     flight_t *flight = &chain->flights[lane];
     if (device) {
         hb_cpu_chain_release(&chain->cpu);
+        if (hb_buffer_is_on_device(flight->input) &&
+            !hb_cl_can_import(chain->compute->context, chain->compute->hardware))
+            HB_TRY(hb_compute_fetch(chain->compute, &flight->input, error));
         HB_TRY(get_output(chain, flight, error));
         if (hb_cl_chain_start(device, lane, flight->input, flight->output))
             return HB_OK;
@@ -132,7 +157,7 @@ hb_status_t hb_chain_submit(hb_chain_t *chain, hb_buffer_t *input, hb_error_t *e
 {
     assert(chain->pending < chain->ring_size &&
            hb_shape_equal(&input->picture.shape, &chain->sequence.plans[0]->input));
-    ask_for_device(chain);
+    ask_for_device(chain, input);
 
     hb_cl_chain_t *device = working_device(chain);
     if (chain->pending == 0) {

@@ -1,6 +1,7 @@
 #include "kernels/cpu.h"
 #include "libhb/base/log.h"
 #include "libhb/base/thread.h"
+#include "libhb/compute/cuda/nvdec.h"
 #include "libhb/compute/opencl/memory.h"
 #include "libhb/compute/private.h"
 
@@ -128,14 +129,17 @@ hb_status_t hb_compute_open(const hb_job_compute_t *settings, hb_compute_t **com
     const int threads = hb_core_count();
     self->allocator = (hb_allocator_t){ .allocate = allocate_block, .release = release_block, .reuse = reuse_block };
     self->backend = settings->backend;
-    self->device = device;
+    self->device = self->named_device = device;
+    self->hw_decode = settings->hw_decode;
     pthread_mutex_init(&self->start_lock, NULL);
     self->cpu_flags = settings->backend == HB_BACKEND_C ? 0 : hb_cpu_flags();
     snprintf(self->cpu_description, sizeof self->cpu_description, "CPU (%s, %d thread%s)",
              hb_cpu_vectors(self->cpu_flags), threads, threads == 1 ? "" : "s");
     self->bands = hb_bands_create(threads);
     self->tables = hb_table_cache_create();
-    if (!self->bands || !self->tables) {
+    self->hardware =
+        hb_hardware_create(&hb_nvdec, settings->hw_decode == HB_HW_DECODE_NVDEC, &self->allocator, &self->counters);
+    if (!self->bands || !self->tables || !self->hardware) {
         hb_compute_close(&self);
         return hb_fail_memory(error);
     }
@@ -175,6 +179,10 @@ void hb_compute_close(hb_compute_t **compute)
     *compute = NULL;
     if (!self)
         return;
+    if (self->has_warmer)
+        pthread_join(self->warmer, NULL);
+    hb_sequence_clear(&self->warm_sequence);
+    hb_hardware_close(&self->hardware);
     hb_cl_context_t *context = self->context;
     hb_cl_context_close(&context);
     hb_bands_close(&self->bands);

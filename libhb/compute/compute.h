@@ -5,6 +5,7 @@
 
 #include "libhb/buffer/pool.h"
 #include "libhb/job/job.h"
+#include "libhb/job/title.h"
 
 #include <jansson.h>
 
@@ -20,6 +21,14 @@ void hb_compute_expect(hb_compute_t *compute, int64_t frames);
 
 /* Memory for pictures that a chain will read: mapped device memory while there is a device. */
 hb_allocator_t *hb_compute_allocator(hb_compute_t *compute);
+
+/* The hardware decoder for this source, or NULL if the job does without; call hb_compute_expect() first. The first call
+ * starts it: in the background, unless the job names it. */
+struct hb_hardware *hb_compute_hardware(hb_compute_t *compute, const hb_title_video_t *video);
+
+/* Replaces a reference to a picture on a device by a copy on the host, and leaves any other as it is. Closes it on
+ * failure. A chain takes either kind. */
+hb_status_t hb_compute_fetch(hb_compute_t *compute, hb_buffer_t **picture, hb_error_t *error);
 
 /* For the user: the device's name, or the CPU's instruction set and threads. Valid until hb_compute_close(). */
 const char *hb_compute_describe(hb_compute_t *compute);

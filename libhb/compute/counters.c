@@ -41,6 +41,9 @@ json_t *hb_counters_json(const hb_counters_t *counters, const char *device, unsi
         { "TableMisses", (json_int_t)tables.misses },
         { "TableUploads", counters->table_uploads },
         { "ProgramsBuilt", counters->programs_built },
+        { "ProgramsLoaded", counters->programs_loaded },
+        { "HardwareFrames", counters->hardware_frames },
+        { "HardwareDownloads", counters->hardware_downloads },
     };
 
     json_t *stats = json_pack("{ss? so}", "Device", device, "Kernels", kernels_json(counters, cpu_flags));

@@ -4,7 +4,9 @@
 
 #include "libhb/compute/bands.h"
 #include "libhb/compute/compute.h"
+#include "libhb/compute/hardware.h"
 #include "libhb/compute/opencl/context.h"
+#include "libhb/compute/sequence.h"
 
 struct hb_compute {
     hb_allocator_t allocator; /* First, so that the allocator is its owner. */
@@ -17,10 +19,25 @@ struct hb_compute {
     _Atomic int64_t expected_frames;
 
     pthread_mutex_t start_lock;
-    const hb_cl_device_t *device; /* NULL until the automatic back end has chosen. */
+    const hb_cl_device_t *named_device; /* By the settings; may be NULL. */
+    const hb_cl_device_t *device;       /* NULL until the automatic back end has chosen. */
     atomic_bool start_tried;
     hb_cl_context_t *_Atomic context; /* Set at most once. */
+
+    hb_hw_decode_t hw_decode;
+    hb_hardware_t *hardware;
+    atomic_bool warm_up_tried;
+    bool has_warmer;
+    pthread_t warmer;
+    hb_sequence_t warm_sequence;
 };
+
+/* Whether decoders have moved to hardware, or are about to. */
+bool hb_compute_expects_hardware(hb_compute_t *compute);
+
+/* While software still decodes pictures of this shape, starts the device on another thread and compiles the steps for
+ * what the hardware will give. Only the first call does anything. */
+void hb_compute_warm_up(hb_compute_t *compute, const hb_shape_t *input, const hb_step_t *steps, int step_count);
 
 /* Whether a chain should make itself ready for the device now. */
 bool hb_compute_wants_device(hb_compute_t *compute);

@@ -30,6 +30,7 @@ static hb_status_t get_copy(picture_filter_t *self, hb_pool_t *pool, const hb_sh
 /* Consumes `result`. */
 static hb_status_t emit(picture_filter_t *self, hb_buffer_t *result, hb_error_t *error)
 {
+    HB_TRY(hb_compute_fetch(self->params.compute, &result, error));
     const hb_video_format_t *output = self->params.output;
     const hb_shape_t whole = { result->picture.shape.format, output->width, output->height };
     result->color = output->color;
@@ -75,19 +76,28 @@ static hb_status_t prepare_for(picture_filter_t *self, const hb_picture_kind_t *
                          &self->chain, error);
 }
 
+static hb_status_t crop_fields(picture_filter_t *self, hb_buffer_t *input, hb_buffer_t **copy, hb_error_t *error)
+{
+    const hb_recipe_t *recipe = &self->recipe;
+    hb_buffer_t *on_host = hb_buffer_ref(input);
+    HB_TRY(hb_compute_fetch(self->params.compute, &on_host, error));
+    const hb_picture_t *whole = &on_host->picture;
+    const hb_picture_t columns = hb_picture_crop(whole, recipe->x, 0, recipe->view.width, whole->shape.height);
+    const hb_status_t status = get_copy(self, self->fields, &recipe->view, input, copy, error);
+    if (status == HB_OK)
+        hb_copy_fields(&columns, recipe->y, &(*copy)->picture);
+    hb_buffer_close(&on_host);
+    return status;
+}
+
 static hb_status_t crop(picture_filter_t *self, hb_buffer_t *input, hb_buffer_t **view, hb_error_t *error)
 {
     const hb_recipe_t *recipe = &self->recipe;
-    const hb_picture_t *whole = &input->picture;
-    if (recipe->by_field) {
-        const hb_picture_t columns = hb_picture_crop(whole, recipe->x, 0, recipe->view.width, whole->shape.height);
-        HB_TRY(get_copy(self, self->fields, &recipe->view, input, view, error));
-        hb_copy_fields(&columns, recipe->y, &(*view)->picture);
-        return HB_OK;
-    }
+    if (recipe->by_field)
+        return crop_fields(self, input, view, error);
     if (!(*view = hb_buffer_view(input)))
         return hb_fail_memory(error);
-    (*view)->picture = hb_picture_crop(whole, recipe->x, recipe->y, recipe->view.width, recipe->view.height);
+    (*view)->picture = hb_picture_crop(&input->picture, recipe->x, recipe->y, recipe->view.width, recipe->view.height);
     return HB_OK;
 }
 

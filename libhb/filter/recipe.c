@@ -164,9 +164,12 @@ void hb_recipe_make(hb_recipe_t *recipe, const hb_job_picture_t *picture, const 
     }
 
     /* Siting alone is no reason to resample: a picture that is only turned keeps every sample. */
-    if (scale.skip_x || scale.skip_y || view->width != scale.output.width || view->height != scale.output.height ||
-        scale.from.full_range != scale.to.full_range || !is_420(view->format, scale.output.format.depth) ||
-        (view->format.shift && !maps_color))
+    const bool resamples = scale.skip_x || scale.skip_y || view->width != scale.output.width ||
+                           view->height != scale.output.height || scale.from.full_range != scale.to.full_range ||
+                           !is_420(view->format, scale.output.format.depth);
+    if (!resamples)
+        scale.to = scale.from;
+    if (resamples || (view->format.shift && !maps_color))
         add_step(recipe, (hb_step_t){ HB_KERNEL_SCALE, .scale = scale });
     if (maps_color)
         add_step(recipe, (hb_step_t){ HB_KERNEL_COLOR, .color = hb_color_map_params(&recipe->color_map) });

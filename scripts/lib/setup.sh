@@ -11,7 +11,7 @@ packages_for() {
     run)
         echo gcc libc6-dev make pkg-config ffmpeg libavformat-dev libavcodec-dev libavfilter-dev libswscale-dev \
             libswresample-dev libavutil-dev libx264-dev libjansson-dev libxxhash-dev ocl-icd-opencl-dev pocl-opencl-icd \
-            libass-dev libuchardet-dev fonts-dejavu-core
+            libass-dev libuchardet-dev libffmpeg-nvenc-dev fonts-dejavu-core
         ;;
     bench)
         packages_for run

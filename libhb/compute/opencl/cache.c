@@ -9,6 +9,7 @@
 typedef struct hb_cl_cached {
     struct hb_cl_cached *next;
     const void *origin;
+    bool is_building;
     cl_program program;
     cl_mem table;
     char options[];
@@ -81,10 +82,29 @@ cl_program hb_cl_program(hb_cl_context_t *context, const hb_kernel_t *kernel, co
 {
     pthread_mutex_lock(&context->cache_lock);
     cached_t *entry = find_or_add(context, kernel, options);
-    if (entry && !entry->program)
-        entry->program = build(context, kernel, options);
+    while (entry && entry->is_building)
+        pthread_cond_wait(&context->built, &context->cache_lock);
+    cl_program program = entry ? entry->program : NULL;
+    if (entry && !program && !context->retired) {
+        entry->is_building = true;
+        pthread_mutex_unlock(&context->cache_lock);
+        program = build(context, kernel, options);
+        pthread_mutex_lock(&context->cache_lock);
+        entry->program = program;
+        entry->is_building = false;
+        pthread_cond_broadcast(&context->built);
+    }
     pthread_mutex_unlock(&context->cache_lock);
-    return entry ? entry->program : NULL;
+    return program;
+}
+
+bool hb_cl_has_program(hb_cl_context_t *context, const hb_kernel_t *kernel, const char *options)
+{
+    pthread_mutex_lock(&context->cache_lock);
+    const cached_t *entry = find_or_add(context, kernel, options);
+    const bool has_program = entry && entry->program;
+    pthread_mutex_unlock(&context->cache_lock);
+    return has_program;
 }
 
 cl_mem hb_cl_table(hb_cl_context_t *context, const hb_table_t *table)

@@ -4,6 +4,7 @@
 #include "libhb/base/thread.h"
 #include "libhb/compute/opencl/cache.h"
 #include "libhb/compute/opencl/errors.h"
+#include "libhb/compute/opencl/memory.h"
 
 #include <stdlib.h>
 #include <time.h>
@@ -40,7 +41,9 @@ hb_cl_context_t *hb_cl_context_open(const hb_cl_device_t *device, hb_counters_t 
     context->counters = counters;
     context->target.group_size = (int)HB_MIN(device->max_group_size, PREFERRED_GROUP_SIZE);
     pthread_mutex_init(&context->cache_lock, NULL);
+    pthread_cond_init(&context->built, NULL);
     pthread_mutex_init(&context->slab_lock, NULL);
+    pthread_mutex_init(&context->import.lock, NULL);
 
     const cl_context_properties properties[] = { CL_CONTEXT_PLATFORM, (cl_context_properties)device->platform_id, 0 };
     cl_int code;
@@ -56,6 +59,7 @@ void hb_cl_context_close(hb_cl_context_t **context)
     *context = NULL;
     if (!self)
         return;
+    hb_cl_free_idle_memory(self);
     if (self->map_queue) {
         HB_CL_CALL(self, clFinish, self->map_queue);
         clReleaseCommandQueue(self->map_queue);
@@ -63,7 +67,9 @@ void hb_cl_context_close(hb_cl_context_t **context)
     hb_cl_cache_clear(self);
     if (self->handle)
         clReleaseContext(self->handle);
+    pthread_mutex_destroy(&self->import.lock);
     pthread_mutex_destroy(&self->slab_lock);
+    pthread_cond_destroy(&self->built);
     pthread_mutex_destroy(&self->cache_lock);
     free(self);
 }

@@ -11,6 +11,8 @@
 
 #include <pthread.h>
 
+typedef cl_int (*hb_cl_hand_over_t)(cl_command_queue, cl_uint, const cl_mem *, cl_uint, const cl_event *, cl_event *);
+
 typedef struct hb_cl_context {
     const hb_cl_device_t *device;
     hb_counters_t *counters;
@@ -20,12 +22,21 @@ typedef struct hb_cl_context {
 
     /* Belong to cache.c. */
     pthread_mutex_t cache_lock;
+    pthread_cond_t built;
     struct hb_cl_cached *cache;
 
     /* Belong to memory.c. */
     pthread_mutex_t slab_lock;
     struct hb_cl_slab *slabs;
     cl_command_queue map_queue;
+
+    /* Belongs to import.c. */
+    struct {
+        pthread_mutex_t lock;
+        bool was_tested, works;
+        struct hb_hardware *hardware;
+        hb_cl_hand_over_t acquire, release;
+    } import;
 } hb_cl_context_t;
 
 /* `counters` must outlive it. */

@@ -1,5 +1,7 @@
 #include "libhb/compute/opencl/device_chain.h"
 
+#include "libhb/compute/opencl/cache.h"
+#include "libhb/compute/opencl/import.h"
 #include "libhb/compute/opencl/memory.h"
 #include "libhb/compute/opencl/step.h"
 
@@ -53,6 +55,32 @@ hb_cl_chain_t *hb_cl_chain_open(hb_cl_context_t *context, const hb_sequence_t *s
     return chain;
 }
 
+static const hb_kernel_t *describe(const hb_cl_context_t *context, const hb_sequence_t *sequence, int step,
+                                   hb_launch_list_t *list)
+{
+    const hb_kernel_t *kernel = hb_kernel_get(sequence->kernels[step]);
+    *list = (hb_launch_list_t){ 0 };
+    kernel->opencl.describe(sequence->plans[step], &context->target, list);
+    return kernel;
+}
+
+void hb_cl_chain_compile(hb_cl_context_t *context, const hb_sequence_t *sequence)
+{
+    /* Last first, so that it works beside a chain that is opening rather than waits for it. */
+    hb_launch_list_t list;
+    for (int i = sequence->count - 1; i >= 0; i--)
+        hb_cl_program(context, describe(context, sequence, i, &list), list.options);
+}
+
+bool hb_cl_chain_is_compiled(hb_cl_context_t *context, const hb_sequence_t *sequence)
+{
+    hb_launch_list_t list;
+    for (int i = 0; i < sequence->count; i++)
+        if (!hb_cl_has_program(context, describe(context, sequence, i, &list), list.options))
+            return false;
+    return true;
+}
+
 int hb_cl_chain_lanes(const hb_cl_chain_t *chain)
 {
     return chain->context->device->shares_memory ? SHARED_MEMORY_LANES : HB_CL_MAX_LANES;
@@ -86,15 +114,30 @@ static bool enqueue_download(hb_cl_context_t *context, lane_t *lane, const hb_cl
     return true;
 }
 
-/* Everything from the lane's input to the result in `output`. */
-static bool enqueue_steps(hb_cl_chain_t *chain, lane_t *lane, hb_block_t *output)
+static bool enqueue_input(hb_cl_context_t *context, lane_t *lane, const hb_buffer_t *input, hb_cl_picture_t *picture)
+{
+    if (hb_buffer_is_on_device(input)) {
+        cl_mem source = hb_cl_acquire(context, lane->queue, input->block);
+        return source && hb_cl_view(context, lane->queue, input, source, &lane->input, picture);
+    }
+    /* The input is sent even where memory is shared: a kernel may not read a buffer that is mapped for writing, and
+     * the decoder, which may still predict from the picture, needs it to stay mapped. */
+    const bool sent = hb_cl_upload(context, lane->queue, input, &lane->input);
+    *picture = lane->input;
+    return sent;
+}
+
+/* Everything from `input` to the result in `output`. */
+static bool enqueue_steps(hb_cl_chain_t *chain, lane_t *lane, const hb_buffer_t *input, hb_block_t *output)
 {
     hb_cl_context_t *context = chain->context;
+    hb_cl_picture_t picture;
+    if (!enqueue_input(context, lane, input, &picture))
+        return false;
     if (chain->temporary_size && !ensure_buffer(context, &lane->temporary, chain->temporary_size))
         return false;
 
     const bool in_place = hb_cl_block_is_shared(context, output);
-    hb_cl_picture_t picture = lane->input;
     for (int i = 0; i < chain->sequence->count; i++) {
         hb_cl_picture_t result = { .layout = hb_layout_for(&chain->sequence->plans[i]->output) };
         result.buffer = in_place && i == chain->sequence->count - 1
@@ -105,6 +148,8 @@ static bool enqueue_steps(hb_cl_chain_t *chain, lane_t *lane, hb_block_t *output
             return false;
         picture = result;
     }
+    if (hb_buffer_is_on_device(input) && !hb_cl_relinquish(context, lane->queue, input->block))
+        return false;
     return in_place ? hb_cl_block_map(context, lane->queue, output, &lane->done)
                     : enqueue_download(context, lane, &picture, output);
 }
@@ -113,11 +158,7 @@ bool hb_cl_chain_start(hb_cl_chain_t *chain, int index, const hb_buffer_t *input
 {
     hb_cl_context_t *context = chain->context;
     lane_t *lane = &chain->lanes[index];
-
-    /* The input is sent even where memory is shared: a kernel may not read a buffer that is mapped for writing, and
-     * the decoder, which may still predict from the picture, needs it to stay mapped. */
-    if (context->retired || !hb_cl_upload(context, lane->queue, input, &lane->input) ||
-        !enqueue_steps(chain, lane, output->block))
+    if (context->retired || !enqueue_steps(chain, lane, input, output->block))
         return false;
 
     /* Mapping may have moved the block. */

@@ -16,11 +16,15 @@ typedef struct hb_cl_chain hb_cl_chain_t;
 /* Compiles what the job has not compiled yet. `sequence` must outlive the chain. */
 hb_cl_chain_t *hb_cl_chain_open(hb_cl_context_t *context, const hb_sequence_t *sequence);
 
+/* Compiles ahead of a chain; and tells, without waiting, whether opening one would compile nothing. Thread-safe. */
+void hb_cl_chain_compile(hb_cl_context_t *context, const hb_sequence_t *sequence);
+bool hb_cl_chain_is_compiled(hb_cl_context_t *context, const hb_sequence_t *sequence);
+
 int hb_cl_chain_lanes(const hb_cl_chain_t *chain);
 
-/* Starts a picture in the lane of that index, which is idle. `output` has a block of hb_layout_for() the sequence's
- * output. Both buffers are the device's until hb_cl_chain_finish() succeeds or hb_cl_chain_drain() does, whatever this
- * returns. */
+/* Starts a picture in the lane of that index, which is idle. `input` may be on the device if hb_cl_can_import().
+ * `output` has a block of hb_layout_for() the sequence's output. Both buffers are the device's until
+ * hb_cl_chain_finish() succeeds or hb_cl_chain_drain() does, whatever this returns. */
 bool hb_cl_chain_start(hb_cl_chain_t *chain, int index, const hb_buffer_t *input, hb_buffer_t *output);
 
 /* Sleeps until the lane's picture is in its output. */

@@ -7,6 +7,9 @@
 #define SLAB_BYTES      (32 << 20)
 #define MAX_SLAB_BLOCKS 8
 
+/* About what one 4K pipeline gives back as it closes. */
+#define MAX_IDLE_BYTES (192 << 20)
+
 /* A mapped buffer, cut into blocks of one size. */
 typedef struct hb_cl_slab {
     struct hb_cl_slab *next;
@@ -83,6 +86,27 @@ bool hb_cl_block_allocate(hb_cl_context_t *context, hb_block_t *block)
     return slab != NULL;
 }
 
+/* Keeps the newest empty slabs, up to that size in all. */
+static void trim(hb_cl_context_t *context, size_t room)
+{
+    for (slab_t **link = &context->slabs; *link;) {
+        slab_t *slab = *link;
+        const size_t size = slab->used ? 0 : slab->block_size * slab->block_count;
+        if (slab->used || (slab->mapping && size <= room)) {
+            room -= size;
+            link = &slab->next;
+        } else {
+            *link = slab->next;
+            free_slab(context, slab);
+        }
+    }
+}
+
+void hb_cl_free_idle_memory(hb_cl_context_t *context)
+{
+    trim(context, 0);
+}
+
 void hb_cl_block_release(hb_cl_context_t *context, hb_block_t *block)
 {
     slab_t *slab = block->handle;
@@ -90,13 +114,8 @@ void hb_cl_block_release(hb_cl_context_t *context, hb_block_t *block)
 
     pthread_mutex_lock(&context->slab_lock);
     slab->used &= ~(1 << index);
-    if (slab->used == 0) {
-        slab_t **link = &context->slabs;
-        while (*link != slab)
-            link = &(*link)->next;
-        *link = slab->next;
-        free_slab(context, slab);
-    }
+    if (slab->used == 0)
+        trim(context, context->retired || context->device->shares_memory ? 0 : MAX_IDLE_BYTES);
     pthread_mutex_unlock(&context->slab_lock);
 }
 

@@ -9,6 +9,9 @@
 bool hb_cl_block_allocate(hb_cl_context_t *context, hb_block_t *block);
 void hb_cl_block_release(hb_cl_context_t *context, hb_block_t *block);
 
+/* Released memory is kept, up to a limit, for the job's next pipeline. This is for hb_cl_context_close(). */
+void hb_cl_free_idle_memory(hb_cl_context_t *context);
+
 /* Whether kernels can write the block where it is. Then it has a buffer to itself, and unmapping copies nothing. */
 bool hb_cl_block_is_shared(const hb_cl_context_t *context, const hb_block_t *block);
 

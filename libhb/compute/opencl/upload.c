@@ -39,12 +39,8 @@ static int plan_runs(const hb_buffer_t *from, run_t runs[HB_MAX_PLANES], hb_layo
     return count;
 }
 
-bool hb_cl_upload(hb_cl_context_t *context, cl_command_queue queue, const hb_buffer_t *from, hb_cl_picture_t *to)
+static bool make_room(hb_cl_context_t *context, hb_cl_picture_t *to, hb_layout_t layout)
 {
-    run_t runs[HB_MAX_PLANES];
-    hb_layout_t layout = { 0 };
-    const int count = plan_runs(from, runs, &layout);
-
     if (to->buffer && to->layout.size >= layout.size) {
         layout.size = to->layout.size;
     } else {
@@ -53,6 +49,16 @@ bool hb_cl_upload(hb_cl_context_t *context, cl_command_queue queue, const hb_buf
             return false;
     }
     to->layout = layout;
+    return true;
+}
+
+bool hb_cl_upload(hb_cl_context_t *context, cl_command_queue queue, const hb_buffer_t *from, hb_cl_picture_t *to)
+{
+    run_t runs[HB_MAX_PLANES];
+    hb_layout_t layout = { 0 };
+    const int count = plan_runs(from, runs, &layout);
+    if (!make_room(context, to, layout))
+        return false;
 
     hb_counters_t *counters = context->counters;
     for (const run_t *run = runs; run < runs + count; run++) {
@@ -64,5 +70,31 @@ bool hb_cl_upload(hb_cl_context_t *context, cl_command_queue queue, const hb_buf
     }
     counters->uploads++;
     counters->pageable_uploads += !from->block || !from->block->handle;
+    return true;
+}
+
+bool hb_cl_view(hb_cl_context_t *context, cl_command_queue queue, const hb_buffer_t *from, cl_mem source,
+                hb_cl_picture_t *spare, hb_cl_picture_t *view)
+{
+    bool is_aligned = true;
+    *view = (hb_cl_picture_t){ source, { .size = from->block->size } };
+    for (int plane = 0; plane < hb_plane_count(from->picture.shape.format); plane++) {
+        view->layout.offset[plane] = from->picture.data[plane] - from->block->data;
+        view->layout.stride[plane] = from->picture.stride[plane];
+        is_aligned &= view->layout.offset[plane] % HB_PICTURE_ALIGN == 0;
+    }
+    if (is_aligned)
+        return true;
+
+    run_t runs[HB_MAX_PLANES];
+    hb_layout_t layout = { 0 };
+    const int count = plan_runs(from, runs, &layout);
+    if (!make_room(context, spare, layout))
+        return false;
+    for (const run_t *run = runs; run < runs + count; run++)
+        if (!HB_CL_CALL(context, clEnqueueCopyBuffer, queue, source, spare->buffer, run->data - from->block->data,
+                        run->offset, run->size, 0, NULL, NULL))
+            return false;
+    *view = *spare;
     return true;
 }

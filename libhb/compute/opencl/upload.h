@@ -14,4 +14,9 @@ typedef struct hb_cl_picture {
  * needed. `from` is in use until the queue gets that far, even if this fails. */
 bool hb_cl_upload(hb_cl_context_t *context, cl_command_queue queue, const hb_buffer_t *from, hb_cl_picture_t *to);
 
+/* The same for a picture in a block on the device, which `source` holds. `view` is that memory itself, unless a crop
+ * has left its rows unaligned: then it is a copy in `spare`. */
+bool hb_cl_view(hb_cl_context_t *context, cl_command_queue queue, const hb_buffer_t *from, cl_mem source,
+                hb_cl_picture_t *spare, hb_cl_picture_t *view);
+
 #endif

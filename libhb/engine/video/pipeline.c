@@ -52,8 +52,7 @@ static hb_status_t add_stages(hb_pipeline_t *pipeline, hb_context_t *context, co
     hb_work_t *work;
     HB_TRY(hb_reader_open(context->title, &source->track, start_us, &work, error));
     HB_TRY(hb_pipeline_append(pipeline, 0, work, error));
-    HB_TRY(hb_video_decoder_open(source, part->decoder_threads, hb_compute_allocator(context->compute), part->tally,
-                                 &work, error));
+    HB_TRY(hb_video_decoder_open(source, part->decoder_threads, context->compute, part->tally, &work, error));
     HB_TRY(hb_pipeline_append(pipeline, HB_PACKET_FIFO, work, error));
     HB_TRY(hb_add_source_filters(pipeline, context, error));
     HB_TRY(hb_video_sync_open(&sync, &work, error));

@@ -1,0 +1,74 @@
+#include "libhb/codec/hardware_frame.h"
+
+#include "kernels/sample.h"
+#include "libhb/base/ffmpeg.h"
+#include "libhb/buffer/format.h"
+
+/* libavutil pads the planes by a multiple of this, which covers what kernels read past a row. */
+#define FRAME_ALIGN (2 * HB_PICTURE_ALIGN)
+
+static AVFrame *properties_of(const AVFrame *frame, enum AVPixelFormat format, const hb_shape_t *shape)
+{
+    AVFrame *copy = av_frame_alloc();
+    if (!copy || av_frame_copy_props(copy, frame) < 0) {
+        av_frame_free(&copy);
+        return NULL;
+    }
+    /* libavcodec's own data would keep the decoder's surface taken. */
+    av_buffer_unref(&copy->private_ref);
+    copy->format = format;
+    copy->width = shape->width;
+    copy->height = shape->height;
+    copy->crop_left = copy->crop_right = copy->crop_top = copy->crop_bottom = 0;
+    return copy;
+}
+
+static void unpack(const hb_picture_t *from, const hb_picture_t *to)
+{
+    for (int component = 0; component < HB_COMPONENTS; component++) {
+        const hb_samples_t in = hb_samples_of(from, component), out = hb_samples_of(to, component);
+        for (int y = 0; y < out.height; y++)
+            for (int x = 0; x < out.width; x++)
+                hb_sample_put(&out, x, y, hb_sample_get(&in, x, y));
+    }
+}
+
+/* Consumes `frame`. */
+static hb_buffer_t *fetch_into(hb_hardware_t *hardware, const hb_buffer_t *surface, AVFrame *frame)
+{
+    hb_buffer_t *buffer = hb_buffer_from_frame(frame), *fetched = NULL;
+    hb_error_t ignored;
+    if (buffer && av_frame_get_buffer(frame, FRAME_ALIGN) >= 0 &&
+        hb_hardware_fetch(hardware, surface, &fetched, &ignored) == HB_OK) {
+        buffer->picture = hb_picture_from_frame(frame);
+        unpack(&fetched->picture, &buffer->picture);
+    } else {
+        hb_buffer_close(&buffer);
+    }
+    hb_buffer_close(&fetched);
+    return buffer;
+}
+
+hb_buffer_t *hb_buffer_from_hardware(hb_hardware_t *hardware, const AVFrame *frame, enum AVPixelFormat software_format)
+{
+    hb_shape_t shape = {
+        .width = frame->width - (int)(frame->crop_left + frame->crop_right),
+        .height = frame->height - (int)(frame->crop_top + frame->crop_bottom),
+    };
+    hb_format_from_ffmpeg(software_format, &shape.format);
+    shape = hb_hardware_shape(shape);
+    hb_buffer_t *surface = hb_hardware_take(hardware, frame, &shape), *buffer = NULL;
+    AVFrame *properties = surface ? properties_of(frame, software_format, &shape) : NULL;
+
+    if (properties && hb_av_frame_is_interlaced(frame)) {
+        buffer = fetch_into(hardware, surface, properties);
+    } else if (properties) {
+        buffer = hb_buffer_ref(surface);
+        buffer->frame = properties;
+        buffer->pts = frame->pts;
+    }
+    hb_buffer_close(&surface);
+    if (!buffer)
+        hb_hardware_retire(hardware, "out of memory");
+    return buffer;
+}

@@ -1,0 +1,12 @@
+/* Turns a hardware decoder's frame into a buffer. */
+#ifndef HB_CODEC_HARDWARE_FRAME_H
+#define HB_CODEC_HARDWARE_FRAME_H
+
+#include "libhb/compute/hardware.h"
+
+/* `frame` is not yet cropped. The picture stays on the device, and the buffer's frame has its properties alone. But an
+ * interlaced frame, which libavfilter may have to read, comes back just as software would have decoded it.
+ * NULL if the hardware has been retired. */
+hb_buffer_t *hb_buffer_from_hardware(hb_hardware_t *hardware, const AVFrame *frame, enum AVPixelFormat software_format);
+
+#endif

@@ -1,0 +1,149 @@
+#include "libhb/compute/opencl/import.h"
+
+#include "libhb/base/log.h"
+#include "libhb/compute/opencl/errors.h"
+
+#include <dlfcn.h>
+#include <string.h>
+
+/* From OpenCL 3.0 and its extensions, which the build does not ask for. */
+enum {
+    DEVICE_UUID = 0x106A,
+    DEVICE_HANDLE_LIST = 0x2051,
+    EXTERNAL_MEMORY_OPAQUE_FD = 0x2060,
+};
+typedef cl_mem (*create_buffer_t)(cl_context, const cl_ulong *, cl_mem_flags, size_t, void *, cl_int *);
+
+/* A surface is written again and again, so one round would not show a stale cache. */
+#define TEST_ROUNDS 2
+
+bool hb_cl_device_uuid(const hb_cl_device_t *device, uint8_t uuid[HB_UUID_SIZE])
+{
+    return clGetDeviceInfo(device->id, DEVICE_UUID, HB_UUID_SIZE, uuid, NULL) == CL_SUCCESS;
+}
+
+static void release_imported(void *imported)
+{
+    clReleaseMemObject(imported);
+}
+
+static cl_int import(hb_cl_context_t *context, const hb_block_t *block)
+{
+    hb_surface_t *surface = block->handle;
+    if (surface->imported)
+        return CL_SUCCESS;
+    const create_buffer_t create = (create_buffer_t)dlsym(RTLD_DEFAULT, "clCreateBufferWithProperties");
+    hb_hardware_t *hardware = context->import.hardware;
+    const int fd = create ? hardware->class->export_fd(hardware, block) : -1;
+    if (fd < 0)
+        return CL_INVALID_OPERATION;
+
+    /* The descriptor is the driver's from here on. */
+    const cl_ulong properties[] = {
+        EXTERNAL_MEMORY_OPAQUE_FD, (cl_ulong)fd, DEVICE_HANDLE_LIST, (uintptr_t)context->device->id, 0, 0,
+    };
+    cl_int code;
+    surface->imported = create(context->handle, properties, CL_MEM_READ_WRITE, surface->size, NULL, &code);
+    surface->release_imported = release_imported;
+    return code;
+}
+
+static cl_int hand_over(hb_cl_hand_over_t function, cl_command_queue queue, const hb_block_t *block)
+{
+    cl_mem buffer = ((const hb_surface_t *)block->handle)->imported;
+    return function(queue, 1, &buffer, 0, NULL, NULL);
+}
+
+static cl_int read_back(hb_cl_context_t *context, const hb_block_t *surface, size_t size, uint8_t *to)
+{
+    cl_command_queue queue = context->map_queue;
+    cl_int code = import(context, surface);
+    if (code == CL_SUCCESS)
+        code = hand_over(context->import.acquire, queue, surface);
+    if (code == CL_SUCCESS)
+        code = clEnqueueReadBuffer(queue, ((const hb_surface_t *)surface->handle)->imported, CL_TRUE, 0, size, to, 0,
+                                   NULL, NULL);
+    if (code == CL_SUCCESS)
+        code = hand_over(context->import.release, queue, surface);
+    const cl_int finished = clFinish(queue);
+    return code == CL_SUCCESS ? finished : code;
+}
+
+/* NULL if OpenCL reads what the hardware wrote; otherwise why not. */
+static const char *test_surface(hb_cl_context_t *context, hb_hardware_t *hardware)
+{
+    enum {
+        WIDTH = 2 * HB_PICTURE_ALIGN,
+        HEIGHT = 22,
+        SIZE = WIDTH * HEIGHT * 3 / 2
+    };
+    const hb_shape_t shape = { { 8, 0, 1, 1, .interleaved = true }, WIDTH, HEIGHT };
+    const hb_layout_t layout = hb_layout_for(&shape);
+    hb_allocator_t *allocator = &hardware->on_device.allocator;
+    hb_block_t surface = { .size = layout.size };
+    if (!allocator->allocate(allocator, &surface))
+        return "no memory";
+
+    const char *defect = NULL;
+    uint8_t written[SIZE], read[SIZE];
+    const hb_picture_t from = hb_picture_at(&shape, &layout, written),
+                       to = hb_picture_at(&shape, &layout, surface.data);
+    for (int round = 0; round < TEST_ROUNDS && !defect; round++) {
+        for (int i = 0; i < SIZE; i++)
+            written[i] = (uint8_t)(i % 251 + round);
+        const cl_int code = hardware->class->send(hardware, &from, &to) ? read_back(context, &surface, SIZE, read)
+                                                                        : CL_INVALID_OPERATION;
+        if (code != CL_SUCCESS)
+            defect = hb_cl_error_name(code);
+        else if (memcmp(written, read, SIZE) != 0)
+            defect = "it reads other bytes than were written";
+    }
+    allocator->release(allocator, &surface);
+    return defect;
+}
+
+static const char *find_defect(hb_cl_context_t *context, hb_hardware_t *hardware)
+{
+    uint8_t uuid[HB_UUID_SIZE];
+    if (!hb_cl_device_uuid(context->device, uuid) || memcmp(uuid, hardware->uuid, HB_UUID_SIZE) != 0)
+        return "they are on another device";
+
+    cl_platform_id platform = context->device->platform_id;
+    context->import.hardware = hardware;
+    context->import.acquire =
+        (hb_cl_hand_over_t)clGetExtensionFunctionAddressForPlatform(platform, "clEnqueueAcquireExternalMemObjectsKHR");
+    context->import.release =
+        (hb_cl_hand_over_t)clGetExtensionFunctionAddressForPlatform(platform, "clEnqueueReleaseExternalMemObjectsKHR");
+    if (!context->import.acquire || !context->import.release)
+        return "its driver lacks cl_khr_external_memory";
+    return test_surface(context, hardware);
+}
+
+bool hb_cl_can_import(hb_cl_context_t *context, hb_hardware_t *hardware)
+{
+    pthread_mutex_lock(&context->import.lock);
+    if (!context->import.was_tested) {
+        const char *defect = find_defect(context, hardware);
+        if (defect)
+            hb_log(HB_LOG_VERBOSE, "OpenCL cannot read %s's pictures in place (%s), so they pass through the host",
+                   hardware->class->name, defect);
+        context->import.was_tested = true;
+        context->import.works = !defect;
+    }
+    pthread_mutex_unlock(&context->import.lock);
+    return context->import.works;
+}
+
+cl_mem hb_cl_acquire(hb_cl_context_t *context, cl_command_queue queue, const hb_block_t *block)
+{
+    const bool acquired =
+        hb_cl_check(context, "clCreateBufferWithProperties", import(context, block)) &&
+        hb_cl_check(context, "clEnqueueAcquireExternalMemObjectsKHR", hand_over(context->import.acquire, queue, block));
+    return acquired ? ((const hb_surface_t *)block->handle)->imported : NULL;
+}
+
+bool hb_cl_relinquish(hb_cl_context_t *context, cl_command_queue queue, const hb_block_t *block)
+{
+    return hb_cl_check(context, "clEnqueueReleaseExternalMemObjectsKHR",
+                       hand_over(context->import.release, queue, block));
+}
