@@ -110,11 +110,15 @@ def with_junk(data):
     return data + b"Downloaded from somewhere\n" * 40
 
 
+def with_riff_size_of_the_whole_file(data):
+    return b"RIFF" + struct.pack("<I", len(data)) + data[8:]
+
+
 @pytest.mark.parametrize("container, flags, change", [
     ("mkv", (), stating(9.9)), ("mkv", (), stating(3)), ("mp4", (), with_junk), ("mkv", (), with_junk),
     ("mkv", LIVE, with_junk), ("avi", (), with_junk), ("flv", (), with_junk), ("wmv", (), bytes),
     ("mp4", FRAGMENTED, bytes), ("mkv", ("-output_ts_offset", 100), bytes), ("flv", ("-output_ts_offset", 100), bytes),
-    ("mp4", ("-output_ts_offset", 5), bytes),
+    ("mp4", ("-output_ts_offset", 5), bytes), ("avi", (), with_riff_size_of_the_whole_file),
 ])
 def test_a_whole_file_is_not_called_truncated(clips, altered, transcode, container, flags, change):
     assert packet_count(transcode(altered(eight_seconds(clips, container, *flags), change), *FAST)) == 200
@@ -142,9 +146,15 @@ def with_a_hole(data):
     return data[:middle] + bytes(3000) + data[middle + 3000:]
 
 
+def without_a_cluster(data):
+    _, start, end, *_ = (found.start() for found in re.finditer(b"\x1f\x43\xb6\x75", data))
+    return data[:start] + bytes(end - start) + data[end:]
+
+
 @pytest.mark.parametrize("container, codec, change", [
     pytest.param("ts", H264, losing_packets, marks=pytest.mark.sanitize),
     ("ts", ("-c:v", "mpeg2video", "-q:v", 2), losing_packets), ("mp4", H264, with_a_hole), ("mkv", H264, with_a_hole),
+    ("mkv", H264, without_a_cluster),
 ])
 def test_glitches_are_counted_and_strict_makes_them_a_failure(clips, altered, downshift, tmp_path, container, codec,
                                                               change):

@@ -50,7 +50,10 @@ static uint64_t riff_length(walk_t *walk)
     uint64_t size = AV_RL32(walk->header + 4);
     if (!is_one_of(walk->header, "RIFF") || size == 0 || size == UINT32_MAX)
         return 0;
-    /* Many writers leave out the last byte of padding. */
+    /* Some writers give the size of the whole file. */
+    if (size == walk->file_size && walk->position == 0)
+        return size;
+    /* Many leave out the last byte of padding. */
     return 8 + size + (walk->position + 8 + size < walk->file_size ? size % 2 : 0);
 }
 
@@ -71,14 +74,20 @@ static int matroska_id_bytes(const walk_t *walk)
     return walk->is_inside && memchr(in_cluster, walk->header[0], sizeof in_cluster);
 }
 
+/* The first set bit says how many bytes a size takes. */
+static int matroska_size_bytes(uint8_t first)
+{
+    return 8 - av_log2(first);
+}
+
 static uint64_t matroska_element_length(walk_t *walk)
 {
     const int id_bytes = matroska_id_bytes(walk);
     const uint8_t *field = walk->header + id_bytes;
     if (id_bytes == 0 || field[0] == 0)
         return 0;
-    /* The first set bit says how many bytes the size takes; all ones mean "unknown", as in a live recording. */
-    int bytes = 8 - av_log2(field[0]);
+    /* All ones mean "unknown", as in a live recording. */
+    int bytes = matroska_size_bytes(field[0]);
     uint64_t mask = (UINT64_C(1) << 7 * bytes) - 1, size = AV_RB64(field) >> (64 - 8 * bytes) & mask;
     walk->is_inside |= size == mask;
     return id_bytes + bytes + (size == mask ? 0 : size);
@@ -123,6 +132,15 @@ static bool parts_overrun(walk_t walk, part_length_t part_length)
     return false;
 }
 
+static bool start_walk(walk_t *walk, const char *path)
+{
+    struct stat file;
+    *walk = (walk_t){ .fd = open(path, O_RDONLY | O_CLOEXEC) };
+    if (walk->fd >= 0 && fstat(walk->fd, &file) == 0)
+        walk->file_size = file.st_size;
+    return walk->fd >= 0;
+}
+
 static bool index_overruns(const AVFormatContext *format, int64_t file_size)
 {
     for (unsigned i = 0; i < format->nb_streams; i++) {
@@ -139,17 +157,41 @@ bool hb_file_is_cut_short(const AVFormatContext *format, const char *path)
     static const part_length_t formats[] = { mp4_box_length, matroska_element_length, riff_length, asf_object_length,
                                              flv_part_length };
 
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
+    walk_t walk;
+    if (!start_walk(&walk, path))
         return false;
-    struct stat file;
-    bool cut_short = false;
-    if (fstat(fd, &file) == 0) {
-        cut_short = format && index_overruns(format, file.st_size);
-        /* Each walk ends at its first step unless the file is of its format. */
-        for (size_t i = 0; i < HB_COUNT(formats) && !cut_short; i++)
-            cut_short = parts_overrun((walk_t){ .fd = fd, .file_size = file.st_size }, formats[i]);
-    }
-    close(fd);
+    bool cut_short = format && index_overruns(format, (int64_t)walk.file_size);
+    /* Each walk ends at its first step unless the file is of its format. */
+    for (size_t i = 0; i < HB_COUNT(formats) && !cut_short; i++)
+        cut_short = parts_overrun(walk, formats[i]);
+    close(walk.fd);
     return cut_short;
+}
+
+static bool segment_has_hole(walk_t walk)
+{
+    walk.position = read_at(&walk, 0) ? matroska_element_length(&walk) : 0;
+    if (walk.position == 0 || !read_at(&walk, walk.position))
+        return false;
+    const uint64_t segment_length = matroska_element_length(&walk), end = walk.position + segment_length;
+    if (segment_length == 0 || walk.is_inside)
+        return false;
+
+    walk.position += 4 + matroska_size_bytes(walk.header[4]);
+    walk.is_inside = true;
+    for (uint64_t length; walk.position < end && read_at(&walk, walk.position); walk.position += length) {
+        if ((length = matroska_element_length(&walk)) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool hb_file_has_hole(const char *path)
+{
+    walk_t walk;
+    if (!start_walk(&walk, path))
+        return false;
+    bool has_hole = segment_has_hole(walk);
+    close(walk.fd);
+    return has_hole;
 }

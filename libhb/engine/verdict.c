@@ -2,6 +2,7 @@
 
 #include "libhb/base/log.h"
 #include "libhb/container/demuxer.h"
+#include "libhb/container/file_size.h"
 
 #include <libavcodec/avcodec.h>
 
@@ -63,7 +64,7 @@ static hb_status_t check_length(const hb_context_t *context, hb_error_t *error)
             return HB_OK;
     }
 
-    if (title->stated_end_us <= end_us)
+    if (title->stated_end_us == 0 || title->stated_end_us < end_us - SHORTFALL_US)
         return hb_fail(error, HB_ERR_INCOMPLETE,
                        "%s is truncated: it breaks off after %.2f s, and its full length is unknown", title->path,
                        (double)end_us / AV_TIME_BASE);
@@ -76,6 +77,9 @@ hb_status_t hb_judge_completeness(const hb_context_t *context, hb_error_t *error
     HB_TRY(check_length(context, error));
 
     int64_t glitches = context->tally.glitches;
+    const hb_time_range_t range = context->timeline.range;
+    if (glitches == 0 && range.start_us == 0 && range.end_us == HB_TIME_END)
+        glitches = hb_file_has_hole(context->title->path);
     if (glitches == 0)
         return HB_OK;
     hb_error_set(error, "%s is damaged in %" PRId64 " place%s, which the decoder concealed or skipped",
