@@ -166,6 +166,15 @@ def test_glitches_are_counted_and_strict_makes_them_a_failure(clips, altered, do
     assert [path.name for path in tmp_path.glob("strict*")] == ["strict.incomplete.mp4"]
 
 
+@pytest.mark.parametrize("number", [1, 2, 3], ids=["P", "B", "b"])
+def test_strict_notices_one_concealed_frame(clips, altered, downshift, number):
+    whole = moving(clips)
+    packet = media.probe(whole, "-show_entries", "packet=pos,size")["packets"][24 + number]
+    end, lost = int(packet["pos"]) + int(packet["size"]), int(packet["size"]) * 2 // 3
+    source = altered(whole, lambda data: data[:end - lost] + bytes(lost) + data[end:])
+    assert "in 1 place" in downshift("-i", source, "-o", "out.mp4", "--strict", *FAST, status=5).stderr
+
+
 @pytest.mark.parametrize("container", ["ts", "mkv", "mp4"])
 def test_strict_accepts_a_sound_file_from_any_start(clips, transcode, container):
     source = moving(clips, "-x264-params", "open-gop=1", sound="libmp3lame", container=container)

@@ -17,6 +17,10 @@ typedef uint8_t hb_avio_data_t;
 /* Whether Matroska files state the encoder delay of every codec, not of Opus alone. */
 #define HB_MATROSKA_KEEPS_DELAY (LIBAVFORMAT_VERSION_MAJOR >= 60)
 
+/* Whether the H.264 decoder marks every frame that it has concealed, even when frames are decoded on several threads.
+ */
+#define HB_THREADED_H264_REPORTS_DAMAGE (LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100))
+
 /* The lowest profile of DTS that is DTS-HD. */
 #ifdef AV_PROFILE_DTS_HD_HRA
 #define HB_PROFILE_DTS_HD AV_PROFILE_DTS_HD_HRA

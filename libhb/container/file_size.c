@@ -12,6 +12,8 @@
 
 #define HEADER_BYTES 24
 
+#define MATROSKA_CLUSTER "\x1f\x43\xb6\x75"
+
 /* The size of the tag before, which follows each tag of an FLV file, and the header of a tag. */
 #define FLV_BACK_POINTER_BYTES 4
 #define FLV_TAG_HEADER_BYTES   11
@@ -66,8 +68,9 @@ static uint64_t asf_object_length(walk_t *walk)
 static int matroska_id_bytes(const walk_t *walk)
 {
     static const char top_level[] = "\x1a\x45\xdf\xa3\x18\x53\x80\x67";
-    static const char in_segment[] = "\x1f\x43\xb6\x75\x11\x4d\x9b\x74\x15\x49\xa9\x66\x16\x54\xae\x6b"
-                                     "\x1c\x53\xbb\x6b\x12\x54\xc3\x67\x10\x43\xa7\x70\x19\x41\xa4\x69";
+    static const char in_segment[] =
+        MATROSKA_CLUSTER "\x11\x4d\x9b\x74\x15\x49\xa9\x66\x16\x54\xae\x6b"
+                         "\x1c\x53\xbb\x6b\x12\x54\xc3\x67\x10\x43\xa7\x70\x19\x41\xa4\x69";
     static const uint8_t in_cluster[] = { 0xa3, 0xa0, 0xe7, 0xa7, 0xab, 0xbf, 0xec };
     if (is_one_of(walk->header, top_level) || (walk->is_inside && is_one_of(walk->header, in_segment)))
         return 4;
@@ -182,6 +185,8 @@ static bool segment_has_hole(walk_t walk)
     for (uint64_t length; walk.position < end && read_at(&walk, walk.position); walk.position += length) {
         if ((length = matroska_element_length(&walk)) == 0)
             return true;
+        if (is_one_of(walk.header, MATROSKA_CLUSTER))
+            length = 4 + matroska_size_bytes(walk.header[4]);
     }
     return false;
 }

@@ -1,5 +1,6 @@
 #include "libhb/engine/video/pipeline.h"
 
+#include "libhb/base/ffmpeg.h"
 #include "libhb/codec/decoder.h"
 #include "libhb/container/reader.h"
 #include "libhb/engine/budget.h"
@@ -49,10 +50,14 @@ static hb_status_t add_stages(hb_pipeline_t *pipeline, hb_context_t *context, co
         .tally = part->tally,
     };
 
+    const bool threads_hide_damage =
+        source->track.codec->codec_id == AV_CODEC_ID_H264 && !HB_THREADED_H264_REPORTS_DAMAGE;
+    const int threads = context->job->strict && threads_hide_damage ? 1 : part->decoder_threads;
+
     hb_work_t *work;
     HB_TRY(hb_reader_open(context->title, &source->track, start_us, &work, error));
     HB_TRY(hb_pipeline_append(pipeline, 0, work, error));
-    HB_TRY(hb_video_decoder_open(source, part->decoder_threads, context->compute, part->tally, &work, error));
+    HB_TRY(hb_video_decoder_open(source, threads, context->compute, part->tally, &work, error));
     HB_TRY(hb_pipeline_append(pipeline, HB_PACKET_FIFO, work, error));
     HB_TRY(hb_add_source_filters(pipeline, context, error));
     HB_TRY(hb_video_sync_open(&sync, &work, error));
