@@ -8,6 +8,7 @@ import pytest
 from support import media
 from support.options import FAST, NO_CROP
 from support.programs import ROOT
+from support.timing import EXACT
 
 TABLE = ROOT.parent / "shared" / "media" / "expected.tsv"
 ROWS = list(csv.DictReader(TABLE.read_text().splitlines(), delimiter="\t")) if TABLE.exists() else []
@@ -32,3 +33,10 @@ def test_real_file(shared_media, transcode, row, container):
     assert (video["pix_fmt"], video["field_order"]) == ("yuv420p", "progressive")
     assert video["color_transfer"] not in ("smpte2084", "arib-std-b67")
     assert sum(stream["codec_type"] == "audio" for stream in others) == int(row["audio_streams"])
+
+
+def test_a_stream_from_an_old_x264_is_decoded_right_from_any_start(shared_media, transcode):
+    source = shared_media("cockatoo-720p.mp4")
+    output = transcode(source, *EXACT, "--strict", "--start-at", "frames:161", "--stop-at", "frames:2")
+    expected = media.frames(source, "trim=start_frame=160:end_frame=162,format=yuv420p")
+    assert media.psnr(media.frames(output).y, expected.y) > 50

@@ -10,6 +10,7 @@ from support.timing import EXACT, H264, flashes_and_beeps, moving, shown
 UNEVEN = ("-vf", "settb=1/1000,setpts='N*40+mod(N*N,7)*3+gte(N,50)*700'", "-vsync", "passthrough", "-enc_time_base",
           "1/1000")
 OPEN_GOP = (*H264, "-x264-params", "open-gop=1")
+INTRA_REFRESH = ("-c:v", "libx264", "-preset", "veryfast", "-x264-params", "keyint=12:intra-refresh=1")
 MPEG2 = ("-c:v", "mpeg2video", "-g", 12, "-bf", 2, "-q:v", 4)
 MPEG4 = ("-c:v", "mpeg4", "-g", 12, "-bf", 2, "-q:v", 4)
 VP8 = ("-c:v", "libvpx", "-deadline", "realtime", "-g", 12)
@@ -72,6 +73,7 @@ def test_peak_rate_drops_frames_and_moves_none(clips, transcode):
 @pytest.mark.parametrize("container, codec", [
     pytest.param("mp4", OPEN_GOP, marks=pytest.mark.sanitize), ("mkv", OPEN_GOP), ("ts", OPEN_GOP), ("flv", H264),
     ("avi", H264), ("avi", MPEG4), ("h264", OPEN_GOP), ("mpg", MPEG2), ("m2v", MPEG2),
+    pytest.param("mp4", INTRA_REFRESH, id="intra-refresh"),
 ], ids=lambda value: value if isinstance(value, str) else value[1])
 def test_a_range_gives_exactly_its_frames(clips, transcode, container, codec):
     source = moving(clips, codec=codec, container=container)
@@ -113,6 +115,12 @@ def test_an_edit_list_hides_frames(clips, transcode):
     assert shown(output).hashes == shown(whole).hashes[15:]
     assert media.beep_time(output) == pytest.approx(0.4, abs=0.005)
     assert shown(transcode(trimmed, *EXACT, "--start-at", "frames:3")).hashes == shown(whole).hashes[17:]
+
+
+def test_joins_do_not_disturb_a_fractional_rate(clips, transcode, tmp_path):
+    source = tmp_path / "joined.ts"
+    source.write_bytes(moving(clips, seconds=1, rate="30000/1001", container="ts").read_bytes() * 40)
+    assert shown(transcode(source, *EXACT)).steps == {Fraction(1001, 30000)}
 
 
 def card_at(clips, offset, container):

@@ -4,6 +4,8 @@
 #include "libhb/base/ffmpeg.h"
 #include "libhb/codec/frame_memory.h"
 
+#include <libavutil/opt.h>
+
 /* A decoder that is being drained may fail once for each frame that it holds, but must not fail for ever. */
 #define MAX_ERRORS_IN_A_ROW 64
 
@@ -24,6 +26,9 @@ hb_status_t hb_decoding_open(hb_decoding_t *self, const hb_decoding_params_t *pa
     context->flags |= AV_CODEC_FLAG_UNALIGNED; /* Or part of a left crop in the stream is left out. */
     context->thread_count = params->threads;
     context->thread_type = params->threads > 0 ? FF_THREAD_FRAME | FF_THREAD_SLICE : FF_THREAD_SLICE;
+    /* Old releases of x264 had faults that the decoder has to mirror, wherever it starts. */
+    if (params->track->x264_build > 0)
+        av_opt_set_int(context, "x264_build", params->track->x264_build, AV_OPT_SEARCH_CHILDREN);
     if (params->pool)
         hb_frame_memory_use(context, params->pool);
     if (params->reorder_depth > context->has_b_frames)

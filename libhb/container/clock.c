@@ -4,11 +4,15 @@
 
 #include <stdlib.h>
 
-/* A shorter hole is a loss of signal, and stays in the output. */
-#define MAX_HOLE_US      (INT64_C(10) * AV_TIME_BASE)
-#define MAX_STEP_BACK_US (AV_TIME_BASE / 10)
+/* A multiple of MPEG's clocks, so that joins add no rounding. */
+#define TICKS_PER_SECOND 18000000
+#define TICK             ((AVRational){ 1, TICKS_PER_SECOND })
 
-/* All times are mended ones, in microseconds. */
+/* A shorter hole is a loss of signal, and stays in the output. */
+#define MAX_HOLE      (INT64_C(10) * TICKS_PER_SECOND)
+#define MAX_STEP_BACK (TICKS_PER_SECOND / 10)
+
+/* All times are mended ones, in ticks. */
 typedef struct stream_clock {
     bool started;
     int64_t offset;
@@ -33,7 +37,7 @@ hb_source_clock_t *hb_source_clock_create(int stream_count)
 
 static bool follows_on(const hb_source_clock_t *clock, const stream_clock_t *own, int64_t dts)
 {
-    return dts >= own->last_dts - MAX_STEP_BACK_US && dts <= clock->now + MAX_HOLE_US;
+    return dts >= own->last_dts - MAX_STEP_BACK && dts <= clock->now + MAX_HOLE;
 }
 
 static int64_t track_stream(hb_source_clock_t *clock, stream_clock_t *own, int64_t dts, int64_t pts, int64_t duration)
@@ -42,8 +46,7 @@ static int64_t track_stream(hb_source_clock_t *clock, stream_clock_t *own, int64
         own->offset = clock->offset;
         own->end_pts = INT64_MIN;
     } else if (!follows_on(clock, own, dts + own->offset)) {
-        bool another_jumped_first =
-            own->offset != clock->offset && llabs(dts + clock->offset - clock->now) < MAX_HOLE_US;
+        bool another_jumped_first = own->offset != clock->offset && llabs(dts + clock->offset - clock->now) < MAX_HOLE;
         if (!another_jumped_first)
             clock->offset = HB_MAX(own->next_dts - dts, own->end_pts - pts);
         own->offset = clock->offset;
@@ -68,12 +71,11 @@ void hb_source_clock_mend(hb_source_clock_t *clock, const AVStream *stream, AVPa
     enum AVMediaType type = stream->codecpar->codec_type;
     int64_t offset = clock->offset;
     if (stream->index < clock->stream_count && (type == AVMEDIA_TYPE_VIDEO || type == AVMEDIA_TYPE_AUDIO))
-        offset =
-            track_stream(clock, &clock->streams[stream->index], av_rescale_q(dts, stream->time_base, AV_TIME_BASE_Q),
-                         av_rescale_q(pts, stream->time_base, AV_TIME_BASE_Q),
-                         av_rescale_q(packet->duration, stream->time_base, AV_TIME_BASE_Q));
+        offset = track_stream(clock, &clock->streams[stream->index], av_rescale_q(dts, stream->time_base, TICK),
+                              av_rescale_q(pts, stream->time_base, TICK),
+                              av_rescale_q(packet->duration, stream->time_base, TICK));
 
-    offset = av_rescale_q(offset, AV_TIME_BASE_Q, stream->time_base);
+    offset = av_rescale_q(offset, TICK, stream->time_base);
     if (packet->dts != AV_NOPTS_VALUE)
         packet->dts += offset;
     if (packet->pts != AV_NOPTS_VALUE)

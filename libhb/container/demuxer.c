@@ -5,6 +5,7 @@
 #include "libhb/container/file_size.h"
 #include "libhb/container/reorder.h"
 
+#include <libavcodec/avcodec.h>
 #include <libavutil/avstring.h>
 
 #include <errno.h>
@@ -253,7 +254,7 @@ hb_status_t hb_demuxer_read_keyframe(hb_demuxer_t *self, AVPacket **packet, hb_e
     return HB_OK;
 }
 
-hb_status_t hb_demuxer_seek(hb_demuxer_t *self, int64_t time_us, hb_error_t *error)
+static hb_status_t seek_keyframe(hb_demuxer_t *self, int64_t time_us, hb_error_t *error)
 {
     if (self->clock || (self->format->iformat->flags & AVFMT_NOTIMESTAMPS))
         return seek_by_reading(self, time_us, error);
@@ -269,6 +270,42 @@ hb_status_t hb_demuxer_seek(hb_demuxer_t *self, int64_t time_us, hb_error_t *err
             return HB_OK;
     }
     return seek_by_reading(self, time_us, error);
+}
+
+/* H.264 may refresh its picture a strip at a time. A keyframe then only starts that, and is no intra frame. */
+static bool starts_gradual_refresh(const AVCodecParameters *codec, const AVPacket *keyframe)
+{
+    if (codec->codec_id != AV_CODEC_ID_H264)
+        return false;
+    AVCodecParserContext *parser = av_parser_init(codec->codec_id);
+    AVCodecContext *context = avcodec_alloc_context3(NULL);
+    bool is_gradual = true;
+    if (parser && context && avcodec_parameters_to_context(context, codec) >= 0) {
+        uint8_t *data;
+        int size;
+        parser->flags |= PARSER_FLAG_COMPLETE_FRAMES;
+        av_parser_parse2(parser, context, &data, &size, keyframe->data, keyframe->size, AV_NOPTS_VALUE, AV_NOPTS_VALUE,
+                         0);
+        is_gradual = parser->pict_type != AV_PICTURE_TYPE_I;
+    }
+    avcodec_free_context(&context);
+    av_parser_close(parser);
+    return is_gradual;
+}
+
+hb_status_t hb_demuxer_seek(hb_demuxer_t *self, int64_t time_us, hb_error_t *error)
+{
+    AVPacket *keyframe;
+    HB_TRY(seek_keyframe(self, time_us, error));
+    HB_TRY(hb_demuxer_read(self, &keyframe, error));
+    self->pending = keyframe;
+    if (!keyframe || hb_packet_time(keyframe) == AV_NOPTS_VALUE ||
+        !starts_gradual_refresh(self->format->streams[keyframe->stream_index]->codecpar, keyframe))
+        return HB_OK;
+
+    /* A refresh is complete by the time the next one starts. */
+    int64_t before = av_sat_sub64(hb_packet_time(keyframe), 1);
+    return seek_keyframe(self, av_rescale_q(before, keyframe->time_base, AV_TIME_BASE_Q), error);
 }
 
 bool hb_demuxer_skim(hb_demuxer_t *self, int64_t time_us)

@@ -25,6 +25,7 @@ typedef struct hb_track {
     char *name;         /* May be NULL. */
     int disposition;    /* AV_DISPOSITION_ flags. */
     AVDictionary *tags; /* Of an attachment: its file name and type. */
+    int x264_build;     /* The release that wrote an H.264 stream, which only its first packet tells; 0 if unknown. */
 } hb_track_t;
 
 typedef struct hb_title_video {

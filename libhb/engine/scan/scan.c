@@ -10,6 +10,7 @@
 #include "libhb/engine/scan/timing.h"
 #include "libhb/engine/scan/tracks.h"
 
+#include <libavutil/opt.h>
 #include <libavutil/pixdesc.h>
 
 #include <stdlib.h>
@@ -137,6 +138,9 @@ static hb_status_t fill_title(scan_t *self, unsigned flags, hb_error_t *error)
     if (status != HB_OK)
         return hb_error_prefix(error, status, "%s", title->path);
     HB_TRY(read_opening(self, error));
+    int64_t x264_build;
+    if (av_opt_get_int(self->decoding.context, "x264_build", AV_OPT_SEARCH_CHILDREN, &x264_build) >= 0)
+        title->video.track.x264_build = (int)HB_MAX(x264_build, 0);
 
     describe_picture(format->streams[title->video.track.stream_index], self->first_frame, &title->video);
     hb_timing_survey_conclude(&self->survey, format, title);
