@@ -61,7 +61,8 @@ def test_marks_stay_put_when_the_first_is_not_at_the_start(with_chapters, transc
 
 def test_chapters_without_names_are_numbered_in_mp4(with_chapters, clips, transcode):
     source = clips.make("-i", with_chapters(), "-c", "copy", "-map_metadata:c", -1, container="mkv")
-    assert chapters_of(transcode(source, *FAST)) == [(start, f"Chapter {n}") for n, (start, _) in enumerate(CHAPTERS, 1)]
+    numbered = [(start, f"Chapter {n}") for n, (start, _) in enumerate(CHAPTERS, 1)]
+    assert chapters_of(transcode(source, *FAST)) == numbered
 
 
 @pytest.mark.parametrize("flags, container, frames, marks", [

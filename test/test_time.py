@@ -129,7 +129,8 @@ def card_at(clips, offset, container):
 
 
 @pytest.mark.parametrize("container, offsets", [
-    ("ts", [2**33 / 90000 - 2]), ("ts", [0, 0, 0]), ("ts", [500, 9000, 20]), ("mpg", [0, 0, 0]), ("mpg", [500, 9000, 20]),
+    ("ts", [2**33 / 90000 - 2]), ("ts", [0, 0, 0]), ("ts", [500, 9000, 20]),
+    ("mpg", [0, 0, 0]), ("mpg", [500, 9000, 20]),
 ], ids=str)
 def test_sound_and_picture_stay_together_when_the_clock_wraps_or_jumps(clips, transcode, tmp_path, container, offsets):
     source = tmp_path / f"joined.{container}"

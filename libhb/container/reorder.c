@@ -27,7 +27,7 @@ AVPacket *hb_reorder_pop(hb_reorder_t *self, bool ended)
     if (self->count == 0)
         return NULL;
     AVPacket *packet = self->ring[self->first];
-    if (packet == self->untimed) {
+    if (self->untimed && packet == self->untimed) {
         if (!ended && self->count < HB_REORDER_PACKETS)
             return NULL;
         settle(self, self->next_dts);
