@@ -24,11 +24,10 @@ hb_status_t hb_destination_open(const char *name, const char *source, hb_destina
                                 hb_error_t *error);
 
 /* Changes the name to come from NAME.EXT to NAME.LABEL.EXT, or if that is `source` to NAME.LABEL.LABEL.EXT. */
-hb_status_t hb_destination_divert(hb_destination_t *destination, const char *label, const char *source,
-                                  hb_error_t *error);
+hb_status_t hb_destination_divert(hb_destination_t *self, const char *label, const char *source, hb_error_t *error);
 
 /* Makes what was written durable, and then gives it its name. */
-hb_status_t hb_destination_publish(hb_destination_t *destination, hb_error_t *error);
+hb_status_t hb_destination_publish(hb_destination_t *self, hb_error_t *error);
 
 /* Removes the file unless it was published. */
 void hb_destination_close(hb_destination_t **destination);

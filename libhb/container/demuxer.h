@@ -27,17 +27,17 @@ const AVFormatContext *hb_demuxer_format(const hb_demuxer_t *demuxer);
 
 /* Sets *packet to the next one, which the caller frees, or to NULL at the end. Pre-roll, which is to be decoded but not
  * shown, has AV_PKT_FLAG_DISCARD. */
-hb_status_t hb_demuxer_read(hb_demuxer_t *demuxer, AVPacket **packet, hb_error_t *error);
+hb_status_t hb_demuxer_read(hb_demuxer_t *self, AVPacket **packet, hb_error_t *error);
 
 /* The same, but skips packets until one is a keyframe. */
-hb_status_t hb_demuxer_read_keyframe(hb_demuxer_t *demuxer, AVPacket **packet, hb_error_t *error);
+hb_status_t hb_demuxer_read_keyframe(hb_demuxer_t *self, AVPacket **packet, hb_error_t *error);
 
 /* Makes the next packet a keyframe that is shown at or before `time_us` on the source's clock, or else the stream's
  * first. Where timestamps cannot be trusted, that means reading the file up to there. For one stream only. */
-hb_status_t hb_demuxer_seek(hb_demuxer_t *demuxer, int64_t time_us, hb_error_t *error);
+hb_status_t hb_demuxer_seek(hb_demuxer_t *self, int64_t time_us, hb_error_t *error);
 
 /* Goes quickly to about `time_us`, for a look at the picture; timestamps mean little afterwards. False if it cannot. */
-bool hb_demuxer_skim(hb_demuxer_t *demuxer, int64_t time_us);
+bool hb_demuxer_skim(hb_demuxer_t *self, int64_t time_us);
 
 void hb_demuxer_close(hb_demuxer_t **demuxer);
 

@@ -18,11 +18,11 @@ typedef struct hb_reorder {
 } hb_reorder_t;
 
 /* Takes over `packet`. Only after hb_reorder_pop() has returned NULL. */
-void hb_reorder_push(hb_reorder_t *reorder, const AVStream *stream, AVPacket *packet);
+void hb_reorder_push(hb_reorder_t *self, const AVStream *stream, AVPacket *packet);
 
 /* The next packet; NULL if there is none, or if it has to wait for more and the file has not `ended`. */
 AVPacket *hb_reorder_pop(hb_reorder_t *reorder, bool ended);
 
-void hb_reorder_clear(hb_reorder_t *reorder);
+void hb_reorder_clear(hb_reorder_t *self);
 
 #endif

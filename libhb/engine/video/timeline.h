@@ -30,23 +30,23 @@ typedef struct hb_span {
 hb_timeline_t hb_timeline_for(const hb_title_t *title, const hb_job_video_t *video, hb_time_range_t range);
 
 /* All of the output. */
-hb_span_t hb_timeline_span(const hb_timeline_t *timeline);
+hb_span_t hb_timeline_span(const hb_timeline_t *self);
 
-int64_t hb_timeline_frame_time(const hb_timeline_t *timeline, int64_t source_pts);
+int64_t hb_timeline_frame_time(const hb_timeline_t *self, int64_t source_pts);
 
 /* Of a frame that nothing follows, given what it says in the source's time base (0 if nothing). */
-int64_t hb_timeline_frame_duration(const hb_timeline_t *timeline, int64_t source_duration);
+int64_t hb_timeline_frame_duration(const hb_timeline_t *self, int64_t source_duration);
 
 /* At a constant rate: the time of the first output frame that a source frame at `time` is early enough for. */
-int64_t hb_timeline_slot(const hb_timeline_t *timeline, int64_t time);
+int64_t hb_timeline_slot(const hb_timeline_t *self, int64_t time);
 
 /* Whether a peak rate has the source frame at `time` dropped. `previous` is the time of the one before it. */
-bool hb_timeline_exceeds_peak(const hb_timeline_t *timeline, int64_t previous, int64_t time);
+bool hb_timeline_exceeds_peak(const hb_timeline_t *self, int64_t previous, int64_t time);
 
 /* Of a time from the title's origin. HB_TIME_END stays as it is. */
-int64_t hb_timeline_time(const hb_timeline_t *timeline, int64_t title_us);
+int64_t hb_timeline_time(const hb_timeline_t *self, int64_t title_us);
 
 /* The other way. */
-int64_t hb_timeline_title_us(const hb_timeline_t *timeline, int64_t time);
+int64_t hb_timeline_title_us(const hb_timeline_t *self, int64_t time);
 
 #endif
