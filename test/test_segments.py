@@ -114,6 +114,14 @@ def test_clock_that_wraps(clips, same_pictures):
     same_pictures(clips.make(*moving(), *h264(), "-output_ts_offset", 2**33 // 90000 - 18, container="ts"))
 
 
+@pytest.mark.parametrize("options", [(), ("--cfr",)])
+def test_frames_that_share_a_time_do_not_end_the_cutting(clips, same_pictures, options):
+    """The keyframe at the first cut has the time of the frame before it."""
+    source = clips.make(*moving(), *h264("keyint=10:bframes=0"), "-bsf:v",
+                        r"setts=ts=if(eq(N\,50)+eq(N\,99)\,PREV_OUTPTS\,PTS)", container="mkv")
+    assert same_pictures(source, *options).stats["Segments"]["Count"] == 5
+
+
 def test_source_without_times_is_one_segment(clips, same_pictures):
     same_pictures(clips.make(*moving(), *h264(), container="h264"), cuts=False)
 
@@ -149,6 +157,17 @@ def test_hole_in_a_recording_where_a_cut_would_be(clips, both_ways, tmp_path):
     (tmp_path / "hole.ts").write_bytes(data[:start] + data[end:])
     joined, whole = map(pictures, both_ways("hole.ts", *LOSSLESS)[:2])
     assert joined == whole
+
+
+def test_damaged_keyframe_at_a_cut(clips, both_ways, tmp_path):
+    source = clips.make(*moving(), *h264("keyint=10"))
+    start = int(media.probe(source, "-show_entries", "packet=pos")["packets"][100]["pos"])
+    data = bytearray(source.read_bytes())
+    data[start:start + 100] = bytes(100)
+    (tmp_path / "damaged.mp4").write_bytes(data)
+    joined, whole = map(pictures, both_ways("damaged.mp4", *LOSSLESS)[:2])
+    assert [time for time, _ in joined] == [time for time, _ in whole]
+    assert joined[:100] == whole[:100] and joined[-115:] == whole[-115:]
 
 
 def test_damaged_source(clips, both_ways, tmp_path):
@@ -225,6 +244,12 @@ def test_two_passes_share_the_bits_by_need(clips, both_ways, options):
     progress = [(int(task), float(done)) for task, done in re.findall(r"task (\d) of 2, ([\d.]+) %", result.stdout)]
     assert progress == sorted(progress)
     assert (progress[0][0], progress[-1]) == (1, (2, 100))
+
+
+def test_two_passes_give_what_vbv_holds_back_to_the_rest(clips, transcode):
+    source = clips.make(*moving(filters="noise=alls=70:allf=t:enable='lt(t,20)'"), *h264("keyint=10:crf=10"))
+    output = transcode(source, *NO_CROP, *VERYFAST, "-b", 40, "--two-pass", "-x", "vbv-maxrate=45:vbv-bufsize=90")
+    assert size_of_video(output) * 8 / SECONDS == pytest.approx(40000, rel=0.05)
 
 
 def test_one_pass_at_a_bit_rate(clips, both_ways):

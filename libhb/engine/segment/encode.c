@@ -11,6 +11,7 @@
 /* A filter may need the frame before the segment, and a keyframe may be damaged or only a recovery point. Decoding then
  * starts this much earlier, and at last from the start of the file. */
 static const int64_t run_ups_us[] = { 0, 5000, 2000000, 30000000, HB_TIME_END };
+#define RUN_UP_FOR_SHARED_TIMES 2
 
 /* x264 steers the decoder's buffer towards half full, so that is about how the segment before will leave it. */
 #define VBV_FILL_AT_JOIN 0.5
@@ -163,9 +164,12 @@ hb_status_t hb_segment_encode(const hb_segment_setup_t *setup, const hb_segment_
                               hb_segment_summary_t *summary, hb_error_t *error)
 {
     char *path = file_path(setup, task), *statistics = hb_segment_statistics_path(setup, task);
-    attempt_t attempt = { .setup = setup, .task = task };
+    attempt_t attempt = { .setup = setup,
+                          .task = task,
+                          .run_up = task->segment.needs_run_up ? RUN_UP_FOR_SHARED_TIMES : 0 };
     attempt.part = (hb_video_part_t){
         .span = task->segment.span,
+        .run_up_us = run_ups_us[attempt.run_up],
         .decoder_threads = setup->decoder_threads,
         .tally = tally,
         .encoder = {

@@ -9,6 +9,9 @@
 /* A segment's frames are listed before it is cut; beyond this many, the rest of the job is one segment. */
 #define MAX_WINDOW (1 << 20)
 
+/* Damage costs a frame its time now and then. Where more than one in this many have none, the source is not cut. */
+#define TIMED_PER_UNTIMED 100
+
 struct hb_planner {
     const hb_context_t *context;
     hb_cut_rules_t rules;
@@ -22,7 +25,9 @@ struct hb_planner {
     int count, capacity;
 
     hb_cut_frame_t carried; /* What dropped frames pass on to the next that is kept. */
-    int64_t last_time;
+    int64_t last_time, last_stated_time;
+    int64_t timed, untimed; /* Frames so far. */
+    bool has_shared_times;
     bool at_end;
     bool uncuttable; /* The source's times cannot tell its frames apart from here on. */
 };
@@ -34,7 +39,7 @@ hb_status_t hb_planner_open(const hb_context_t *context, const hb_cut_rules_t *r
     if (!self)
         return hb_fail_memory(error);
     self->context = context;
-    self->last_time = INT64_MIN / 2;
+    self->last_time = self->last_stated_time = INT64_MIN / 2;
     self->uncuttable = !rules;
     if (rules)
         self->rules = *rules;
@@ -113,9 +118,19 @@ static hb_status_t read_frame(hb_planner_t *self, hb_error_t *error)
         return HB_OK;
     }
 
-    int64_t time = hb_timeline_frame_time(timeline, frame.pts);
+    if (!frame.is_timed) {
+        self->uncuttable |= self->untimed++ > self->timed / TIMED_PER_UNTIMED;
+        return HB_OK;
+    }
+    self->timed++;
+
+    /* Sync moves a frame on by a millisecond if its time does not rise. */
+    const int64_t stated = hb_timeline_frame_time(timeline, frame.pts), second = timeline->time_base.den;
+    const int64_t time = stated > self->last_time ? stated : self->last_time + second / 1000;
     self->at_end = time >= hb_timeline_span(timeline).end;
-    self->uncuttable |= !frame.is_timed || time <= self->last_time;
+    self->has_shared_times |= time != stated;
+    self->uncuttable |= stated < self->last_stated_time || time - stated > second / 10;
+    self->last_stated_time = stated;
     return self->uncuttable ? HB_OK : add_frame(self, &frame, time, error);
 }
 
@@ -136,9 +151,9 @@ static hb_status_t find_cut(hb_planner_t *self, int *cut, hb_error_t *error)
             HB_TRY(read_frame(self, error));
     }
 
-    /* The last segment's hash has to cover all that it reads. */
+    /* The last segment's hash has to cover all that it reads, unless it is the whole job and so is never stored. */
     *cut = 0;
-    while (!self->at_end)
+    while (!self->at_end && (self->next_index > 0 || hb_is_two_pass(self->context->job)))
         HB_TRY(read_frame(self, error));
     return HB_OK;
 }
@@ -150,6 +165,7 @@ hb_status_t hb_planner_next(hb_planner_t *self, hb_segment_t *segment, hb_error_
     *segment = (hb_segment_t){
         .index = self->next_index++,
         .is_last = cut == 0,
+        .needs_run_up = self->has_shared_times,
         .span = { self->start, cut == 0 ? hb_timeline_span(&self->context->timeline).end : self->times[cut] },
         .source_hash = hb_frame_list_hash(self->list),
     };

@@ -11,11 +11,17 @@
 typedef struct hb_segment {
     int index;
     bool is_last;
+    bool needs_run_up; /* Frames that share a time are told apart only by those before them. */
     hb_span_t span;
     uint64_t source_hash; /* Of the video's packets up to the segment's end, and a little beyond. */
 } hb_segment_t;
 
 typedef struct hb_planner hb_planner_t;
+
+static inline bool hb_is_two_pass(const hb_job_t *job)
+{
+    return job->video.two_pass && job->video.bitrate_kbps > 0;
+}
 
 /* With NULL rules the plan is one segment. The context must outlive the planner. */
 hb_status_t hb_planner_open(const hb_context_t *context, const hb_cut_rules_t *rules, AVIOInterruptCB interrupt,

@@ -14,11 +14,6 @@
 /* One pass at a bit rate starts from a guess, and takes a while to correct it. */
 #define ONE_PASS_BITRATE_UNITS 6
 
-typedef struct first_pass {
-    hb_segment_t segment;
-    hb_demand_t demand;
-} first_pass_t;
-
 struct hb_segments {
     hb_segment_setup_t setup;
     int parallel;
@@ -27,18 +22,14 @@ struct hb_segments {
     int tasks_given;
     bool has_said_where;
 
-    first_pass_t *first_passes;
-    hb_demand_t total_demand;
+    /* For each segment, from a first pass. */
+    hb_segment_t *plan;
+    hb_demand_t *demands;
 
     pthread_mutex_t lock; /* Guards the rest against hb_segments_progress(). */
     hb_crew_t *crew;
     hb_segments_progress_t progress; /* The crew's part is from when it was last closed. */
 };
-
-static bool is_two_pass(const hb_job_t *job)
-{
-    return job->video.two_pass && job->video.bitrate_kbps > 0;
-}
 
 static int is_interrupted(void *team)
 {
@@ -54,7 +45,7 @@ static hb_status_t plan_opening(hb_segments_t *self, hb_error_t *error)
 
     hb_cut_rules_t rules =
         hb_cut_rules(traits->keyint, traits->min_keyint, traits->finds_scenes, av_q2d(context->video.frame_rate));
-    if (job->video.bitrate_kbps > 0 && !is_two_pass(job))
+    if (job->video.bitrate_kbps > 0 && !hb_is_two_pass(job))
         rules.min_units = ONE_PASS_BITRATE_UNITS;
     bool may_cut = job->execution.segments && traits->can_be_joined;
 
@@ -116,10 +107,10 @@ static hb_status_t prepare(hb_segments_t *self, const hb_destination_t *destinat
         return hb_fail_memory(error);
     HB_TRY(hb_video_encoder_probe(&context->job->video, &context->video, setup->codec, &setup->traits, error));
 
-    *needed = is_two_pass(context->job) || setup->traits.can_be_joined;
+    *needed = hb_is_two_pass(context->job) || setup->traits.can_be_joined;
     if (*needed)
         HB_TRY(plan_opening(self, error));
-    *needed = *needed && (is_two_pass(context->job) || !self->opening.is_last);
+    *needed = *needed && (hb_is_two_pass(context->job) || !self->opening.is_last);
     return *needed ? claim_store(self, destination, error) : HB_OK;
 }
 
@@ -128,14 +119,14 @@ hb_status_t hb_segments_open(hb_context_t *context, const hb_destination_t *dest
 {
     *segments = NULL;
     bool is_short = context->length_us <= (int64_t)HB_CUT_UNIT_SECONDS * AV_TIME_BASE;
-    if (!is_two_pass(context->job) && (is_short || !context->job->execution.segments))
+    if (!hb_is_two_pass(context->job) && (is_short || !context->job->execution.segments))
         return HB_OK;
 
     hb_segments_t *self = calloc(1, sizeof *self);
     if (!self)
         return hb_fail_memory(error);
     self->setup.context = context;
-    self->progress = (hb_segments_progress_t){ .pass = 1, .pass_count = is_two_pass(context->job) ? 2 : 1 };
+    self->progress = (hb_segments_progress_t){ .pass = 1, .pass_count = hb_is_two_pass(context->job) ? 2 : 1 };
     pthread_mutex_init(&self->lock, NULL);
 
     bool needed = false;
@@ -150,7 +141,7 @@ static hb_status_t plan_task(void *opaque, hb_segment_task_t *task, hb_error_t *
 {
     hb_segments_t *self = opaque;
     *task = (hb_segment_task_t){ .segment = self->opening,
-                                 .pass = is_two_pass(self->setup.context->job) ? HB_PASS_FIRST : HB_PASS_ONLY };
+                                 .pass = hb_is_two_pass(self->setup.context->job) ? HB_PASS_FIRST : HB_PASS_ONLY };
     return self->tasks_given++ == 0 ? HB_OK : hb_planner_next(self->planner, &task->segment, error);
 }
 
@@ -158,13 +149,12 @@ static hb_status_t plan_second_pass(void *opaque, hb_segment_task_t *task, hb_er
 {
     (void)error;
     hb_segments_t *self = opaque;
-    const first_pass_t *first = &self->first_passes[self->tasks_given++];
+    const int index = self->tasks_given++;
     *task = (hb_segment_task_t){
-        .segment = first->segment,
+        .segment = self->plan[index],
         /* x264 refuses the statistics of no frames, which is what a long stretch of damage leaves. */
-        .pass = first->demand.seconds > 0 ? HB_PASS_SECOND : HB_PASS_ONLY,
-        .bitrate_kbps =
-            hb_share_of_bit_rate(first->demand, self->total_demand, self->setup.context->job->video.bitrate_kbps),
+        .pass = self->demands[index].seconds > 0 ? HB_PASS_SECOND : HB_PASS_ONLY,
+        .bitrate_kbps = self->demands[index].kbps,
     };
     return HB_OK;
 }
@@ -194,10 +184,14 @@ static void end_pass(hb_segments_t *self)
 
 static hb_status_t collect_first_pass(hb_segments_t *self, int index, hb_error_t *error)
 {
-    first_pass_t *passes = reallocarray(self->first_passes, index + 1, sizeof *passes);
-    if (!passes)
+    hb_segment_t *plan = reallocarray(self->plan, index + 1, sizeof *plan);
+    if (plan)
+        self->plan = plan;
+    hb_demand_t *demands = reallocarray(self->demands, index + 1, sizeof *demands);
+    if (demands)
+        self->demands = demands;
+    if (!plan || !demands)
         return hb_fail_memory(error);
-    self->first_passes = passes;
 
     hb_segment_task_t task;
     hb_segment_summary_t summary;
@@ -208,10 +202,8 @@ static hb_status_t collect_first_pass(hb_segments_t *self, int index, hb_error_t
     hb_status_t status = path ? hb_statistics_read(path, &demand, error) : hb_fail_memory(error);
     free(path);
 
-    passes[index] = (first_pass_t){ task.segment, demand };
-    self->total_demand.seconds += demand.seconds;
-    self->total_demand.fixed_bits += demand.fixed_bits;
-    self->total_demand.elastic_bits += demand.elastic_bits;
+    plan[index] = task.segment;
+    demands[index] = demand;
     return status;
 }
 
@@ -219,9 +211,13 @@ static hb_status_t start_final_pass(void *opaque, hb_crew_t **crew, hb_error_t *
 {
     hb_segments_t *self = opaque;
     HB_TRY(start_pass(self, 1, plan_task, error));
-    if (is_two_pass(self->setup.context->job)) {
-        for (int i = 0; i == 0 || !self->first_passes[i - 1].segment.is_last; i++)
-            HB_TRY(collect_first_pass(self, i, error));
+    if (hb_is_two_pass(self->setup.context->job)) {
+        int count = 0;
+        do
+            HB_TRY(collect_first_pass(self, count, error));
+        while (!self->plan[count++].is_last);
+        hb_share_bit_rate(self->demands, count, self->setup.context->job->video.bitrate_kbps,
+                          self->setup.traits.vbv_kbps);
         end_pass(self);
         HB_TRY(start_pass(self, 2, plan_second_pass, error));
     }
@@ -281,7 +277,8 @@ void hb_segments_close(hb_segments_t **segments)
     hb_planner_close(&self->planner);
     avcodec_parameters_free(&self->setup.codec);
     pthread_mutex_destroy(&self->lock);
-    free(self->first_passes);
+    free(self->plan);
+    free(self->demands);
     free(self);
     *segments = NULL;
 }

@@ -83,12 +83,33 @@ hb_status_t hb_statistics_read(const char *path, hb_demand_t *demand, hb_error_t
     return HB_OK;
 }
 
-int hb_share_of_bit_rate(hb_demand_t part, hb_demand_t whole, int kbps)
+static double kbps_at(const hb_demand_t *part, double scale, int max_kbps)
 {
-    if (part.seconds <= 0 || whole.elastic_bits <= 0)
-        return kbps;
-    double scale = HB_MAX(0, kbps * 1000.0 * whole.seconds - whole.fixed_bits) / whole.elastic_bits;
-    double fixed = part.fixed_bits / part.seconds / 1000, elastic = scale * part.elastic_bits / part.seconds / 1000;
+    double kbps = (part->fixed_bits + scale * part->elastic_bits) / part->seconds / 1000;
+    return HB_MIN(kbps, max_kbps > 0 ? max_kbps : INT_MAX / 1000);
+}
+
+static bool overspends(const hb_demand_t *parts, int count, double scale, int kbps, int max_kbps)
+{
+    double excess = 0;
+    for (const hb_demand_t *part = parts; part < parts + count; part++) {
+        if (part->seconds > 0)
+            excess += (kbps_at(part, scale, max_kbps) - kbps) * part->seconds;
+    }
+    return excess >= 0;
+}
+
+void hb_share_bit_rate(hb_demand_t *parts, int count, int kbps, int max_kbps)
+{
+    double low = 1e-6, high = 1e6;
+    while (high / low > 1.0001) {
+        double scale = sqrt(low * high);
+        *(overspends(parts, count, scale, kbps, max_kbps) ? &high : &low) = scale;
+    }
+
     /* x264 refuses a rate that does not cover the fixed bits. */
-    return (int)HB_MIN(HB_MAX(round(fixed + elastic), floor(fixed) + 1), INT_MAX / 1000);
+    for (hb_demand_t *part = parts; part < parts + count; part++)
+        part->kbps = part->seconds > 0
+                         ? (int)HB_MAX(round(kbps_at(part, high, max_kbps)), floor(kbps_at(part, 0, max_kbps)) + 1)
+                         : kbps;
 }

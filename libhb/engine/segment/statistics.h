@@ -11,6 +11,7 @@ typedef struct hb_demand {
     double seconds;
     double fixed_bits;   /* Headers and the like, which no quantiser changes. */
     double elastic_bits; /* Texture and motion. */
+    int kbps;            /* Its share. */
 } hb_demand_t;
 
 /* Of the file at `path` and the one that x264 keeps beside it. A missing file counts as empty. */
@@ -19,10 +20,11 @@ uint64_t hb_statistics_hash(const char *path);
 /* x264 does not notice when the end of either file is lost to a full disk. */
 hb_status_t hb_statistics_check(const char *path, int64_t frames, hb_error_t *error);
 
-/* Sets all but the seconds. */
+/* Sets the bits. */
 hb_status_t hb_statistics_read(const char *path, hb_demand_t *demand, hb_error_t *error);
 
-/* The bit rate that gives `part` the same quality as the rest of `whole`, when all of it is to average `kbps`. */
-int hb_share_of_bit_rate(hb_demand_t part, hb_demand_t whole, int kbps);
+/* Gives the parts bit rates that average `kbps` at one quality. What a part may not take beyond `max_kbps`, if that is
+ * above 0, goes to the others. */
+void hb_share_bit_rate(hb_demand_t *parts, int count, int kbps, int max_kbps);
 
 #endif
