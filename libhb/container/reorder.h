@@ -21,7 +21,7 @@ typedef struct hb_reorder {
 void hb_reorder_push(hb_reorder_t *self, const AVStream *stream, AVPacket *packet);
 
 /* The next packet; NULL if there is none, or if it has to wait for more and the file has not `ended`. */
-AVPacket *hb_reorder_pop(hb_reorder_t *reorder, bool ended);
+AVPacket *hb_reorder_pop(hb_reorder_t *self, bool ended);
 
 void hb_reorder_clear(hb_reorder_t *self);
 
