@@ -20,6 +20,7 @@ def pytest_configure(config):
     if hasattr(config, "workerinput"):
         return  # A worker inherits the environment.
     instruments.configure_sanitizers()
+    instruments.keep_caches_in(programs.ROOT / "build" / "test-cache")
     if config.option.oclgrind:
         instruments.use_oclgrind()
 

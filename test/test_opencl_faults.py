@@ -161,3 +161,39 @@ def test_chains_keep_the_rules_of_mapping():
     """Only oclgrind sees a kernel touch a mapped buffer, and its own device does not claim to share memory."""
     disguise = {name: value for name, value in preloading(OPENCL_DISGUISE="shared").items() if "OCL_ICD" not in name}
     run(BUILD / "test" / "unit" / "compute_chain", env=disguise)
+
+
+def programs_of(result):
+    compute = result.stats["Compute"]
+    assert (warnings_in(result), frames_on(result, "opencl")) == ([], FRAMES)
+    return compute["ProgramsBuilt"], compute["ProgramsLoaded"]
+
+
+def test_programs_are_kept_on_disk_and_rebuilt_if_unfit(job, transcode, source, tmp_path):
+    expected = media.frame_hashes(transcode(source, *JOB, "--backend", "c"))
+
+    def programs(**settings):
+        result = job(XDG_CACHE_HOME=tmp_path / "cache", POCL_CACHE_DIR=f"{os.environ['XDG_CACHE_HOME']}/pocl", **DISCRETE,
+                     **settings)
+        assert media.frame_hashes(tmp_path / "out.mp4") == expected
+        return programs_of(result)
+
+    assert programs() == (2, 0)
+    assert programs() == (0, 2)
+    scale, unsharp = sorted((tmp_path / "cache" / "downshift" / "opencl").iterdir())
+
+    def flip(path, position):
+        data = bytearray(path.read_bytes())
+        data[position] ^= 1
+        path.write_bytes(data)
+
+    flip(scale, 8)  # Its key: as if from another driver or release.
+    flip(unsharp, -100)
+    assert programs() == (2, 0)
+    scale.write_bytes(scale.read_bytes()[:50])
+    assert programs() == (1, 1)
+    assert programs(OPENCL_FAULT="clBuildProgram:1") == (1, 1)
+
+
+def test_a_cache_that_cannot_be_written_is_skipped(job):
+    assert [programs_of(job(**DISCRETE)) for _ in range(2)] == [(2, 0), (2, 0)]

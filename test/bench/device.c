@@ -99,9 +99,10 @@ static hb_status_t print_row(hb_backend_t backend, hb_error_t *error)
 {
     bench_t bench = { 0 };
     scale_and_sharpen(bench.steps, 1920, 1080);
-    hb_status_t status = hb_compute_open(&(hb_job_compute_t){ HB_BACKEND_C, -1 }, &bench.reference, error);
+    hb_status_t status =
+        hb_compute_open(&(hb_job_compute_t){ HB_BACKEND_C, -1, HB_HW_DECODE_OFF }, &bench.reference, error);
     if (status == HB_OK)
-        status = hb_compute_open(&(hb_job_compute_t){ backend, -1 }, &bench.compute, error);
+        status = hb_compute_open(&(hb_job_compute_t){ backend, -1, HB_HW_DECODE_OFF }, &bench.compute, error);
     if (status == HB_OK)
         status = measure(&bench, backend == HB_BACKEND_OPENCL, error);
 

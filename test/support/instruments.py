@@ -25,6 +25,13 @@ def configure_sanitizers():
         os.environ[name] = f"exitcode={REPORT_STATUS}:{options}:{os.environ.get(name, '')}"
 
 
+def keep_caches_in(folder):
+    """Keeps drivers out of the user's home. A file blocks our own cache, so that every job compiles its programs."""
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "downshift").touch()
+    os.environ.update(XDG_CACHE_HOME=str(folder), CUDA_CACHE_PATH=str(folder / "cuda"))
+
+
 def use_oclgrind():
     """Makes oclgrind's simulator the only OpenCL driver of every program started from now on."""
     command = shutil.which("oclgrind")

@@ -35,7 +35,7 @@ static int set_up(void **state)
     if (!f)
         return -1;
     scale_and_sharpen(f->steps, WIDTH / 2, HEIGHT / 2);
-    return hb_compute_open(&(hb_job_compute_t){ HB_BACKEND_C, -1 }, &f->reference, &f->error);
+    return hb_compute_open(&(hb_job_compute_t){ HB_BACKEND_C, -1, HB_HW_DECODE_OFF }, &f->reference, &f->error);
 }
 
 static int tear_down(void **state)
@@ -75,7 +75,8 @@ static fixture_t *open_on(void **state, hb_backend_t backend)
 {
     fixture_t *f = *state;
     const int index = backend == HB_BACKEND_SIMD ? -1 : (int)(best_device() - hb_cl_devices()->devices);
-    assert_int_equal(hb_compute_open(&(hb_job_compute_t){ backend, index }, &f->compute, &f->error), HB_OK);
+    assert_int_equal(hb_compute_open(&(hb_job_compute_t){ backend, index, HB_HW_DECODE_OFF }, &f->compute, &f->error),
+                     HB_OK);
     assert_non_null(f->pool = hb_pool_create(hb_compute_allocator(f->compute)));
     for (int i = 0; i < INPUTS; i++)
         f->inputs[i] = noise(f, &source, i);
@@ -238,7 +239,7 @@ static void an_index_past_the_list_is_refused(void **state)
 {
     fixture_t *f = *state;
     best_device();
-    const hb_job_compute_t settings = { HB_BACKEND_OPENCL, hb_cl_devices()->count };
+    const hb_job_compute_t settings = { HB_BACKEND_OPENCL, hb_cl_devices()->count, HB_HW_DECODE_OFF };
     assert_int_equal(hb_compute_open(&settings, &f->compute, &f->error), HB_ERR_INVALID);
     assert_non_null(strstr(f->error.message, "no OpenCL device"));
 }

@@ -1,6 +1,7 @@
 #include "libhb/compute/opencl/cache.h"
 
 #include "libhb/base/log.h"
+#include "libhb/compute/opencl/program_store.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -55,17 +56,24 @@ static char *build_log(cl_program program, cl_device_id device)
 
 static cl_program build(hb_cl_context_t *context, const hb_kernel_t *kernel, const char *options)
 {
+    cl_program program = hb_cl_load_program(context, kernel, options);
+    if (program) {
+        context->counters->programs_loaded++;
+        return program;
+    }
+
     hb_log(HB_LOG_DEBUG, "OpenCL: building %s with %s", kernel->name, options);
     /* The log's line numbers are then those of the kernel's own file. */
     const char *sources[] = { (const char *)hb_picture_cl, "#line 1\n", (const char *)kernel->opencl.source };
     cl_int code;
-    cl_program program = clCreateProgramWithSource(context->handle, HB_COUNT(sources), sources, NULL, &code);
+    program = clCreateProgramWithSource(context->handle, HB_COUNT(sources), sources, NULL, &code);
     if (!hb_cl_check(context, "clCreateProgramWithSource", code))
         return NULL;
 
     code = clBuildProgram(program, 1, &context->device->id, options, NULL, NULL);
     if (code == CL_SUCCESS) {
         context->counters->programs_built++;
+        hb_cl_store_program(context, kernel, options, program);
         return program;
     }
 
