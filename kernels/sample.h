@@ -60,4 +60,15 @@ static inline hb_span_t hb_band_rows(hb_format_t format, int plane, int first, i
     return (hb_span_t){ first >> shift, HB_DIVIDE_UP(end, 1 << shift) };
 }
 
+/* Between pictures that differ only in how their samples are laid out. */
+static inline void hb_copy_samples(const hb_picture_t *from, const hb_picture_t *to)
+{
+    for (int component = 0; component < HB_COMPONENTS; component++) {
+        const hb_samples_t in = hb_samples_of(from, component), out = hb_samples_of(to, component);
+        for (int y = 0; y < out.height; y++)
+            for (int x = 0; x < out.width; x++)
+                hb_sample_put(&out, x, y, hb_sample_get(&in, x, y));
+    }
+}
+
 #endif

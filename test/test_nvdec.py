@@ -36,6 +36,11 @@ def warnings_in(result):
     return [line for line in result.stderr.splitlines() if line.startswith("warning: ")]
 
 
+def preloading(driver, **settings):
+    return {"LD_PRELOAD": BUILD / "test" / f"{driver}_faults.so",
+            "ASAN_OPTIONS": f"verify_asan_link_order=0:{os.environ['ASAN_OPTIONS']}", **settings}
+
+
 def counts(result):
     compute = result.stats["Compute"]
     return compute["HardwareFrames"], compute["HardwareDownloads"], compute["Uploads"]
@@ -44,8 +49,9 @@ def counts(result):
 @pytest.fixture
 def clip(clips):
     def make(codec="h264", pixels="yuv420p", size="640x360", options=(), container="mkv"):
-        return clips.make("-f", "lavfi", "-i", f"testsrc2={size},noise=all_strength=12:all_flags=t", "-frames:v", FRAMES,
-                          "-pix_fmt", pixels, "-c:v", *CODECS[codec], *options, container=container)
+        graph = f"testsrc2={size},noise=all_strength=12:all_flags=t"
+        return clips.make("-f", "lavfi", "-i", graph, "-frames:v", FRAMES, "-pix_fmt", pixels, "-c:v", *CODECS[codec],
+                          *options, container=container)
 
     return make
 
@@ -53,9 +59,9 @@ def clip(clips):
 @pytest.fixture
 def same_as_software(downshift, transcode, tmp_path):
     """Runs a job with NVDEC, checks its pictures, and gives its Result."""
-    def run(source, *job, backend="opencl", env=None):
-        result = downshift("-i", source, "-o", "out.mp4", *job, *LOSSLESS, "--backend", backend, *NVDEC, "--stats=json",
-                           env=env)
+    def run(source, *job, backend="opencl", decoding=NVDEC, env=None):
+        result = downshift("-i", source, "-o", "out.mp4", *job, *LOSSLESS, "--backend", backend, *decoding,
+                           "--stats=json", env=env)
         expected = transcode(source, *job, *LOSSLESS, "--backend", "c", "--disable-hw-decoding")
         assert media.frame_hashes(tmp_path / "out.mp4") == media.frame_hashes(expected), str(result)
         return result
@@ -87,6 +93,15 @@ def test_444_is_left_to_software(clip, same_as_software):
 def test_pictures_reach_the_kernels_without_the_host(clip, same_as_software, codec, depth):
     result = same_as_software(clip(codec, pixel_format(depth)), *SHRINK, "-e", ENCODERS[depth])
     assert (counts(result), warnings_in(result)) == ((FRAMES, 0, 0), [])
+
+
+@needs_gpu
+def test_a_heavy_job_starts_in_software_and_moves_over(clip, clips, same_as_software):
+    loops = max(20, len(os.sched_getaffinity(0)) * 2)
+    source = clips.make("-stream_loop", loops - 1, "-i", clip(size="3840x2160", container="mp4"), "-c", "copy")
+    result = same_as_software(source, *SHRINK, backend="auto", decoding=())
+    assert 0 < counts(result)[0] and warnings_in(result) == []
+    assert any(kernel["Backend"] != "opencl" for kernel in result.stats["Compute"]["Kernels"])
 
 
 @needs_gpu
@@ -142,8 +157,7 @@ def test_pre_roll_of_an_edit_list(clip, clips, same_as_software):
     ("hevc", "cuvidDecodePicture:27"), ("vp9", "cuvidDecodePicture:27"),
 ])
 def test_a_failing_call_gives_one_warning(clip, same_as_software, codec, fault):
-    result = same_as_software(clip(codec), *SHRINK, env={"LD_PRELOAD": BUILD / "test" / "cuda_faults.so", "CUDA_FAULT": fault,
-                                                         "ASAN_OPTIONS": f"verify_asan_link_order=0:{os.environ['ASAN_OPTIONS']}"})
+    result = same_as_software(clip(codec), *SHRINK, env=preloading("cuda", CUDA_FAULT=fault))
     assert "injected a fault" in result.stderr
     (warning,) = warnings_in(result)
     assert "NVDEC" in warning
@@ -152,7 +166,12 @@ def test_a_failing_call_gives_one_warning(clip, same_as_software, codec, fault):
 
 @needs_gpu
 def test_the_cpu_takes_pictures_from_the_device_when_opencl_fails(clip, same_as_software):
-    env = {"LD_PRELOAD": BUILD / "test" / "opencl_faults.so", "OPENCL_FAULT": "event:9"}
-    result = same_as_software(clip(), *SHRINK, env=env)
+    result = same_as_software(clip(), *SHRINK, env=preloading("opencl", OPENCL_FAULT="event:9"))
     assert len(warnings_in(result)) == 1
     assert counts(result) == (FRAMES, FRAMES - 8, 0)
+
+
+@needs_gpu
+def test_pictures_pass_through_the_host_to_another_device(clip, same_as_software):
+    result = same_as_software(clip(), *SHRINK, env=preloading("opencl", OPENCL_OTHER_UUID=1))
+    assert (counts(result), result.stats["Compute"]["PageableUploads"]) == ((FRAMES, FRAMES, FRAMES), 0)

@@ -173,8 +173,8 @@ def test_programs_are_kept_on_disk_and_rebuilt_if_unfit(job, transcode, source, 
     expected = media.frame_hashes(transcode(source, *JOB, "--backend", "c"))
 
     def programs(**settings):
-        result = job(XDG_CACHE_HOME=tmp_path / "cache", POCL_CACHE_DIR=f"{os.environ['XDG_CACHE_HOME']}/pocl", **DISCRETE,
-                     **settings)
+        pocl_cache = f"{os.environ['XDG_CACHE_HOME']}/pocl/kcache"
+        result = job(XDG_CACHE_HOME=tmp_path / "cache", POCL_CACHE_DIR=pocl_cache, **DISCRETE, **settings)
         assert media.frame_hashes(tmp_path / "out.mp4") == expected
         return programs_of(result)
 

@@ -23,16 +23,6 @@ static AVFrame *properties_of(const AVFrame *frame, enum AVPixelFormat format, c
     return copy;
 }
 
-static void unpack(const hb_picture_t *from, const hb_picture_t *to)
-{
-    for (int component = 0; component < HB_COMPONENTS; component++) {
-        const hb_samples_t in = hb_samples_of(from, component), out = hb_samples_of(to, component);
-        for (int y = 0; y < out.height; y++)
-            for (int x = 0; x < out.width; x++)
-                hb_sample_put(&out, x, y, hb_sample_get(&in, x, y));
-    }
-}
-
 /* Consumes `frame`. */
 static hb_buffer_t *fetch_into(hb_hardware_t *hardware, const hb_buffer_t *surface, AVFrame *frame)
 {
@@ -41,7 +31,7 @@ static hb_buffer_t *fetch_into(hb_hardware_t *hardware, const hb_buffer_t *surfa
     if (buffer && av_frame_get_buffer(frame, FRAME_ALIGN) >= 0 &&
         hb_hardware_fetch(hardware, surface, &fetched, &ignored) == HB_OK) {
         buffer->picture = hb_picture_from_frame(frame);
-        unpack(&fetched->picture, &buffer->picture);
+        hb_copy_samples(&fetched->picture, &buffer->picture);
     } else {
         hb_buffer_close(&buffer);
     }

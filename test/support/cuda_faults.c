@@ -1,5 +1,5 @@
 /* For LD_PRELOAD: with CUDA_FAULT=SYMBOL:N, the Nth call of that function of NVIDIA's libraries fails, and says so on
- * stderr. With CUDA_FAULT_LASTS=1 its later calls fail too. Both libhb and FFmpeg find those functions with dlsym(). */
+ * stderr. Both libhb and FFmpeg find those functions with dlsym(). */
 #include <dlfcn.h>
 #include <stdatomic.h>
 #include <stdint.h>
@@ -17,8 +17,7 @@ static atomic_long calls, failing_call;
 
 static int faulty(uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t e, uintptr_t f)
 {
-    const long call = ++calls;
-    if (call < failing_call || (call > failing_call && !getenv("CUDA_FAULT_LASTS")))
+    if (++calls != failing_call)
         return real_function(a, b, c, d, e, f);
     fputs("injected a fault\n", stderr);
     return CUDA_ERROR_UNKNOWN;

@@ -7,10 +7,11 @@
  *   OPENCL_FAULT_LASTS=1   every call after the fault fails too
  *   OPENCL_DISGUISE=gpu    the device is a GPU with memory of its own
  *   OPENCL_DISGUISE=shared the device shares the host's memory
+ *   OPENCL_OTHER_UUID=1    the device is not the one that CUDA knows
  *   OPENCL_GROUP_LIMIT=N   the device's largest work-group
  *
  * A fault is announced on stderr, so that a test can tell that it happened. */
-#include <CL/cl.h>
+#include <CL/cl_ext.h>
 #include <dlfcn.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -133,6 +134,8 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info key, ANSWER_PARAMETER
         *(cl_device_type *)value = CL_DEVICE_TYPE_GPU;
     if (disguise && key == CL_DEVICE_HOST_UNIFIED_MEMORY)
         *(cl_bool *)value = !is_gpu;
+    if (getenv("OPENCL_OTHER_UUID") && key == CL_DEVICE_UUID_KHR)
+        *(unsigned char *)value ^= 1;
     if (group_limit && key == CL_DEVICE_MAX_WORK_GROUP_SIZE)
         *(size_t *)value = strtoul(group_limit, NULL, 10);
     return CL_SUCCESS;
