@@ -1,6 +1,7 @@
 #include "libhb/engine/omissions.h"
 
 #include "libhb/base/log.h"
+#include "libhb/engine/subtitle/pipelines.h"
 
 #include <libavformat/avformat.h>
 #include <libavutil/bprint.h>
@@ -52,8 +53,9 @@ static void name_count(AVBPrint *line, int count, const char *thing)
     av_bprintf(line, "%d %s%s", count, thing, count == 1 ? "" : "s");
 }
 
-static void name_attachments(AVBPrint *line, const hb_title_t *title, bool fonts_are_used)
+static void name_attachments(AVBPrint *line, const hb_context_t *context)
 {
+    const hb_title_t *title = context->title;
     int covers = 0, videos = 0, files = 0, data = 0;
     for (const hb_track_t *track = title->attachments; track < title->attachments + title->attachment_count; track++) {
         if (track->disposition & AV_DISPOSITION_ATTACHED_PIC)
@@ -63,8 +65,7 @@ static void name_attachments(AVBPrint *line, const hb_title_t *title, bool fonts
         else if (track->codec->codec_type != AVMEDIA_TYPE_ATTACHMENT)
             data++;
         else
-            files += !fonts_are_used ||
-                     (track->codec->codec_id != AV_CODEC_ID_TTF && track->codec->codec_id != AV_CODEC_ID_OTF);
+            files += !hb_subtitles_use_attachment(context->subtitles, track);
     }
     name_count(line, covers, "cover picture");
     name_count(line, videos, "other video track");
@@ -82,7 +83,7 @@ void hb_log_omissions(const hb_context_t *context)
     name_tracks(&line, job, title->audio, title->audio_count, takes_audio, "audio", "--all-audio");
     name_tracks(&line, job, title->subtitles, title->subtitle_count, takes_subtitle, "subtitle", "--all-subtitles");
     if (title->attachment_count > 0)
-        name_attachments(&line, title, job->subtitle_count > 0);
+        name_attachments(&line, context);
     if (!job->chapter_markers && title->chapter_count > 1)
         name_count(&line, title->chapter_count, "chapter");
     if (line.len > 0)
