@@ -138,8 +138,8 @@ def test_disk_too_full_for_one_segment_leaves_nothing(job):
 
 def test_statistics_cut_off_by_a_full_disk_are_not_kept(clips, tmp_path):
     """At this rate they are larger than the segment, and x264 does not see their last block fail."""
-    job = Job(tmp_path, clips.make("-f", "lavfi", "-i", "color=gray:64x48:rate=2:duration=35", *h264()))
-    job.fill_disk(*TWO_PASSES, room=2400)
+    job = Job(tmp_path, clips.make("-f", "lavfi", "-i", "color=gray:64x48:rate=1:duration=15", *h264()))
+    assert "cannot write all of" in job.fill_disk(*TWO_PASSES, room=2000).stderr
     job.finish(job.uninterrupted(*TWO_PASSES), *TWO_PASSES)
 
 
