@@ -68,8 +68,7 @@ def make(clips, name):
     return clips.make(*args, container=container)
 
 
-@pytest.mark.parametrize("name", [pytest.param(name, marks=[pytest.mark.sanitize] if "mpeg2" in name else [])
-                                  for name in SOURCES])
+@pytest.mark.parametrize("name", SOURCES)
 def test_pictures_are_those_of_one_piece(clips, same_pictures, name):
     same_pictures(make(clips, name))
 

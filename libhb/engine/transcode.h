@@ -12,13 +12,13 @@ typedef struct hb_transcode hb_transcode_t;
 hb_status_t hb_transcode_open(const hb_run_params_t *params, hb_transcode_t **transcode, hb_error_t *error);
 
 /* Runs it to its end, reporting progress on the calling thread. Once only. */
-hb_status_t hb_transcode_run(hb_transcode_t *transcode, hb_error_t *error);
+hb_status_t hb_transcode_run(hb_transcode_t *self, hb_error_t *error);
 
 /* From any thread, at any time. */
-void hb_transcode_cancel(hb_transcode_t *transcode);
+void hb_transcode_cancel(hb_transcode_t *self);
 
 /* After the run: a new object, or NULL if memory ran out. */
-json_t *hb_transcode_stats(const hb_transcode_t *transcode);
+json_t *hb_transcode_stats(const hb_transcode_t *self);
 
 void hb_transcode_close(hb_transcode_t **transcode);
 

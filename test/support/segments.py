@@ -29,7 +29,8 @@ class Packet(NamedTuple):
 
 
 def _listing(path, *options):
-    done = run("ffmpeg", "-nostdin", "-v", "error", "-threads", 1, "-copyts", "-i", path, *options, "-f", "framemd5", "-")
+    done = run("ffmpeg", "-nostdin", "-v", "error", "-threads", 1, "-copyts", "-i", path, *options,
+               "-f", "framemd5", "-")
     assert not done.stderr, done
     tick = Fraction(re.search(r"#tb 0: (\S+)", done.stdout)[1])
     rows = [line.split(",") for line in done.stdout.splitlines() if not line.startswith("#")]
@@ -38,7 +39,8 @@ def _listing(path, *options):
 
 def pictures(path):
     """(time, hash) of each. Any complaint from the decoder fails the test."""
-    return [(each.pts, each.hash) for each in _listing(path, "-map", "0:v:0", "-vsync", "passthrough", "-enc_time_base", -1)]
+    decoded = _listing(path, "-map", "0:v:0", "-vsync", "passthrough", "-enc_time_base", -1)
+    return [(each.pts, each.hash) for each in decoded]
 
 
 def packets(path, stream="v"):

@@ -21,11 +21,11 @@ hb_status_t hb_crew_start(const hb_segment_setup_t *setup, int size, hb_task_sou
                           hb_crew_t **crew, hb_error_t *error);
 
 /* Sleeps until a segment is finished. Ask for none beyond the last. Returns the team's failure, if it comes first. */
-hb_status_t hb_crew_await(hb_crew_t *crew, int index, hb_segment_task_t *task, hb_segment_summary_t *summary,
+hb_status_t hb_crew_await(hb_crew_t *self, int index, hb_segment_task_t *task, hb_segment_summary_t *summary,
                           hb_error_t *error);
 
 /* From any thread. */
-hb_crew_progress_t hb_crew_progress(hb_crew_t *crew);
+hb_crew_progress_t hb_crew_progress(hb_crew_t *self);
 
 /* Waits for the threads: unless the last segment is finished, cancel the team first. */
 void hb_crew_close(hb_crew_t **crew);

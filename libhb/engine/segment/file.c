@@ -194,9 +194,9 @@ hb_status_t hb_segment_file_read(hb_segment_file_t *self, AVPacket **packet, hb_
     return HB_OK;
 }
 
-hb_segment_summary_t hb_segment_file_summary(const hb_segment_file_t *file)
+hb_segment_summary_t hb_segment_file_summary(const hb_segment_file_t *self)
 {
-    return file->summary;
+    return self->summary;
 }
 
 void hb_segment_file_close(hb_segment_file_t **file)

@@ -28,7 +28,7 @@ hb_status_t hb_planner_open(const hb_context_t *context, const hb_cut_rules_t *r
                             hb_planner_t **planner, hb_error_t *error);
 
 /* Not to be called again once it has given the last. */
-hb_status_t hb_planner_next(hb_planner_t *planner, hb_segment_t *segment, hb_error_t *error);
+hb_status_t hb_planner_next(hb_planner_t *self, hb_segment_t *segment, hb_error_t *error);
 
 void hb_planner_close(hb_planner_t **planner);
 

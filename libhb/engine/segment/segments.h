@@ -14,8 +14,7 @@ hb_status_t hb_segments_open(hb_context_t *context, const hb_destination_t *dest
                              hb_error_t *error);
 
 /* Adds the output's video track, whose packets come as the segments are finished. Encoding starts with the runner. */
-hb_status_t hb_segments_add_joiner(hb_segments_t *segments, hb_runner_t *runner, hb_outputs_t *outputs,
-                                   hb_error_t *error);
+hb_status_t hb_segments_add_joiner(hb_segments_t *self, hb_runner_t *runner, hb_outputs_t *outputs, hb_error_t *error);
 
 typedef struct hb_segments_progress {
     int pass, pass_count; /* The pass counts from 1. */
@@ -24,14 +23,14 @@ typedef struct hb_segments_progress {
 } hb_segments_progress_t;
 
 /* From any thread. */
-hb_segments_progress_t hb_segments_progress(hb_segments_t *segments);
+hb_segments_progress_t hb_segments_progress(hb_segments_t *self);
 
 /* Tells the user, once, where the finished segments of a job that is stopping are kept. */
-void hb_segments_say_where(hb_segments_t *segments);
+void hb_segments_say_where(hb_segments_t *self);
 
 /* Waits for the encoders, so after a failure the team must know of it. Finished segments are kept for another run if
  * `keep` is set, and the user is told where. */
-void hb_segments_finish(hb_segments_t *segments, bool keep);
+void hb_segments_finish(hb_segments_t *self, bool keep);
 
 /* After the joiner is closed. Segments that hb_segments_finish() has not dealt with are kept. */
 void hb_segments_close(hb_segments_t **segments);

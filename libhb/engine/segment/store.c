@@ -167,9 +167,9 @@ static int visit_files(const hb_store_t *self, const char *part, bool remove)
     return count;
 }
 
-bool hb_store_has_segments(const hb_store_t *store)
+bool hb_store_has_segments(const hb_store_t *self)
 {
-    return visit_files(store, ".segment", false) > 0;
+    return visit_files(self, ".segment", false) > 0;
 }
 
 static bool read_record(const char *path, hb_resume_record_t *record)
@@ -223,10 +223,10 @@ hb_status_t hb_store_claim(hb_store_t *self, bool resume, hb_resume_record_t *re
     return status;
 }
 
-char *hb_store_path(const hb_store_t *store, int index, const char *kind)
+char *hb_store_path(const hb_store_t *self, int index, const char *kind)
 {
     char *path;
-    return asprintf(&path, "%s/%05d.%s", store->folder, index, kind) < 0 ? NULL : path;
+    return asprintf(&path, "%s/%05d.%s", self->folder, index, kind) < 0 ? NULL : path;
 }
 
 static void empty_folder(const hb_store_t *self)

@@ -23,12 +23,12 @@ hb_status_t hb_store_open(const hb_job_t *job, const hb_destination_t *destinati
 
 /* If `resume` is set and the folder's record has the same key, that record replaces *record. Otherwise the folder is
  * emptied and given this one. */
-hb_status_t hb_store_claim(hb_store_t *store, bool resume, hb_resume_record_t *record, hb_error_t *error);
+hb_status_t hb_store_claim(hb_store_t *self, bool resume, hb_resume_record_t *record, hb_error_t *error);
 
 /* The name of a segment's file of some kind, to free(); NULL if memory ran out. */
-char *hb_store_path(const hb_store_t *store, int index, const char *kind);
+char *hb_store_path(const hb_store_t *self, int index, const char *kind);
 
-bool hb_store_has_segments(const hb_store_t *store);
+bool hb_store_has_segments(const hb_store_t *self);
 
 /* Removes the folder unless `keep` is set. */
 void hb_store_close(hb_store_t **store, bool keep);

@@ -111,9 +111,9 @@ hb_status_t hb_frame_list_next(hb_frame_list_t *self, hb_listed_frame_t *frame, 
     return HB_OK;
 }
 
-uint64_t hb_frame_list_hash(const hb_frame_list_t *list)
+uint64_t hb_frame_list_hash(const hb_frame_list_t *self)
 {
-    return list->hash;
+    return self->hash;
 }
 
 void hb_frame_list_close(hb_frame_list_t **list)

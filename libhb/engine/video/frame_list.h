@@ -21,10 +21,10 @@ typedef struct hb_frame_list hb_frame_list_t;
 hb_status_t hb_frame_list_open(const hb_title_t *title, int64_t start_us, AVIOInterruptCB interrupt,
                                hb_frame_list_t **list, hb_error_t *error);
 
-hb_status_t hb_frame_list_next(hb_frame_list_t *list, hb_listed_frame_t *frame, hb_error_t *error);
+hb_status_t hb_frame_list_next(hb_frame_list_t *self, hb_listed_frame_t *frame, hb_error_t *error);
 
 /* Of every packet read so far, which is somewhat more than the frames listed. */
-uint64_t hb_frame_list_hash(const hb_frame_list_t *list);
+uint64_t hb_frame_list_hash(const hb_frame_list_t *self);
 
 void hb_frame_list_close(hb_frame_list_t **list);
 
