@@ -290,6 +290,8 @@ void hb_video_decoding_close(hb_video_decoding_t **decoding)
     *decoding = NULL;
     if (!self)
         return;
+    if (self->on_hardware)
+        hb_hardware_dispose(self->hardware, &self->decoding.context);
     hb_decoding_close(&self->decoding);
     hb_pool_close(&self->pool);
     hb_history_clear(&self->history);

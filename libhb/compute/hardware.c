@@ -8,6 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Each one's thread waits for the one before, so only the last is left to join. */
+typedef struct hb_disposal {
+    AVCodecContext *context;
+    struct hb_disposal *previous;
+    pthread_t thread;
+} disposal_t;
+
 static hb_hardware_t *owner_of(hb_allocator_t *allocator)
 {
     return ((hb_hardware_allocator_t *)allocator)->owner;
@@ -65,7 +72,7 @@ hb_hardware_t *hb_hardware_create(const hb_hardware_class_t *class, bool require
     self->host = host;
     self->on_device = (hb_hardware_allocator_t){ { allocate_surface, release_surface, NULL }, self };
     self->pinned = (hb_hardware_allocator_t){ { allocate_pinned, release_pinned, reuse_pinned }, self };
-    pthread_mutex_init(&self->start_lock, NULL);
+    pthread_mutex_init(&self->lock, NULL);
     self->surfaces = hb_pool_create(&self->on_device.allocator);
     self->fetched = hb_pool_create(&self->pinned.allocator);
     if (!self->surfaces || !self->fetched)
@@ -111,7 +118,7 @@ static void *start_device(void *argument)
 
 void hb_hardware_start(hb_hardware_t *self, const uint8_t *uuid)
 {
-    pthread_mutex_lock(&self->start_lock);
+    pthread_mutex_lock(&self->lock);
     if (!self->was_started) {
         self->was_started = true;
         if (uuid)
@@ -126,7 +133,7 @@ void hb_hardware_start(hb_hardware_t *self, const uint8_t *uuid)
         else
             give_up(self, HB_LOG_VERBOSE, error.message);
     }
-    pthread_mutex_unlock(&self->start_lock);
+    pthread_mutex_unlock(&self->lock);
 }
 
 bool hb_hardware_takes(enum AVCodecID codec, enum AVPixelFormat pixel_format, int width, int height)
@@ -173,6 +180,39 @@ hb_status_t hb_hardware_fetch(hb_hardware_t *self, const hb_buffer_t *picture, h
     return hb_fail(error, HB_ERR_FAILED, "the GPU was lost with a decoded picture on it; try --disable-hw-decoding");
 }
 
+static void await_disposal(disposal_t *disposal)
+{
+    if (disposal)
+        pthread_join(disposal->thread, NULL);
+    free(disposal);
+}
+
+static void *dispose(void *argument)
+{
+    disposal_t *disposal = argument;
+    avcodec_free_context(&disposal->context);
+    await_disposal(disposal->previous);
+    return NULL;
+}
+
+void hb_hardware_dispose(hb_hardware_t *self, AVCodecContext **context)
+{
+    disposal_t *disposal = calloc(1, sizeof *disposal);
+    if (disposal) {
+        hb_error_t ignored;
+        pthread_mutex_lock(&self->lock);
+        *disposal = (disposal_t){ .context = *context, .previous = self->last_disposal };
+        if (hb_thread_start(&disposal->thread, "decoder-close", dispose, disposal, &ignored) == HB_OK) {
+            self->last_disposal = disposal;
+            *context = NULL;
+        } else {
+            free(disposal);
+        }
+        pthread_mutex_unlock(&self->lock);
+    }
+    avcodec_free_context(context);
+}
+
 void hb_hardware_close(hb_hardware_t **hardware)
 {
     hb_hardware_t *self = *hardware;
@@ -181,10 +221,11 @@ void hb_hardware_close(hb_hardware_t **hardware)
         return;
     if (self->has_thread)
         pthread_join(self->starter, NULL);
+    await_disposal(self->last_disposal);
     hb_pool_close(&self->surfaces);
     hb_pool_close(&self->fetched);
     if (self->was_started)
         self->class->stop(self);
-    pthread_mutex_destroy(&self->start_lock);
+    pthread_mutex_destroy(&self->lock);
     free(self);
 }

@@ -76,8 +76,9 @@ struct hb_hardware {
     hb_pool_t *surfaces, *fetched;
     bool required, has_thread, was_started;
     atomic_bool has_refused;
-    pthread_mutex_t start_lock;
+    pthread_mutex_t lock;
     pthread_t starter;
+    struct hb_disposal *last_disposal;
 };
 
 /* Touches no driver. Fetched pictures go into `host`'s memory. Both pointers must outlive it. `required`
@@ -107,6 +108,9 @@ hb_buffer_t *hb_hardware_take(hb_hardware_t *hardware, const AVFrame *frame, con
 /* A copy on the host of a picture on the device, with its properties. */
 hb_status_t hb_hardware_fetch(hb_hardware_t *hardware, const hb_buffer_t *picture, hb_buffer_t **copy,
                               hb_error_t *error);
+
+/* Frees a decoder on another thread, and sets *context to NULL. NVIDIA's driver takes up to a quarter of a second. */
+void hb_hardware_dispose(hb_hardware_t *hardware, AVCodecContext **context);
 
 /* Its decoders and buffers must be closed first. */
 void hb_hardware_close(hb_hardware_t **hardware);

@@ -1,5 +1,6 @@
 """The benchmarks written in C, which print their own tables. Each part's docstring is printed above its table."""
 
+from benchmarks import clips
 from benchmarks.context import Context
 from benchmarks.measure import output_of
 
@@ -12,3 +13,8 @@ def kernels(context: Context) -> None:
 def device(context: Context) -> None:
     """4K frames from host memory through the OpenCL kernels and back."""
     print(output_of(context.program("test/bench/device")), end="")
+
+
+def decode(context: Context) -> None:
+    """The main job without its encoder: 4K through NVDEC and the OpenCL kernels, on one pipeline and on six."""
+    print(output_of(context.program("test/bench/decode"), str(clips.looped(context, 300))), end="")
