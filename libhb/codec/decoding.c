@@ -92,7 +92,7 @@ hb_status_t hb_decoding_feed(hb_decoding_t *self, const AVPacket *packet, hb_fra
     return HB_OK;
 }
 
-void hb_decoding_close(hb_decoding_t *decoding)
+void hb_decoding_close(hb_decoding_t *self)
 {
-    avcodec_free_context(&decoding->context);
+    avcodec_free_context(&self->context);
 }

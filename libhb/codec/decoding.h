@@ -26,14 +26,14 @@ typedef struct hb_decoding_params {
 /* Takes over `frame`, whose pts is the decoder's best guess and may be AV_NOPTS_VALUE. */
 typedef hb_status_t (*hb_frame_handler_t)(void *opaque, AVFrame *frame, hb_error_t *error);
 
-/* HB_ERR_INVALID if there is no decoder for the track. Close `decoding` whatever the outcome. */
-hb_status_t hb_decoding_open(hb_decoding_t *decoding, const hb_decoding_params_t *params, hb_error_t *error);
+/* HB_ERR_INVALID if there is no decoder for the track. Close `self` whatever the outcome. */
+hb_status_t hb_decoding_open(hb_decoding_t *self, const hb_decoding_params_t *params, hb_error_t *error);
 
 /* Decodes a packet, and hands over each frame that is ready. Damage is counted, not an error. A NULL packet brings out
  * the remaining frames and readies the decoder for another part of the stream. */
-hb_status_t hb_decoding_feed(hb_decoding_t *decoding, const AVPacket *packet, hb_frame_handler_t handler, void *opaque,
+hb_status_t hb_decoding_feed(hb_decoding_t *self, const AVPacket *packet, hb_frame_handler_t handler, void *opaque,
                              hb_error_t *error);
 
-void hb_decoding_close(hb_decoding_t *decoding);
+void hb_decoding_close(hb_decoding_t *self);
 
 #endif

@@ -24,22 +24,22 @@ typedef struct hb_history {
 } hb_history_t;
 
 /* Takes a reference. False if memory ran out. */
-bool hb_history_add(hb_history_t *history, const AVPacket *packet);
+bool hb_history_add(hb_history_t *self, const AVPacket *packet);
 
 /* Readies it for a new decoder, and gives a new packet for that to start with in place of entries[0]'s. NULL if memory
  * ran out. There must be an entry. */
-AVPacket *hb_history_rewind(hb_history_t *history);
+AVPacket *hb_history_rewind(hb_history_t *self);
 
 /* Notes that a frame came out of that packet. True if an earlier decoder's copy of it was passed on. */
-bool hb_history_is_repeat(hb_history_t *history, int64_t number);
+bool hb_history_is_repeat(hb_history_t *self, int64_t number);
 
 /* Notes that the frame, which is no repeat, was passed on. */
-void hb_history_pass_on(hb_history_t *history, int64_t number);
+void hb_history_pass_on(hb_history_t *self, int64_t number);
 
 /* Forgets what precedes that packet, whose frame is a keyframe. False if memory ran out. */
-bool hb_history_start_at(hb_history_t *history, int64_t number);
+bool hb_history_start_at(hb_history_t *self, int64_t number);
 
 /* Forgets everything. */
-void hb_history_clear(hb_history_t *history);
+void hb_history_clear(hb_history_t *self);
 
 #endif

@@ -18,11 +18,11 @@ typedef struct hb_parameter_sets {
 } hb_parameter_sets_t;
 
 /* False if memory ran out. */
-bool hb_parameter_sets_note(hb_parameter_sets_t *sets, const AVPacket *packet);
+bool hb_parameter_sets_note(hb_parameter_sets_t *self, const AVPacket *packet);
 
 /* A new packet: `packet`, with all that was noted ahead of it. NULL if memory ran out. */
-AVPacket *hb_parameter_sets_prepend(const hb_parameter_sets_t *sets, const AVPacket *packet);
+AVPacket *hb_parameter_sets_prepend(const hb_parameter_sets_t *self, const AVPacket *packet);
 
-void hb_parameter_sets_clear(hb_parameter_sets_t *sets);
+void hb_parameter_sets_clear(hb_parameter_sets_t *self);
 
 #endif

@@ -27,7 +27,7 @@ hb_status_t hb_video_decoding_open(const hb_video_decoding_params_t *params, hb_
                                    hb_error_t *error);
 
 /* Decodes a packet, and hands over each picture that is ready. A NULL packet, the last, brings out the rest. */
-hb_status_t hb_video_decoding_feed(hb_video_decoding_t *decoding, const AVPacket *packet, hb_error_t *error);
+hb_status_t hb_video_decoding_feed(hb_video_decoding_t *self, const AVPacket *packet, hb_error_t *error);
 
 void hb_video_decoding_close(hb_video_decoding_t **decoding);
 

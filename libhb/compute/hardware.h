@@ -88,12 +88,12 @@ hb_hardware_t *hb_hardware_create(const hb_hardware_class_t *class, bool require
 
 /* Only the first call does anything. If it is required, this waits, and warns if it is absent; otherwise
  * it starts on another thread. `uuid`, which may be NULL, names the device to prefer. */
-void hb_hardware_start(hb_hardware_t *hardware, const uint8_t *uuid);
+void hb_hardware_start(hb_hardware_t *self, const uint8_t *uuid);
 
-void hb_hardware_retire(hb_hardware_t *hardware, const char *cause);
+void hb_hardware_retire(hb_hardware_t *self, const char *cause);
 
 /* Logs, once a job, that such a stream is left to software. */
-void hb_hardware_refuse(hb_hardware_t *hardware, enum AVCodecID codec, enum AVPixelFormat pixel_format, int width,
+void hb_hardware_refuse(hb_hardware_t *self, enum AVCodecID codec, enum AVPixelFormat pixel_format, int width,
                         int height);
 
 /* Whether pictures of this codec, software format and size are worth offering to the device. */
@@ -103,14 +103,13 @@ bool hb_hardware_takes(enum AVCodecID codec, enum AVPixelFormat pixel_format, in
 hb_shape_t hb_hardware_shape(hb_shape_t shape);
 
 /* Copies a frame out of the decoder's own few surfaces. The result's block is on the device. */
-hb_buffer_t *hb_hardware_take(hb_hardware_t *hardware, const AVFrame *frame, const hb_shape_t *shape);
+hb_buffer_t *hb_hardware_take(hb_hardware_t *self, const AVFrame *frame, const hb_shape_t *shape);
 
 /* A copy on the host of a picture on the device, with its properties. */
-hb_status_t hb_hardware_fetch(hb_hardware_t *hardware, const hb_buffer_t *picture, hb_buffer_t **copy,
-                              hb_error_t *error);
+hb_status_t hb_hardware_fetch(hb_hardware_t *self, const hb_buffer_t *picture, hb_buffer_t **copy, hb_error_t *error);
 
 /* Frees a decoder on another thread, and sets *context to NULL. NVIDIA's driver takes up to a quarter of a second. */
-void hb_hardware_dispose(hb_hardware_t *hardware, AVCodecContext **context);
+void hb_hardware_dispose(hb_hardware_t *self, AVCodecContext **context);
 
 /* Its decoders and buffers must be closed first. */
 void hb_hardware_close(hb_hardware_t **hardware);

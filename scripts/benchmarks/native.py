@@ -17,4 +17,4 @@ def device(context: Context) -> None:
 
 def decode(context: Context) -> None:
     """The main job without its encoder: 4K through NVDEC and the OpenCL kernels, on one pipeline and on six."""
-    print(output_of(context.program("test/bench/decode"), str(clips.looped(context, 300))), end="")
+    print(output_of(context.program("test/bench/decode"), clips.looped(context, 300)), end="")
