@@ -1,4 +1,4 @@
-/* What all the pipelines of one job share. Once it is open, only the tally, the team and the compute state change. */
+/* What all the pipelines of one job share. Once it is open, only the members from `compute` on change. */
 #ifndef HB_ENGINE_CONTEXT_H
 #define HB_ENGINE_CONTEXT_H
 
@@ -20,6 +20,7 @@ typedef struct hb_context {
     hb_compute_t *compute;
     hb_team_t *team;
     hb_tally_t tally;
+    atomic_bool announced_deinterlacing;
 } hb_context_t;
 
 /* Checks the job against its source, which is scanned if `title` is NULL. `context` starts as zeros; close it whatever

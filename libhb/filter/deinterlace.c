@@ -11,7 +11,7 @@
 
 typedef struct deinterlacer {
     hb_work_t work;
-    bool announced;
+    atomic_bool *announced;
     hb_graph_t *graph;
     hb_buffer_t *held; /* The frame whose result is still to come; NULL between runs. */
 } deinterlacer_t;
@@ -65,9 +65,8 @@ static hb_status_t filter(hb_work_t *work, hb_buffer_t *input, hb_error_t *error
         return hb_work_emit(work, hb_buffer_ref(input), error);
     }
 
-    if (!self->announced)
+    if (!atomic_exchange(self->announced, true))
         hb_log_deinterlacing(order);
-    self->announced = true;
 
     if (self->held && !continues_run(self->held, input))
         HB_TRY(end_run(work, error));
@@ -87,7 +86,7 @@ static void close_deinterlacer(hb_work_t *work)
     hb_buffer_close(&self->held);
 }
 
-hb_status_t hb_deinterlacer_open(bool announced, hb_work_t **work, hb_error_t *error)
+hb_status_t hb_deinterlacer_open(atomic_bool *announced, hb_work_t **work, hb_error_t *error)
 {
     static const hb_work_class_t class = {
         .name = "deinterlacer", .work = filter, .flush = end_run, .close = close_deinterlacer

@@ -6,10 +6,12 @@
 #include "libhb/buffer/format.h"
 #include "libhb/work/work.h"
 
+#include <stdatomic.h>
+
 /* Tells the user. */
 void hb_log_deinterlacing(hb_interlace_t order);
 
-/* Unless `announced`, it calls the above at its first interlaced frame. */
-hb_status_t hb_deinterlacer_open(bool announced, hb_work_t **work, hb_error_t *error);
+/* Unless `*announced`, which the job's pipelines share, it calls the above at its first interlaced frame. */
+hb_status_t hb_deinterlacer_open(atomic_bool *announced, hb_work_t **work, hb_error_t *error);
 
 #endif

@@ -8,8 +8,10 @@ hb_status_t hb_add_source_filters(hb_pipeline_t *pipeline, hb_context_t *context
     if (!context->job->picture.deinterlace)
         return HB_OK;
     /* A source that opens interlaced was announced with the output's format. */
+    if (context->title->video.interlace != HB_PROGRESSIVE)
+        context->announced_deinterlacing = true;
     hb_work_t *work;
-    HB_TRY(hb_deinterlacer_open(context->title->video.interlace != HB_PROGRESSIVE, &work, error));
+    HB_TRY(hb_deinterlacer_open(&context->announced_deinterlacing, &work, error));
     return hb_pipeline_append(pipeline, HB_PICTURE_FIFO, work, error);
 }
 
