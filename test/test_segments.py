@@ -14,6 +14,7 @@ VERYFAST = ("--encoder-preset", "veryfast")
 MPEG2 = ("-c:v", "mpeg2video", "-g", 14, "-bf", 2, "-q:v", 4)
 UNEVEN = (*moving(rate=10, filters="select='lt(mod(n*n,7),2)+between(t,15,22)'"), "-vsync", "vfr", *h264())
 INTERLACED = (*moving(filters="setfield=tff"), *h264("keyint=25:tff=1"))
+READ_FROM_START = "read from its start"
 TONE = ("-f", "lavfi", "-i", f"sine=sample_rate=16000:duration={SECONDS}")
 
 
@@ -70,7 +71,7 @@ def make(clips, name):
 
 @pytest.mark.parametrize("name", SOURCES)
 def test_pictures_are_those_of_one_piece(clips, same_pictures, name):
-    same_pictures(make(clips, name))
+    assert READ_FROM_START not in same_pictures(make(clips, name)).stderr
 
 
 @pytest.mark.parametrize("name, options", [
@@ -99,18 +100,20 @@ def test_edit_list(clips, same_pictures):
 
 def test_interlacing_that_starts_midway(clips, same_pictures, tmp_path):
     progressive = clips.make(*moving(seconds=15), *h264("keyint=25"), container="ts")
-    same_pictures(joined_files(tmp_path, progressive, clips.make(*INTERLACED, container="ts")))
+    result = same_pictures(joined_files(tmp_path, progressive, clips.make(*INTERLACED, container="ts")))
+    assert result.stderr.count("Deinterlacing") == 1
 
 
 @pytest.mark.sanitize
 def test_clock_jumps(clips, same_pictures, tmp_path):
     parts = [clips.make(*moving(seconds=seconds), *TONE, "-t", seconds, *h264(), "-c:a", "mp2", "-output_ts_offset",
                         start, container="ts") for seconds, start in [(13, 500), (8, 0), (9, 7000), (17, 7003)]]
-    same_pictures(joined_files(tmp_path, *parts), "-a", "none")
+    assert READ_FROM_START not in same_pictures(joined_files(tmp_path, *parts), "-a", "none").stderr
 
 
 def test_clock_that_wraps(clips, same_pictures):
-    same_pictures(clips.make(*moving(), *h264(), "-output_ts_offset", 2**33 // 90000 - 18, container="ts"))
+    source = clips.make(*moving(), *h264(), "-output_ts_offset", 2**33 // 90000 - 18, container="ts")
+    assert READ_FROM_START not in same_pictures(source).stderr
 
 
 @pytest.mark.parametrize("options", [(), ("--cfr",)])

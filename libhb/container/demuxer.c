@@ -1,6 +1,7 @@
 #include "libhb/container/demuxer.h"
 
 #include "libhb/base/error.h"
+#include "libhb/base/log.h"
 #include "libhb/container/clock.h"
 #include "libhb/container/file_size.h"
 #include "libhb/container/reorder.h"
@@ -19,10 +20,15 @@
 /* How many frames after its decoding a frame may be shown. */
 #define MAX_FRAME_DELAY 17
 
+/* A program stream's packs need not start where its pictures do, so it is entered some pictures early. */
+#define PROGRAM_STREAM_LEAD (512 * 1024)
+
 struct hb_demuxer {
     hb_demuxer_params_t params;
     AVFormatContext *format;
     hb_source_clock_t *clock; /* NULL if the format's clock cannot jump. */
+    bool follows_landmarks;   /* They mend the times in the clock's place. */
+    int64_t shift;            /* The latest that they gave. */
     bool is_matroska;
     hb_reorder_t reorder;
     AVPacket *pending; /* Read by a seek. */
@@ -81,6 +87,7 @@ static void close_format(hb_demuxer_t *self)
     avformat_close_input(&self->format);
     free(self->clock);
     self->clock = NULL;
+    self->follows_landmarks = false;
 }
 
 /* Starts at the beginning of the file, again if need be. */
@@ -143,6 +150,28 @@ const AVFormatContext *hb_demuxer_format(const hb_demuxer_t *demuxer)
     return demuxer->format;
 }
 
+/* False if memory ran out. */
+static bool mend_times(hb_demuxer_t *self, const AVStream *stream, AVPacket *packet)
+{
+    const hb_demuxer_params_t *params = &self->params;
+    const int64_t stated = hb_packet_time(packet);
+    if (!self->clock || stated == AV_NOPTS_VALUE)
+        return true;
+
+    if (!self->follows_landmarks) {
+        hb_source_clock_mend(self->clock, stream, packet);
+        return !params->notes_landmarks || stream->index != params->stream_index ||
+               hb_landmarks_note(params->landmarks, packet, hb_packet_time(packet) - stated);
+    }
+    if (packet->pos >= 0 && stream->index == params->stream_index)
+        self->shift = hb_landmarks_shift_at(params->landmarks, packet->pos);
+    if (packet->pts != AV_NOPTS_VALUE)
+        packet->pts += self->shift;
+    if (packet->dts != AV_NOPTS_VALUE)
+        packet->dts += self->shift;
+    return true;
+}
+
 static int read_wanted(hb_demuxer_t *self, AVPacket *packet)
 {
     const AVIOInterruptCB *interrupt = &self->params.interrupt;
@@ -165,8 +194,8 @@ static int read_wanted(hb_demuxer_t *self, AVPacket *packet)
         }
 
         const AVStream *stream = self->format->streams[packet->stream_index];
-        if (self->clock)
-            hb_source_clock_mend(self->clock, stream, packet);
+        if (!mend_times(self, stream, packet))
+            return AVERROR(ENOMEM);
         if (packet->size > 0 &&
             (self->params.stream_index == HB_ALL_STREAMS || self->params.stream_index == stream->index)) {
             packet->time_base = stream->time_base;
@@ -223,6 +252,7 @@ static hb_status_t seek_by_reading(hb_demuxer_t *self, int64_t time_us, hb_error
 {
     AVPacket *packet;
     int64_t to_skip = 0;
+    hb_log(HB_LOG_VERBOSE, "the source is read from its start to find a place in it");
     HB_TRY(open_format(self, error));
     for (int64_t index = 0;; index++) {
         HB_TRY(hb_demuxer_read(self, &packet, error));
@@ -293,8 +323,43 @@ static bool starts_gradual_refresh(const AVCodecParameters *codec, const AVPacke
     return is_gradual;
 }
 
+/* Leaves the keyframe pending, if there is a landmark and the file gives the same packet there as it did before. */
+static hb_status_t seek_by_landmark(hb_demuxer_t *self, int64_t time_us, hb_error_t *error)
+{
+    const hb_demuxer_params_t *params = &self->params;
+    const AVRational time_base = self->format->streams[params->stream_index]->time_base;
+    av_packet_free(&self->pending);
+    hb_reorder_clear(&self->reorder);
+
+    const char *format = self->format->iformat->name;
+    const int64_t pts = av_rescale_q_rnd(time_us, AV_TIME_BASE_Q, time_base, AV_ROUND_DOWN);
+    hb_landmark_t mark;
+    if (!av_match_name(format, "mpegts,mpeg") || !hb_landmarks_find(params->landmarks, pts, &mark))
+        return HB_OK;
+    const int64_t lead = strcmp(format, "mpeg") == 0 ? FFMIN(mark.position, PROGRAM_STREAM_LEAD) : 0;
+    if (av_seek_frame(self->format, -1, mark.position - lead, AVSEEK_FLAG_BYTE) < 0)
+        return HB_OK;
+    self->follows_landmarks = true;
+
+    AVPacket *keyframe = NULL;
+    do {
+        av_packet_free(&keyframe);
+        HB_TRY(hb_demuxer_read_keyframe(self, &keyframe, error));
+    } while (keyframe && keyframe->pos < mark.position);
+    if (keyframe && keyframe->pts == mark.pts && keyframe->size == mark.size)
+        self->pending = keyframe;
+    else
+        av_packet_free(&keyframe);
+    return HB_OK;
+}
+
 hb_status_t hb_demuxer_seek(hb_demuxer_t *self, int64_t time_us, hb_error_t *error)
 {
+    if (self->clock && self->params.landmarks && !self->params.notes_landmarks) {
+        HB_TRY(seek_by_landmark(self, time_us, error));
+        if (self->pending)
+            return HB_OK;
+    }
     AVPacket *keyframe;
     HB_TRY(seek_keyframe(self, time_us, error));
     HB_TRY(hb_demuxer_read(self, &keyframe, error));

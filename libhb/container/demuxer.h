@@ -2,6 +2,8 @@
 #ifndef HB_CONTAINER_DEMUXER_H
 #define HB_CONTAINER_DEMUXER_H
 
+#include "libhb/container/landmarks.h"
+
 #include <handbrake/status.h>
 
 #include <libavformat/avformat.h>
@@ -17,6 +19,10 @@ typedef struct hb_demuxer_params {
     /* The one stream to read. With HB_ALL_STREAMS their parameters are probed too, which costs some decoding. */
     int stream_index;
     AVIOInterruptCB interrupt; /* Optional. Once it fires, the file seems to end. */
+    /* Optional, for one stream. The demuxer either notes them, or seeks by them and is then to read no further than
+     * they have been noted. */
+    hb_landmarks_t *landmarks;
+    bool notes_landmarks;
 } hb_demuxer_params_t;
 
 /* HB_ERR_INVALID says whether the file is missing, empty or of no known format. */
@@ -33,7 +39,8 @@ hb_status_t hb_demuxer_read(hb_demuxer_t *self, AVPacket **packet, hb_error_t *e
 hb_status_t hb_demuxer_read_keyframe(hb_demuxer_t *self, AVPacket **packet, hb_error_t *error);
 
 /* Makes the next packet a keyframe that is shown at or before `time_us` on the source's clock, or else the stream's
- * first. Where timestamps cannot be trusted, that means reading the file up to there. For one stream only. */
+ * first. Where timestamps cannot be trusted, that means reading the file up to there, unless there are landmarks. For
+ * one stream only. */
 hb_status_t hb_demuxer_seek(hb_demuxer_t *self, int64_t time_us, hb_error_t *error);
 
 /* Goes quickly to about `time_us`, for a look at the picture; timestamps mean little afterwards. False if it cannot. */

@@ -7,6 +7,7 @@ typedef struct reader {
     const hb_title_t *title;
     const hb_track_t *track;
     int64_t start_us;
+    hb_landmarks_t *landmarks;
     hb_demuxer_t *demuxer;
 } reader_t;
 
@@ -22,6 +23,7 @@ static hb_status_t open_source(reader_t *self, hb_error_t *error)
         .path = self->title->path,
         .stream_index = self->track->stream_index,
         .interrupt = { is_interrupted, &self->work },
+        .landmarks = self->landmarks,
     };
     HB_TRY(hb_demuxer_open(&params, &self->demuxer, error));
     return self->start_us > 0 ? hb_demuxer_seek(self->demuxer, self->title->origin_us + self->start_us, error) : HB_OK;
@@ -48,8 +50,8 @@ static void close_reader(hb_work_t *work)
     hb_demuxer_close(&((reader_t *)work)->demuxer);
 }
 
-hb_status_t hb_reader_open(const hb_title_t *title, const hb_track_t *track, int64_t start_us, hb_work_t **work,
-                           hb_error_t *error)
+hb_status_t hb_reader_open(const hb_title_t *title, const hb_track_t *track, int64_t start_us,
+                           hb_landmarks_t *landmarks, hb_work_t **work, hb_error_t *error)
 {
     static const hb_work_class_t video = { .name = "video reader", .produce = read_packet, .close = close_reader };
     static const hb_work_class_t audio = { .name = "audio reader", .produce = read_packet, .close = close_reader };
@@ -60,6 +62,7 @@ hb_status_t hb_reader_open(const hb_title_t *title, const hb_track_t *track, int
     self->title = title;
     self->track = track;
     self->start_us = start_us;
+    self->landmarks = landmarks;
     *work = &self->work;
     return HB_OK;
 }

@@ -170,6 +170,7 @@ hb_status_t hb_segment_encode(const hb_segment_setup_t *setup, const hb_segment_
     attempt.part = (hb_video_part_t){
         .span = task->segment.span,
         .run_up_us = run_ups_us[attempt.run_up],
+        .landmarks = task->segment.landmarks,
         .decoder_threads = setup->decoder_threads,
         .tally = tally,
         .encoder = {

@@ -168,6 +168,7 @@ hb_status_t hb_planner_next(hb_planner_t *self, hb_segment_t *segment, hb_error_
         .needs_run_up = self->has_shared_times,
         .span = { self->start, cut == 0 ? hb_timeline_span(&self->context->timeline).end : self->times[cut] },
         .source_hash = hb_frame_list_hash(self->list),
+        .landmarks = hb_frame_list_landmarks(self->list),
     };
     if (cut > 0) {
         self->start = segment->span.end;

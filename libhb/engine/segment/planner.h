@@ -13,7 +13,8 @@ typedef struct hb_segment {
     bool is_last;
     bool needs_run_up; /* Frames that share a time are told apart only by those before them. */
     hb_span_t span;
-    uint64_t source_hash; /* Of the video's packets up to the segment's end, and a little beyond. */
+    uint64_t source_hash;      /* Of the video's packets up to the segment's end, and a little beyond. */
+    hb_landmarks_t *landmarks; /* The planner's, noted as far. */
 } hb_segment_t;
 
 typedef struct hb_planner hb_planner_t;

@@ -13,6 +13,7 @@
 struct hb_frame_list {
     const hb_title_t *title;
     hb_demuxer_t *demuxer;
+    hb_landmarks_t *landmarks;
     hb_listed_frame_t waiting[REORDER_WINDOW]; /* Latest first. */
     int waiting_count;
     bool ended;
@@ -30,9 +31,16 @@ hb_status_t hb_frame_list_open(const hb_title_t *title, int64_t start_us, AVIOIn
         return hb_fail_memory(error);
     self->title = title;
     self->last_pts = AV_NOPTS_VALUE;
+    self->landmarks = hb_landmarks_create();
 
-    const hb_demuxer_params_t params = { title->path, title->video.track.stream_index, interrupt };
-    hb_status_t status = hb_demuxer_open(&params, &self->demuxer, error);
+    const hb_demuxer_params_t params = {
+        .path = title->path,
+        .stream_index = title->video.track.stream_index,
+        .interrupt = interrupt,
+        .landmarks = self->landmarks,
+        .notes_landmarks = true,
+    };
+    hb_status_t status = self->landmarks ? hb_demuxer_open(&params, &self->demuxer, error) : hb_fail_memory(error);
     if (status == HB_OK && start_us > 0)
         status = hb_demuxer_seek(self->demuxer, title->origin_us + start_us, error);
     if (status != HB_OK)
@@ -47,7 +55,6 @@ static void add_packet(hb_frame_list_t *self, const AVPacket *packet)
     const uint64_t packet_hash = hb_hash(0, packet->data, packet->size);
     hb_listed_frame_t frame = {
         .pts = packet->pts,
-        .position = packet->pos,
         .size = packet->size,
         .is_keyframe = packet->flags & AV_PKT_FLAG_KEY,
         .is_repeat = packet_hash == self->last_packet_hash,
@@ -111,6 +118,11 @@ hb_status_t hb_frame_list_next(hb_frame_list_t *self, hb_listed_frame_t *frame, 
     return HB_OK;
 }
 
+hb_landmarks_t *hb_frame_list_landmarks(const hb_frame_list_t *self)
+{
+    return self->landmarks;
+}
+
 uint64_t hb_frame_list_hash(const hb_frame_list_t *self)
 {
     return self->hash;
@@ -118,8 +130,10 @@ uint64_t hb_frame_list_hash(const hb_frame_list_t *self)
 
 void hb_frame_list_close(hb_frame_list_t **list)
 {
-    if (*list)
+    if (*list) {
         hb_demuxer_close(&(*list)->demuxer);
+        hb_landmarks_close(&(*list)->landmarks);
+    }
     free(*list);
     *list = NULL;
 }

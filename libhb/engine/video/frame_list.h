@@ -6,9 +6,8 @@
 #include "libhb/job/title.h"
 
 typedef struct hb_listed_frame {
-    int64_t time_us;  /* From the title's origin; HB_TIME_END after the last frame. */
-    int64_t pts;      /* In the track's time base. */
-    int64_t position; /* In the file. */
+    int64_t time_us; /* From the title's origin; HB_TIME_END after the last frame. */
+    int64_t pts;     /* In the track's time base. */
     int size;
     bool is_keyframe;
     bool is_repeat; /* The same bytes as the packet before it. */
@@ -22,6 +21,9 @@ hb_status_t hb_frame_list_open(const hb_title_t *title, int64_t start_us, AVIOIn
                                hb_frame_list_t **list, hb_error_t *error);
 
 hb_status_t hb_frame_list_next(hb_frame_list_t *self, hb_listed_frame_t *frame, hb_error_t *error);
+
+/* For a demuxer that enters the source within what has been listed. They last as long as the list. */
+hb_landmarks_t *hb_frame_list_landmarks(const hb_frame_list_t *self);
 
 /* Of every packet read so far, which is somewhat more than the frames listed. */
 uint64_t hb_frame_list_hash(const hb_frame_list_t *self);

@@ -3,6 +3,7 @@
 #define HB_ENGINE_VIDEO_PIPELINE_H
 
 #include "libhb/codec/video_encoder.h"
+#include "libhb/container/landmarks.h"
 #include "libhb/engine/context.h"
 #include "libhb/engine/pipeline.h"
 
@@ -11,7 +12,8 @@ typedef struct hb_video_part {
     /* Decoding starts at a keyframe at least this long before the span. If that proves too late for the pictures to be
      * those of one run over the whole, the pipeline emits nothing and sets the tally's started_late. */
     int64_t run_up_us;
-    int64_t extra_keyframe; /* A time; 0 for none. */
+    hb_landmarks_t *landmarks; /* May be NULL. */
+    int64_t extra_keyframe;    /* A time; 0 for none. */
     int decoder_threads;
     hb_encoder_part_t encoder;
     hb_tally_t *tally; /* For the decoder, sync and the encoder; must outlive them. */
