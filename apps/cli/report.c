@@ -99,6 +99,8 @@ static void print_traffic(FILE *stream, const json_t *root, const json_t *comput
     } rows[] = {
         { "CPU copies", number(root, "CpuCopies") },
         { "in decoder's memory", number(root, "ForeignFrames") },
+        { "decoded on the GPU", number(compute, "HardwareFrames") },
+        { "  fetched to the host", number(compute, "HardwareDownloads") },
         { "uploads", number(compute, "Uploads") },
         { "  from pageable memory", number(compute, "PageableUploads") },
         { "  MB", number(compute, "UploadBytes") / MEGABYTE },
