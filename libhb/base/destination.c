@@ -11,7 +11,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define NAME_ATTEMPTS 1000
+#define NAME_ATTEMPTS   1000
+#define WRITEBACK_BYTES (8 << 20)
 
 typedef struct fd_path {
     char text[32];
@@ -131,6 +132,16 @@ hb_status_t hb_destination_divert(hb_destination_t *self, const char *label, con
         self->path = path;
     } while (hb_path_is_same_file(self->path, source));
     return HB_OK;
+}
+
+void hb_destination_wrote(hb_destination_t *self, size_t size)
+{
+    self->unflushed += size;
+    if (self->unflushed < WRITEBACK_BYTES || self->direct)
+        return;
+    /* This does not wait, and leaves any failure for fsync() to report. */
+    sync_file_range(self->fd, 0, 0, SYNC_FILE_RANGE_WRITE);
+    self->unflushed = 0;
 }
 
 hb_status_t hb_destination_publish(hb_destination_t *self, hb_error_t *error)

@@ -6,14 +6,16 @@
 #include <handbrake/status.h>
 
 #include <stdbool.h>
+#include <stddef.h>
 
 typedef struct hb_destination {
     const char *name; /* As the user gave it. */
     int fd;
     bool direct; /* A device or a pipe: written in place, never replaced. */
     bool seekable;
-    char *path;      /* `name` with symbolic links followed. */
-    char *temporary; /* The file's name so far; NULL while it has none. */
+    size_t unflushed; /* Bytes. */
+    char *path;       /* `name` with symbolic links followed. */
+    char *temporary;  /* The file's name so far; NULL while it has none. */
 } hb_destination_t;
 
 /* `name` must outlive the destination.
@@ -25,6 +27,9 @@ hb_status_t hb_destination_open(const char *name, const char *source, hb_destina
 
 /* Changes the name to come from NAME.EXT to NAME.LABEL.EXT, or if that is `source` to NAME.LABEL.LABEL.EXT. */
 hb_status_t hb_destination_divert(hb_destination_t *self, const char *label, const char *source, hb_error_t *error);
+
+/* Counts bytes written, and now and then has the disk start on them, so that publishing has little left to wait for. */
+void hb_destination_wrote(hb_destination_t *self, size_t size);
 
 /* Makes what was written durable, and then gives it its name. */
 hb_status_t hb_destination_publish(hb_destination_t *self, hb_error_t *error);

@@ -10,7 +10,7 @@
 
 /* Moving the index to the front reads and writes the file at once, so each context has its own position. */
 typedef struct cursor {
-    const hb_destination_t *file;
+    hb_destination_t *file;
     int64_t position;
 } cursor_t;
 
@@ -27,6 +27,7 @@ static int write_data(void *opaque, hb_avio_data_t *data, int size)
         done += (int)count;
         cursor->position += count;
     }
+    hb_destination_wrote(cursor->file, size);
     return size;
 }
 
@@ -58,7 +59,7 @@ static int open_context(AVFormatContext *format, AVIOContext **io, const char *u
 {
     (void)url;
     (void)options;
-    const hb_destination_t *file = format->opaque;
+    hb_destination_t *file = format->opaque;
     cursor_t *cursor = av_mallocz(sizeof *cursor);
     uint8_t *buffer = av_malloc(BUFFER_SIZE);
     bool writes = flags & AVIO_FLAG_WRITE;

@@ -38,6 +38,7 @@ struct hb_segment_file {
 static bool put(hb_segment_file_t *self, const void *data, size_t size)
 {
     self->hash = hb_hash(self->hash, data, size);
+    hb_destination_wrote(self->destination, size);
     return fwrite(data, 1, size, self->stream) == size;
 }
 
