@@ -35,7 +35,11 @@ hb_status_t hb_context_open(hb_context_t *self, const hb_job_t *job, const hb_ti
 
 hb_status_t hb_context_start_compute(hb_context_t *self, hb_error_t *error)
 {
-    HB_TRY(hb_compute_open(&self->job->compute, &self->compute, error));
+    /* Hardware does not report all the damage that it conceals. */
+    hb_job_compute_t settings = self->job->compute;
+    if (self->job->strict && settings.hw_decode == HB_HW_DECODE_AUTO)
+        settings.hw_decode = HB_HW_DECODE_OFF;
+    HB_TRY(hb_compute_open(&settings, &self->compute, error));
     hb_compute_expect(self->compute, av_rescale_q(self->length_us, AV_TIME_BASE_Q, av_inv_q(self->video.frame_rate)));
     return HB_OK;
 }
