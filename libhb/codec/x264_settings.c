@@ -155,8 +155,6 @@ static float first_pass_quality(const x264_param_t *param)
 static void fit_to_part(x264_param_t *param, const hb_job_video_t *video, const hb_encoder_part_t *part)
 {
     param->b_stitchable |= part->stitchable;
-    /* A job may be resumed on another processor. */
-    param->b_cpu_independent = 1;
     if (part->level > 0)
         param->i_level_idc = part->level;
     if (part->vbv_fill > 0)
