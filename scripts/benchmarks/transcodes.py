@@ -56,6 +56,8 @@ def job(context: Context) -> None:
     """The main job, 4K to 1080p with unsharp and x264: frames a second of the whole process."""
     contenders = [*(downshift(context, backend) for backend in context.backends),
                   *(peers() if context.with_peers else [])]
+    # Untimed: it fills the page cache, and the cache of compiled kernels.
+    contenders[0].run(main_job(context, context.frames, "ultrafast"))
     races = {}
     for preset in context.encoder_presets:
         work = main_job(context, context.frames, preset)

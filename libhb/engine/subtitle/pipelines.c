@@ -53,9 +53,8 @@ hb_status_t hb_subtitles_open(const hb_context_t *context, hb_subtitles_t **subt
 }
 
 hb_status_t hb_add_subtitle_burner(hb_pipeline_t *pipeline, hb_context_t *context, hb_subtitles_t *subtitles,
-                                   hb_time_range_t range, hb_error_t *error)
+                                   hb_error_t *error)
 {
-    (void)range;
     if (!subtitles || !subtitles->burned)
         return HB_OK;
     hb_work_t *burner;

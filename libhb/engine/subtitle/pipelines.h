@@ -11,10 +11,10 @@ typedef struct hb_subtitles hb_subtitles_t;
  * below take too. */
 hb_status_t hb_subtitles_open(const hb_context_t *context, hb_subtitles_t **subtitles, hb_error_t *error);
 
-/* Adds the stage that draws subtitles on the output's pictures in `range`, if any are to be. Several video pipelines
+/* Adds the stage that draws subtitles on the output's pictures, if any are to be. Several video pipelines
  * may call this at once. */
 hb_status_t hb_add_subtitle_burner(hb_pipeline_t *pipeline, hb_context_t *context, hb_subtitles_t *subtitles,
-                                   hb_time_range_t range, hb_error_t *error);
+                                   hb_error_t *error);
 
 /* Adds the subtitle tracks, and then the attachments that go with them. */
 hb_status_t hb_add_subtitle_pipelines(hb_runner_t *runner, hb_context_t *context, hb_subtitles_t *subtitles,

@@ -37,8 +37,6 @@ static hb_status_t add_stages(hb_pipeline_t *pipeline, hb_context_t *context, co
 {
     const hb_title_video_t *source = &context->title->video;
     const hb_timeline_t *timeline = &context->timeline;
-    const hb_time_range_t range = { hb_timeline_title_us(timeline, part->span.start),
-                                    hb_timeline_title_us(timeline, part->span.end) };
     const int64_t start_us = reading_start_us(timeline, part);
     const hb_video_sync_params_t sync = {
         .timeline = timeline,
@@ -63,7 +61,7 @@ static hb_status_t add_stages(hb_pipeline_t *pipeline, hb_context_t *context, co
     HB_TRY(hb_video_sync_open(&sync, &work, error));
     HB_TRY(hb_pipeline_append(pipeline, HB_PICTURE_FIFO, work, error));
     HB_TRY(hb_add_picture_filters(pipeline, context, error));
-    HB_TRY(hb_add_subtitle_burner(pipeline, context, context->subtitles, range, error));
+    HB_TRY(hb_add_subtitle_burner(pipeline, context, context->subtitles, error));
     HB_TRY(
         hb_video_encoder_open(&context->job->video, &context->video, &part->encoder, part->tally, codec, &work, error));
     return hb_pipeline_append(pipeline, 2 * HB_PICTURE_FIFO, work, error);
