@@ -1,5 +1,6 @@
 """Fixtures for every test, and the closing line of a run."""
 
+import collections
 import functools
 import itertools
 import os
@@ -11,8 +12,13 @@ pytest.register_assert_rewrite("support")
 from support import instruments, programs  # noqa: E402
 from support.clips import Clips  # noqa: E402
 
+# Of each parametrised test, without --all. Nearly all the time goes on starting programs, a tenth of a second each.
+SAMPLED_CASES = 3
+LEFT_OUT = pytest.StashKey[bool]()
+
 
 def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="run every case of every test, as CI does")
     parser.addoption("--oclgrind", action="store_true", help="run OpenCL on oclgrind, and fail on any report")
 
 
@@ -23,6 +29,26 @@ def pytest_configure(config):
     instruments.keep_caches_in(programs.ROOT / "build" / "test-cache")
     if config.option.oclgrind:
         instruments.use_oclgrind()
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    # Whoever names tests wants those tests.
+    if config.option.all or config.option.keyword or config.option.markexpr or config.option.file_or_dir:
+        return
+    cases = collections.defaultdict(list)
+    for item in items:
+        if not item.get_closest_marker("every_case"):
+            cases[item.function].append(item)
+    for group in cases.values():
+        kept = {round(i * (len(group) - 1) / (SAMPLED_CASES - 1)) for i in range(SAMPLED_CASES)}
+        for index, item in enumerate(group):
+            item.stash[LEFT_OUT] = index not in kept or item.get_closest_marker("slow") is not None
+
+
+def pytest_runtest_setup(item):
+    if item.stash.get(LEFT_OUT, False):
+        pytest.skip("left to `scripts/test --all`")
 
 
 @pytest.fixture(scope="session")

@@ -1,7 +1,5 @@
 """Small errors that add up show only in a long film."""
 
-import os
-
 import pytest
 
 from support import sounds
@@ -12,7 +10,7 @@ SPEED = 1.0005  # Counting samples would put the beep 3.6 s early.
 RATE = 8000
 
 
-@pytest.mark.skipif("DOWNSHIFT_LONG_TESTS" not in os.environ, reason="slow: set DOWNSHIFT_LONG_TESTS=1 to run it")
+@pytest.mark.slow
 def test_sound_is_in_time_after_two_hours_of_drift(clips, transcode):
     # A short grey film is repeated without being encoded again, and a white ending is added.
     def part(seconds, graph, *options):

@@ -7,7 +7,7 @@ import pytest
 
 from support.programs import BUILD, ROOT, run
 
-pytestmark = pytest.mark.sanitize
+pytestmark = [pytest.mark.sanitize, pytest.mark.every_case]
 
 SOURCES = sorted((ROOT / "test" / "unit").glob("*.c"))
 

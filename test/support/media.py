@@ -1,10 +1,12 @@
 """Reads files as a player would, through ffprobe and ffmpeg. Any complaint from a decoder fails the test."""
 
+import functools
 import hashlib
 import json
 import math
 import re
 import subprocess
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -26,9 +28,15 @@ def _output_of(program, *args):
     return done.stdout
 
 
+@functools.lru_cache(maxsize=64)
+def _probe_once(path, _content, *args):
+    return _output_of("ffprobe", "-of", "json", *args, path)
+
+
 def probe(path, *args):
     """ffprobe's JSON: the format and the streams, unless `args` ask for something else."""
-    return json.loads(_output_of("ffprobe", "-of", "json", *(args or ("-show_format", "-show_streams")), path))
+    content = hashlib.sha256(Path(path).read_bytes()).digest()
+    return json.loads(_probe_once(path, content, *(args or ("-show_format", "-show_streams"))))
 
 
 def streams(path, kind):
