@@ -65,6 +65,23 @@ static void a_range_read_off_frames_holds_just_those(void **state)
     }
 }
 
+static void a_range_holds_on_a_clock_finer_than_its_own(void **state)
+{
+    (void)state;
+    const AVRational clocks[] = { { 1, 1200000 }, { 1, 9000000 } };
+    for (size_t i = 0; i < 2 * HB_COUNT(clocks); i++) {
+        const hb_title_t title = source(clocks[i / 2], film, i % 2, 0);
+        for (int64_t first = 0; first < 100; first++) {
+            const hb_time_range_t range = { av_rescale_q(first, av_inv_q(film), AV_TIME_BASE_Q),
+                                            av_rescale_q(first + 7, av_inv_q(film), AV_TIME_BASE_Q) };
+            const hb_timeline_t timeline = hb_timeline_for(&title, &as_source, range);
+            assert_int_equal(hb_timeline_frame_time(&timeline, pts_of(&title, first)), 0);
+            assert_int_equal(hb_timeline_frame_time(&timeline, pts_of(&title, first + 7)),
+                             hb_timeline_span(&timeline).end);
+        }
+    }
+}
+
 static void a_constant_rate_takes_the_nearest_frames(void **state)
 {
     (void)state;
@@ -116,6 +133,7 @@ int main(void)
         cmocka_unit_test(rounded_times_return_to_their_rate_for_hours),
         cmocka_unit_test(a_time_that_is_off_the_rate_is_kept),
         cmocka_unit_test(a_range_read_off_frames_holds_just_those),
+        cmocka_unit_test(a_range_holds_on_a_clock_finer_than_its_own),
         cmocka_unit_test(a_constant_rate_takes_the_nearest_frames),
         cmocka_unit_test(a_peak_rate_drops_the_excess_but_not_jitter),
         cmocka_unit_test(wild_times_keep_their_sign),

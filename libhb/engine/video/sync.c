@@ -83,8 +83,7 @@ static hb_status_t release_held(video_sync_t *self, int64_t until, hb_error_t *e
     int64_t time = self->held->pts < 0 && until > 0 ? 0 : self->held->pts;
     if (time < self->params.span.start || time >= self->params.span.end)
         return HB_OK;
-    return emit(self, time, HB_MIN(until, hb_timeline_time(self->params.timeline, self->params.timeline->range.end_us)),
-                error);
+    return emit(self, time, HB_MIN(until, self->params.timeline->end), error);
 }
 
 static int64_t frame_time(const video_sync_t *self, const hb_buffer_t *frame)

@@ -52,6 +52,12 @@ static int64_t round_to_frame(int64_t title_us, int64_t slack_us, int64_t first_
     return first_us + av_rescale_q(frames, period, AV_TIME_BASE_Q);
 }
 
+static int64_t output_time(const hb_timeline_t *self, int64_t title_us)
+{
+    return title_us == HB_TIME_END ? HB_TIME_END
+                                   : av_rescale_q(title_us - self->range.start_us, AV_TIME_BASE_Q, self->time_base);
+}
+
 hb_timeline_t hb_timeline_for(const hb_title_t *title, const hb_job_video_t *video, hb_time_range_t range)
 {
     const hb_title_video_t *source = &title->video;
@@ -80,18 +86,32 @@ hb_timeline_t hb_timeline_for(const hb_title_t *title, const hb_job_video_t *vid
         self.range.end_us = round_to_frame(range.end_us, slack_us, first_us, source_period);
     }
 
-    /* Frames since the first are counted, not timed, so that the one at the start is at zero exactly. */
-    self.first_frame = hb_timeline_time(&self, first_us);
+    /* Frames since the first are counted, not timed, so that the range starts and ends at a frame exactly. */
+    self.first_frame = output_time(&self, first_us);
     if (self.source_constant && self.first_frame < 0) {
         int64_t skipped = av_rescale_q(self.range.start_us - first_us, AV_TIME_BASE_Q, source_period);
         self.first_frame = -av_rescale_q(skipped, source_period, self.time_base);
+    }
+    self.end = output_time(&self, self.range.end_us);
+    if (self.source_constant && self.end != HB_TIME_END && self.range.end_us > first_us) {
+        int64_t frames = av_rescale_q(self.range.end_us - first_us, AV_TIME_BASE_Q, source_period);
+        self.end = self.first_frame + av_rescale_q(frames, source_period, self.time_base);
     }
     return self;
 }
 
 hb_span_t hb_timeline_span(const hb_timeline_t *self)
 {
-    return (hb_span_t){ 0, hb_timeline_time(self, self->range.end_us) };
+    return (hb_span_t){ 0, self->end };
+}
+
+/* A range is in microseconds, so on a finer clock it can just miss the frames that it was read off. */
+static int64_t snap_to_range(const hb_timeline_t *self, int64_t time)
+{
+    int64_t slack = 2 * self->time_base.den / AV_TIME_BASE;
+    if (llabs(time) <= slack)
+        return 0;
+    return self->end != HB_TIME_END && llabs(time - self->end) <= slack ? self->end : time;
 }
 
 int64_t hb_timeline_frame_time(const hb_timeline_t *self, int64_t source_pts)
@@ -100,6 +120,8 @@ int64_t hb_timeline_frame_time(const hb_timeline_t *self, int64_t source_pts)
         av_rescale_q(av_sat_sub64(source_pts, self->source_first_pts), self->source_time_base, self->time_base);
     /* Leaves room for sums, whatever a damaged file says. */
     time = HB_CLAMP(time, INT64_MIN / 4, INT64_MAX / 4);
+    if (!self->source_constant)
+        return snap_to_range(self, self->first_frame + time);
     int64_t on_grid = av_rescale(time, 1, self->source_period) * self->source_period;
     return self->first_frame + (llabs(time - on_grid) <= self->rounding ? on_grid : time);
 }
@@ -140,10 +162,4 @@ int64_t hb_timeline_title_us(const hb_timeline_t *self, int64_t time)
 {
     return time == HB_TIME_END ? HB_TIME_END
                                : self->range.start_us + av_rescale_q(time, self->time_base, AV_TIME_BASE_Q);
-}
-
-int64_t hb_timeline_time(const hb_timeline_t *self, int64_t title_us)
-{
-    return title_us == HB_TIME_END ? HB_TIME_END
-                                   : av_rescale_q(title_us - self->range.start_us, AV_TIME_BASE_Q, self->time_base);
 }

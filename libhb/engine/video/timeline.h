@@ -13,6 +13,7 @@ typedef struct hb_timeline {
     int64_t period; /* Of a frame; the average unless `constant`. */
     bool constant;
     hb_time_range_t range; /* The job's, moved to the nearest frames where the rate is constant. */
+    int64_t end;           /* Of the range; may be HB_TIME_END. */
 
     AVRational source_time_base;
     int64_t source_first_pts;
@@ -43,10 +44,7 @@ int64_t hb_timeline_slot(const hb_timeline_t *self, int64_t time);
 /* Whether a peak rate has the source frame at `time` dropped. `previous` is the time of the one before it. */
 bool hb_timeline_exceeds_peak(const hb_timeline_t *self, int64_t previous, int64_t time);
 
-/* Of a time from the title's origin. HB_TIME_END stays as it is. */
-int64_t hb_timeline_time(const hb_timeline_t *self, int64_t title_us);
-
-/* The other way. */
+/* The same moment, from the title's origin. HB_TIME_END stays as it is. */
 int64_t hb_timeline_title_us(const hb_timeline_t *self, int64_t time);
 
 #endif
