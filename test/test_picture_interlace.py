@@ -33,6 +33,12 @@ def combing(luma):
     return np.abs(luma[:, 1:-1] - (luma[:, :-2] + luma[:, 2:]) / 2).mean()
 
 
+def test_the_baseline_profile_refuses_fields(clips, downshift):
+    flags = ("--no-deinterlace", "--encoder-profile", "baseline", *NO_CROP)
+    log = downshift("-i", moving(clips, "tff"), "-o", "out.mkv", *flags, status=2).stderr
+    assert "cannot hold interlaced" in log.splitlines()[-1]
+
+
 @pytest.mark.parametrize("order", ["tff", "bff"])
 def test_deinterlaced_in_its_own_order(clips, downshift, tmp_path, order):
     source, output = moving(clips, order), tmp_path / "out.mkv"

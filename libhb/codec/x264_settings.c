@@ -192,6 +192,9 @@ hb_status_t hb_x264_settings(const hb_job_video_t *video, const hb_video_format_
 
     /* The muxers take start codes, whatever the options say. */
     param->b_annexb = 1;
+    if (video->profile && strcmp(video->profile, "baseline") == 0 && param->b_interlaced)
+        return hb_fail(error, HB_ERR_INVALID,
+                       "the baseline profile cannot hold interlaced pictures; choose main, or deinterlace");
     if (video->profile && x264_param_apply_profile(param, video->profile) < 0)
         return hb_fail(error, HB_ERR_INVALID,
                        "profile '%s' does not allow these settings (lossless needs high444, "
