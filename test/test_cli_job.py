@@ -47,6 +47,7 @@ def column(entries, key):
     ("-a 3,4", [2], [], "no audio track 4"),
     ("-s 2,3", [0], [1], "no subtitle track 3"),
     ("-s scan -F --subtitle-burned", [0], [], "foreign audio search"),
+    ("--subtitle-burned=native", [0], [], "foreign audio search"),
     ("--subtitle-burned", [0], [], "burned in"),
     ("-a 2 --all-audio", [1], [], "--all-audio"),
     ("-E copy --gain 3", [0], [], "gain"),

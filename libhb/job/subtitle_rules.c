@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+#define BURNED_KEY "DownshiftSubtitleBurned"
+
 static const hb_track_keys_t track_keys = {
     .selection = "SubtitleTrackSelectionBehavior",
     .languages = "SubtitleLanguageList",
@@ -60,8 +62,12 @@ void hb_subtitle_rules_read(const hb_fields_t *fields, hb_subtitle_rules_t *rule
     hb_track_choice_read(fields, &track_keys, &rules->choice);
     rules->search = hb_field_bool(fields, "SubtitleAddForeignAudioSearch", false);
     rules->names = hb_field_names(fields, "DownshiftSubtitleNames");
-    rules->burned = read_place(fields, "DownshiftSubtitleBurned", HB_MAX_LISTED,
-                               hb_field_choice(fields, "SubtitleBurnBehavior", burns, 0));
+    int usual_burn = hb_field_choice(fields, "SubtitleBurnBehavior", burns, 0);
+    /* HandBrake's two words for the track that its foreign audio search finds. */
+    if (hb_field_is(fields, BURNED_KEY, "native") || hb_field_is(fields, BURNED_KEY, "scan"))
+        rules->search = true;
+    else
+        rules->burned = read_place(fields, BURNED_KEY, HB_MAX_LISTED, usual_burn);
     rules->preferred = read_place(fields, "DownshiftSubtitleDefault", HB_MAX_LISTED, 0);
     for (int i = 0; i < hb_field_length(fields, "DownshiftSubtitleForced"); i++) {
         hb_fields_t item = hb_fields_at(fields, i);
