@@ -29,6 +29,12 @@ static int edit_distance(const char *a, int a_length, const char *b, int b_lengt
     return cost[a_length][b_length];
 }
 
+/* Nobody who asks for a thing means to turn it off. */
+static bool is_negation(const char *name, const char *word)
+{
+    return av_stristart(name, "no-", &name) && av_strcasecmp(name, word) == 0;
+}
+
 const char *hb_nearest_name(const char *word, const char *const *names)
 {
     int word_length = (int)strnlen(word, LONGEST_NAME);
@@ -37,8 +43,8 @@ const char *hb_nearest_name(const char *word, const char *const *names)
     for (; *names; names++) {
         int name_length = (int)strnlen(*names, LONGEST_NAME);
         int distance = edit_distance(word, word_length, *names, name_length);
-        bool close = 3 * distance <= HB_MAX(word_length, name_length) + 1;
-        if (close && distance < least) {
+        bool close = distance < word_length && 3 * distance <= HB_MAX(word_length, name_length) + 1;
+        if (close && !is_negation(*names, word) && distance < least) {
             nearest = *names;
             least = distance;
         }
