@@ -15,9 +15,10 @@ static void log_line(AVBPrint *line)
 
 static void add_size(AVBPrint *line, int width, int height, AVRational sar)
 {
+    int shown_width = (int)av_rescale(width, sar.num, sar.den);
     av_bprintf(line, "%dx%d", width, height);
-    if (sar.num != sar.den)
-        av_bprintf(line, " (shown as %dx%d)", (int)av_rescale(width, sar.num, sar.den), height);
+    if (shown_width != width)
+        av_bprintf(line, " (shown as %dx%d)", shown_width, height);
 }
 
 static void log_source(const hb_title_t *title)
@@ -62,7 +63,7 @@ static void log_video(const hb_context_t *context)
                    av_q2d(context->timeline.peak_rate));
     av_bprintf(&line, ", x264 %s, %d bits, ", video->preset, video->depth);
     if (video->bitrate_kbps > 0)
-        av_bprintf(&line, "%d kbit/s", video->bitrate_kbps);
+        av_bprintf(&line, "%d kbit/s%s", video->bitrate_kbps, video->two_pass ? " in two passes" : "");
     else if (video->quality == 0)
         av_bprintf(&line, "lossless");
     else
