@@ -28,6 +28,12 @@ def test_text_keeps_its_words_and_times(clips, transcode, tmp_path, source, enco
     assert [(start, end, text.replace("\r", "")) for start, end, text in cues(output)] == LINES
 
 
+def test_cues_of_a_fragmented_mp4_end_on_time(clips, transcode, tmp_path):
+    lines = [(0, 700, "one"), (1000, 1400, "two"), (1700, 1900, "three")]
+    film = mux(tmp_path / "in.mp4", plain(clips), srt(lines), options=("-c:s", "mov_text", "-movflags", "empty_moov"))
+    assert cues(transcode(film, "-s", 1, container="mkv"))[:2] == lines[:2]
+
+
 @pytest.mark.parametrize("container, name_tag", [("mkv", "title"), ("mp4", "handler_name")])
 def test_language_name_and_flags(clips, transcode, tmp_path, container, name_tag):
     film = mux(tmp_path / "in.mkv", plain(clips), srt(LINES), srt(LINES), options=(

@@ -170,6 +170,10 @@ static hb_status_t add_decoded(hb_collector_t *self, const AVSubtitle *subtitle,
 
 static hb_status_t decode(hb_collector_t *self, AVPacket *packet, hb_error_t *error)
 {
+    /* A fragmented MP4 gives its samples no length, and the decoder ignores the empty one that ends a cue. */
+    if (hb_subtitle_codec(self->track) == AV_CODEC_ID_MOV_TEXT)
+        end_previous(self, output_ms(self, packet->pts));
+
     AVSubtitle subtitle;
     int is_ready = 0;
     self->bad_count += avcodec_decode_subtitle2(self->decoder, &subtitle, &is_ready, packet) < 0;
