@@ -150,6 +150,13 @@ hb_block_t *hb_pool_find(hb_pool_t *pool, const uint8_t *data)
     return slot ? &slot->block : NULL;
 }
 
+void hb_buffer_hold_block(hb_buffer_t *buffer, hb_block_t *block)
+{
+    buffer->block = block;
+    if (block)
+        buffer->parent = hb_buffer_ref(&((slot_t *)((char *)block - offsetof(slot_t, block)))->buffer);
+}
+
 void hb_pool_close(hb_pool_t **pool)
 {
     if (*pool)

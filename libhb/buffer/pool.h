@@ -34,6 +34,9 @@ hb_status_t hb_pool_get_picture(hb_pool_t *pool, const hb_shape_t *shape, hb_buf
 /* The block that starts at `data`, which the caller keeps alive; NULL if it is not this pool's. */
 hb_block_t *hb_pool_find(hb_pool_t *pool, const uint8_t *data);
 
+/* Makes such a block, or NULL, that of a buffer which has none, and keeps it out for as long as that buffer lives. */
+void hb_buffer_hold_block(hb_buffer_t *buffer, hb_block_t *block);
+
 /* Buffers that are still out stay valid. Sets *pool to NULL. */
 void hb_pool_close(hb_pool_t **pool);
 

@@ -158,7 +158,8 @@ static hb_buffer_t *buffer_from(hb_video_decoding_t *self, AVFrame *frame)
     hb_buffer_t *buffer = hb_buffer_from_frame(frame);
     if (buffer) {
         buffer->picture = hb_picture_from_frame(frame);
-        buffer->block = hb_frame_memory_block(self->decoding.context, frame);
+        /* The frame keeps it alive too, but by a count that ThreadSanitizer cannot see. */
+        hb_buffer_hold_block(buffer, hb_frame_memory_block(self->decoding.context, frame));
     }
     return buffer;
 }
