@@ -166,6 +166,8 @@ hb_status_t hb_transcode_run(hb_transcode_t *self, hb_error_t *error)
     self->seconds = (double)(hb_clock_ns() - start_ns) / HB_NS_PER_SECOND;
     if (status == HB_OK)
         status = publish(self, error);
+    else if (status == HB_ERR_INVALID && self->context.tally.frames == 0 && self->context.title->cut_short)
+        hb_error_add_prefix(error, "the source is truncated");
 
     bool has_result = status == HB_OK || status == HB_ERR_INCOMPLETE;
     if (self->segments)
