@@ -20,7 +20,8 @@ hb_budget_t hb_budget_for(int parallel, int cores)
     return (hb_budget_t){
         .parallel = parallel,
         .encoder_threads = cores == 1 ? 1 : HB_MIN(encoder_threads, MAX_ENCODER_THREADS),
-        .decoder_threads = cores == 1 ? 1 : HB_MIN(HB_DIVIDE_UP(cores, parallel) + 1, MAX_DECODER_THREADS),
+        /* Each holds a picture, and x264 takes up any slack: more than there are cores would only cost memory. */
+        .decoder_threads = HB_MIN(HB_MIN(HB_DIVIDE_UP(cores, parallel) + 1, cores), MAX_DECODER_THREADS),
     };
 }
 
