@@ -48,7 +48,8 @@ def print_race(title: str, races: dict[str, tuple[int, dict[str, Cost]]]) -> Non
     yardsticks = [name for name in (FFMPEG, HANDBRAKE, floor.NAME) if name in next(iter(races.values()))[1]]
     print_table([title, "program", "fps", "CPU ms a frame", "peak MB", *(f"times {name}" for name in yardsticks)],
                 [[race, name, f"{frames / cost.seconds:.1f}", f"{cost.cpu_seconds * 1000 / frames:.1f}",
-                  f"{cost.peak_bytes / 1e6:.0f}", *(f"{costs[other].seconds / cost.seconds:.2f}" for other in yardsticks)]
+                  f"{cost.peak_bytes / 1e6:.0f}",
+                  *(f"{costs[other].seconds / cost.seconds:.2f}" for other in yardsticks)]
                  for race, (frames, costs) in races.items() for name, cost in costs.items()])
 
 
@@ -61,8 +62,10 @@ def job(context: Context) -> None:
     races = {}
     for preset in context.encoder_presets:
         work = main_job(context, context.frames, preset)
+        # Straight before Downshift, since a shared machine's speed drifts while the slow peers run.
+        lowest = floor.measure(context, work)
         costs = best_of(context.rounds, {each.name: (each, work) for each in contenders})
-        races[preset] = (work.frames, {**costs, floor.NAME: floor.measure(context, work)})
+        races[preset] = (work.frames, {**costs, floor.NAME: lowest})
     print_race("x264 preset", races)
     print(f"\nSource: {clips.describe(context, work.source)}. {context.frames} frames, CRF {QUALITY}, "
           f"best of {context.rounds}.")
@@ -82,5 +85,6 @@ def film(context: Context) -> None:
         work = Job(source, context.scratch / "out.mp4", clips.probe(source).frames, 1280, 720, "medium", sharpen=False)
         races[f"{seconds} s"] = (work.frames, best_of(rounds, {each.name: (each, work) for each in contenders}))
     print_race("length", races)
-    print(f"\nSource: {context.footage.name if context.footage else 'a synthetic clip'}, looped and enlarged, with grain "
-          f"and a keyframe every 10 s. CRF {QUALITY}; best of {context.rounds}, and of {SHORT_ROUNDS} for the short one.")
+    footage = context.footage.name if context.footage else "a synthetic clip"
+    print(f"\nSource: {footage}, looped and enlarged, with grain and a keyframe every 10 s. CRF {QUALITY}; "
+          f"best of {context.rounds}, and of {SHORT_ROUNDS} for the short one.")
