@@ -54,7 +54,7 @@ void hb_path_sync_folder(const char *path)
     char *folder = hb_path_beside(path, ".");
     int fd = folder ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
     if (fd >= 0) {
-        fsync(fd);
+        (void)fsync(fd);
         close(fd);
     }
     free(folder);

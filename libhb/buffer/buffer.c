@@ -71,18 +71,18 @@ hb_buffer_t *hb_buffer_ref(hb_buffer_t *buffer)
     return buffer;
 }
 
-void hb_buffer_close(hb_buffer_t **reference)
+void hb_buffer_close(hb_buffer_t **buffer)
 {
-    hb_buffer_t *buffer = *reference;
-    *reference = NULL;
-    while (buffer && atomic_fetch_sub_explicit(&buffer->references, 1, memory_order_acq_rel) == 1) {
-        hb_buffer_t *parent = buffer->parent;
-        av_frame_free(&buffer->frame);
-        av_packet_free(&buffer->packet);
-        if (buffer->recycle)
-            buffer->recycle(buffer);
+    hb_buffer_t *self = *buffer;
+    *buffer = NULL;
+    while (self && atomic_fetch_sub_explicit(&self->references, 1, memory_order_acq_rel) == 1) {
+        hb_buffer_t *parent = self->parent;
+        av_frame_free(&self->frame);
+        av_packet_free(&self->packet);
+        if (self->recycle)
+            self->recycle(self);
         else
-            free(buffer);
-        buffer = parent;
+            free(self);
+        self = parent;
     }
 }

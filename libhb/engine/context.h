@@ -23,13 +23,13 @@ typedef struct hb_context {
     atomic_bool announced_deinterlacing;
 } hb_context_t;
 
-/* Checks the job against its source, which is scanned if `title` is NULL. `context` starts as zeros; close it whatever
+/* Checks the job against its source, which is scanned if `title` is NULL. `self` starts as zeros; close it whatever
  * the outcome. */
-hb_status_t hb_context_open(hb_context_t *context, const hb_job_t *job, const hb_title_t *title, hb_error_t *error);
+hb_status_t hb_context_open(hb_context_t *self, const hb_job_t *job, const hb_title_t *title, hb_error_t *error);
 
 /* A step of its own, since it can be slow: everything that may refuse the job comes first. */
-hb_status_t hb_context_start_compute(hb_context_t *context, hb_error_t *error);
+hb_status_t hb_context_start_compute(hb_context_t *self, hb_error_t *error);
 
-void hb_context_close(hb_context_t *context);
+void hb_context_close(hb_context_t *self);
 
 #endif

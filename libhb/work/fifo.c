@@ -75,16 +75,16 @@ void hb_fifo_abandon(hb_fifo_t *fifo)
     raise_flag(fifo, &fifo->abandoned);
 }
 
-void hb_fifo_close(hb_fifo_t **reference)
+void hb_fifo_close(hb_fifo_t **fifo)
 {
-    hb_fifo_t *fifo = *reference;
-    if (!fifo)
+    hb_fifo_t *self = *fifo;
+    if (!self)
         return;
-    for (int i = 0; i < fifo->count; i++)
-        hb_buffer_close(&fifo->ring[(fifo->first + i) % fifo->capacity]);
-    pthread_cond_destroy(&fifo->has_buffer);
-    pthread_cond_destroy(&fifo->has_room);
-    pthread_mutex_destroy(&fifo->lock);
-    free(fifo);
-    *reference = NULL;
+    for (int i = 0; i < self->count; i++)
+        hb_buffer_close(&self->ring[(self->first + i) % self->capacity]);
+    pthread_cond_destroy(&self->has_buffer);
+    pthread_cond_destroy(&self->has_room);
+    pthread_mutex_destroy(&self->lock);
+    free(self);
+    *fifo = NULL;
 }

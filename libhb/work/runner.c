@@ -258,24 +258,24 @@ const hb_stage_stats_t *hb_runner_stats(const hb_runner_t *runner, int index)
     return stage ? &stage->stats : NULL;
 }
 
-void hb_runner_close(hb_runner_t **reference)
+void hb_runner_close(hb_runner_t **runner)
 {
-    hb_runner_t *runner = *reference;
-    if (!runner)
+    hb_runner_t *self = *runner;
+    if (!self)
         return;
 
     hb_error_t ignored;
-    hb_runner_cancel(runner);
-    hb_runner_wait(runner, &ignored);
-    for (stage_t *stage = runner->stages, *next; stage; stage = next) {
+    hb_runner_cancel(self);
+    hb_runner_wait(self, &ignored);
+    for (stage_t *stage = self->stages, *next; stage; stage = next) {
         next = stage->next;
         hb_fifo_close(&stage->output);
         hb_work_close(&stage->work);
         free(stage->inputs);
         free(stage);
     }
-    pthread_cond_destroy(&runner->stage_ended);
-    pthread_mutex_destroy(&runner->lock);
-    free(runner);
-    *reference = NULL;
+    pthread_cond_destroy(&self->stage_ended);
+    pthread_mutex_destroy(&self->lock);
+    free(self);
+    *runner = NULL;
 }
