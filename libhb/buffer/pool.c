@@ -123,11 +123,11 @@ hb_status_t hb_pool_get(hb_pool_t *pool, size_t size, hb_buffer_t **buffer, hb_e
     if (!slot && !(slot = make_slot(pool, size)))
         return hb_fail(error, HB_ERR_FAILED, "out of memory for a picture of %zu bytes", size);
 
+    slot->buffer = (hb_buffer_t){ .block = &slot->block, .references = 1, .recycle = recycle };
     pthread_mutex_lock(&pool->lock);
     LIST_INSERT_HEAD(&pool->out, slot, link);
     pthread_mutex_unlock(&pool->lock);
 
-    slot->buffer = (hb_buffer_t){ .block = &slot->block, .references = 1, .recycle = recycle };
     *buffer = &slot->buffer;
     return HB_OK;
 }
