@@ -79,11 +79,17 @@ static bool set_up(void *opaque, AVCodecContext *context)
     return self->hardware->class->attach(self->hardware, context);
 }
 
+/* A function of its own so that a ThreadSanitizer suppression can name it alone. */
+static void close_libavcodec(hb_video_decoding_t *self)
+{
+    hb_decoding_close(&self->decoding);
+}
+
 /* Replaces the decoder, and lets go of all that the old one held. */
 static hb_status_t open_decoder(hb_video_decoding_t *self, bool on_hardware, hb_error_t *error)
 {
     const int reorder_depth = self->decoding.context ? self->decoding.context->has_b_frames : 0;
-    hb_decoding_close(&self->decoding);
+    close_libavcodec(self);
     hb_pool_close(&self->pool);
     self->on_hardware = on_hardware;
     self->software_format = AV_PIX_FMT_NONE;
@@ -293,7 +299,7 @@ void hb_video_decoding_close(hb_video_decoding_t **decoding)
         return;
     if (self->on_hardware)
         hb_hardware_dispose(self->hardware, &self->decoding.context);
-    hb_decoding_close(&self->decoding);
+    close_libavcodec(self);
     hb_pool_close(&self->pool);
     hb_history_clear(&self->history);
     free(self);
