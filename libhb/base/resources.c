@@ -3,6 +3,7 @@
 #include "kernels/common.h"
 
 #include <limits.h>
+#include <malloc.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -79,4 +80,11 @@ hb_limits_t hb_process_limits(void)
         limits.memory = (int64_t)address_space.rlim_cur;
     hb_apply_cgroup_limits(&limits, "/proc/self/cgroup", "/sys/fs/cgroup");
     return limits;
+}
+
+void hb_return_free_memory(void)
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }

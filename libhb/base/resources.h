@@ -15,4 +15,7 @@ hb_limits_t hb_process_limits(void);
 /* Lowers `limits` to those of the control groups that the file `membership` names, mounted below `root`. */
 void hb_apply_cgroup_limits(hb_limits_t *limits, const char *membership, const char *root);
 
+/* Gives freed memory back to the system. The allocator would keep it for threads that have ended. */
+void hb_return_free_memory(void);
+
 #endif

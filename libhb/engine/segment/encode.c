@@ -2,6 +2,7 @@
 
 #include "libhb/base/hash.h"
 #include "libhb/base/log.h"
+#include "libhb/base/resources.h"
 #include "libhb/engine/segment/statistics.h"
 #include "libhb/engine/segment/writer.h"
 
@@ -111,6 +112,7 @@ static hb_status_t run_attempt(attempt_t *attempt, const char *path, hb_error_t 
     if (status == HB_OK)
         status = hb_team_wait(team, runner, error);
     hb_runner_close(&runner);
+    hb_return_free_memory();
     return status;
 }
 
