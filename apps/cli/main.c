@@ -10,6 +10,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <malloc.h>
+
 static hb_status_t print_stats(const request_t *request, hb_run_t *run, bool stdout_is_ours, hb_error_t *error)
 {
     FILE *stream = request->stats == STATS_JSON && stdout_is_ours ? stdout : stderr;
@@ -85,8 +87,17 @@ static void occupy_standard_streams(void)
     }
 }
 
+/* Left alone, glibc moves pictures into its heaps once the first is freed, and they fragment over a long job. */
+static void keep_large_blocks_mapped(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+#endif
+}
+
 int main(int argc, char **argv)
 {
+    keep_large_blocks_mapped();
     occupy_standard_streams();
     setvbuf(stderr, NULL, _IOLBF, 0);
 

@@ -5,9 +5,11 @@
 #include "libhb/job/title.h"
 #include "libhb/work/runner.h"
 
-/* How many buffers a fifo holds. Pictures are large, so theirs are short. */
+/* How many buffers a fifo holds. Pictures are large, so theirs are short, and a stage that
+ * mostly passes them on as they are needs none waiting. */
 #define HB_PACKET_FIFO  16
 #define HB_PICTURE_FIFO 1
+#define HB_HAND_OVER    0
 
 /* Start from { runner }. */
 typedef struct hb_pipeline {

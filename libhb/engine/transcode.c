@@ -1,5 +1,6 @@
 #include "libhb/engine/transcode.h"
 
+#include "libhb/base/resources.h"
 #include "libhb/base/thread.h"
 #include "libhb/container/muxer.h"
 #include "libhb/engine/audio/pipelines.h"
@@ -154,6 +155,8 @@ hb_status_t hb_transcode_run(hb_transcode_t *self, hb_error_t *error)
     hb_meter_t meter = { .length_us = self->context.length_us };
     int64_t start_ns = hb_clock_ns();
 
+    /* What the scan decoded. */
+    hb_return_free_memory();
     report_progress(self, &meter, false);
     HB_TRY(hb_team_start(self->context.team, self->runner, error));
     while (!hb_runner_ends_within(self->runner, PROGRESS_INTERVAL_NS)) {

@@ -6,17 +6,18 @@
 struct hb_fifo {
     pthread_mutex_t lock;
     pthread_cond_t has_room, has_buffer;
-    bool finished, abandoned;
+    bool hands_over, finished, abandoned;
     int capacity, first, count;
     hb_buffer_t *ring[];
 };
 
 hb_fifo_t *hb_fifo_create(int capacity)
 {
-    hb_fifo_t *fifo = calloc(1, sizeof *fifo + capacity * sizeof(hb_buffer_t *));
+    hb_fifo_t *fifo = calloc(1, sizeof *fifo + HB_MAX(1, capacity) * sizeof(hb_buffer_t *));
     if (!fifo)
         return NULL;
-    fifo->capacity = capacity;
+    fifo->hands_over = capacity == 0;
+    fifo->capacity = HB_MAX(1, capacity);
     pthread_mutex_init(&fifo->lock, NULL);
     pthread_cond_init(&fifo->has_room, NULL);
     pthread_cond_init(&fifo->has_buffer, NULL);
@@ -33,6 +34,8 @@ bool hb_fifo_push(hb_fifo_t *fifo, hb_buffer_t *buffer)
         fifo->ring[(fifo->first + fifo->count++) % fifo->capacity] = buffer;
         pthread_cond_signal(&fifo->has_buffer);
     }
+    while (fifo->hands_over && fifo->count > 0 && !fifo->abandoned)
+        pthread_cond_wait(&fifo->has_room, &fifo->lock);
     pthread_mutex_unlock(&fifo->lock);
     if (!wanted)
         hb_buffer_close(&buffer);

@@ -6,7 +6,7 @@
 
 typedef struct hb_fifo hb_fifo_t;
 
-/* NULL if memory ran out. */
+/* With a capacity of 0, a push waits until its buffer is taken. NULL if memory ran out. */
 hb_fifo_t *hb_fifo_create(int capacity);
 
 /* Waits for room. Consumes `buffer` whatever the outcome; false if the fifo was abandoned. */

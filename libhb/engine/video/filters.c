@@ -12,7 +12,7 @@ hb_status_t hb_add_source_filters(hb_pipeline_t *pipeline, hb_context_t *context
         context->announced_deinterlacing = true;
     hb_work_t *work;
     HB_TRY(hb_deinterlacer_open(&context->announced_deinterlacing, &work, error));
-    return hb_pipeline_append(pipeline, HB_PICTURE_FIFO, work, error);
+    return hb_pipeline_append(pipeline, HB_HAND_OVER, work, error);
 }
 
 hb_status_t hb_add_picture_filters(hb_pipeline_t *pipeline, hb_context_t *context, hb_error_t *error)

@@ -59,7 +59,7 @@ static hb_status_t add_stages(hb_pipeline_t *pipeline, hb_context_t *context, co
     HB_TRY(hb_pipeline_append(pipeline, HB_PACKET_FIFO, work, error));
     HB_TRY(hb_add_source_filters(pipeline, context, error));
     HB_TRY(hb_video_sync_open(&sync, &work, error));
-    HB_TRY(hb_pipeline_append(pipeline, HB_PICTURE_FIFO, work, error));
+    HB_TRY(hb_pipeline_append(pipeline, HB_HAND_OVER, work, error));
     HB_TRY(hb_add_picture_filters(pipeline, context, error));
     HB_TRY(hb_add_subtitle_burner(pipeline, context, context->subtitles, error));
     HB_TRY(
