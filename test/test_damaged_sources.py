@@ -88,7 +88,8 @@ def test_a_range_before_the_break_is_complete(clips, altered, transcode):
 
 def test_a_range_after_the_break_names_the_cause(clips, altered, downshift):
     source = altered(eight_seconds(clips, "mp4", *FASTSTART), first(0.5))
-    assert "truncated" in downshift("-i", source, "-o", "out.mp4", "--start-at", "seconds:6", status=2).stderr
+    for start in ("seconds:6", "frames:150"):
+        assert "truncated" in downshift("-i", source, "-o", "out.mp4", "--start-at", start, status=2).stderr
 
 
 def test_the_incomplete_name_never_replaces_the_source(clips, downshift, tmp_path):

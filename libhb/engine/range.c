@@ -35,8 +35,8 @@ static hb_status_t range_of_frames(hb_count_range_t frames, const hb_title_t *ti
         status = find_frame(list, &next, frames.first, &range->start_us, error);
     if (status == HB_OK && range->start_us == HB_TIME_END)
         status = hb_fail(error, HB_ERR_INVALID,
-                         "Source.Range.Start: frame %" PRId64 " is past the end of the source, which has %" PRId64,
-                         frames.first, next - 2);
+                         "Source.Range.Start: frame %" PRId64 " is past the end of the %s, which has %" PRId64,
+                         frames.first, hb_title_noun(title), next - 2);
     if (status == HB_OK && frames.last > 0)
         status = find_frame(list, &next, frames.last + 1, &range->end_us, error);
     hb_frame_list_close(&list);

@@ -95,8 +95,8 @@ static hb_status_t check_track(const char *kind, int index, int track, int count
 static hb_status_t check_range(const hb_job_t *job, const hb_title_t *title, hb_error_t *error)
 {
     if (title->duration_us > 0 && job->range.start_us >= title->duration_us)
-        return hb_fail(error, HB_ERR_INVALID, "Source.Range.Start: %.3f s is past the end of the source, at %.3f s",
-                       (double)job->range.start_us / 1e6, (double)title->duration_us / 1e6);
+        return hb_fail(error, HB_ERR_INVALID, "Source.Range.Start: %.3f s is past the end of the %s, at %.3f s",
+                       (double)job->range.start_us / 1e6, hb_title_noun(title), (double)title->duration_us / 1e6);
 
     /* A source without chapters is one chapter. */
     int count = HB_MAX(title->chapter_count, 1);

@@ -113,8 +113,9 @@ hb_status_t hb_range_rules_apply(const hb_range_rules_t *rules, const hb_title_t
 
     hb_amount_t start = rules->start, length = rules->length;
     if (title->duration_us > 0 && start.us >= title->duration_us)
-        return hb_fail(error, HB_ERR_INVALID, START_KEY ": %.3f s is past the end of the source, at %.3f s",
-                       (double)start.us / AV_TIME_BASE, (double)title->duration_us / AV_TIME_BASE);
+        return hb_fail(error, HB_ERR_INVALID, START_KEY ": %.3f s is past the end of the %s, at %.3f s",
+                       (double)start.us / AV_TIME_BASE, hb_title_noun(title),
+                       (double)title->duration_us / AV_TIME_BASE);
     if (start.frames == 1)
         start.frames = 0;
     if ((start.frames && length.us) || (start.us && length.frames))

@@ -71,6 +71,12 @@ struct hb_title {
     bool cut_short;         /* The file's index or sizes point past its end. */
 };
 
+/* What to call it in a message about its end. */
+static inline const char *hb_title_noun(const hb_title_t *title)
+{
+    return title->cut_short ? "truncated source" : "source";
+}
+
 /* Another reference, to release with hb_title_close(). */
 hb_title_t *hb_title_ref(const hb_title_t *title);
 
