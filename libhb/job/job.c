@@ -1,12 +1,12 @@
 #include "libhb/job/job.h"
 
 #include "libhb/base/error.h"
+#include "libhb/base/path.h"
 #include "libhb/job/geometry.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* Calls `visit` on each string that the job owns, and returns whether every call succeeded. */
 static bool visit_strings(hb_job_t *job, bool (*visit)(char **string))
@@ -107,13 +107,6 @@ static hb_status_t check_range(const hb_job_t *job, const hb_title_t *title, hb_
     return HB_OK;
 }
 
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 hb_status_t hb_job_check_against(const hb_job_t *job, const hb_title_t *title, hb_error_t *error)
 {
     HB_TRY(hb_crop_check(job->picture.crop, title->video.width, title->video.height, error));
@@ -122,7 +115,7 @@ hb_status_t hb_job_check_against(const hb_job_t *job, const hb_title_t *title, h
     for (int i = 0; i < job->subtitle_count; i++) {
         const hb_job_subtitle_t *subtitle = &job->subtitles[i];
         HB_TRY(check_track("Subtitle", i, subtitle->track, title->subtitle_count, error));
-        if (subtitle->path && is_same_file(subtitle->path, job->destination))
+        if (subtitle->path && hb_path_is_same_file(subtitle->path, job->destination))
             return hb_fail(error, HB_ERR_INVALID, "the output %s is the subtitle file %s; choose another name",
                            job->destination, subtitle->path);
     }

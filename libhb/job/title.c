@@ -1,5 +1,6 @@
 #include "libhb/job/title.h"
 
+#include "libhb/base/path.h"
 #include "libhb/job/json.h"
 #include "libhb/job/language.h"
 #include "libhb/job/metadata.h"
@@ -73,8 +74,7 @@ static json_t *duration_json(int64_t duration_us)
 
 static json_t *stem_json(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
+    const char *name = hb_path_name(path);
     const char *dot = strrchr(name, '.');
     return hb_json_label(name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
 }
