@@ -72,3 +72,18 @@ void hb_launch_pass_temporary(hb_launch_t *launch)
 {
     pass(launch, (hb_argument_t){ .type = HB_ARGUMENT_TEMPORARY });
 }
+
+void hb_launch_pass_second(hb_launch_t *launch)
+{
+    pass(launch, (hb_argument_t){ .type = HB_ARGUMENT_SECOND });
+}
+
+void hb_launch_pass_earlier(hb_launch_t *launch)
+{
+    pass(launch, (hb_argument_t){ .type = HB_ARGUMENT_EARLIER });
+}
+
+void hb_launch_pass_state(hb_launch_t *launch)
+{
+    pass(launch, (hb_argument_t){ .type = HB_ARGUMENT_STATE });
+}

@@ -7,7 +7,7 @@
 
 #include "kernels/kernel.h"
 
-#define HB_MAX_LAUNCHES  2
+#define HB_MAX_LAUNCHES  4
 #define HB_MAX_ARGUMENTS 12
 
 /* The local memory that OpenCL promises, in bytes. */
@@ -24,6 +24,9 @@ typedef struct hb_argument {
         HB_ARGUMENT_INT4,
         HB_ARGUMENT_TABLE,
         HB_ARGUMENT_TEMPORARY,
+        HB_ARGUMENT_SECOND,
+        HB_ARGUMENT_EARLIER,
+        HB_ARGUMENT_STATE,
     } type;
     int32_t int4[4];
     const hb_table_t *table;
@@ -65,5 +68,11 @@ hb_launch_t *hb_launch_add(hb_launch_list_t *list, const char *entry, const hb_t
 void hb_launch_pass_int4(hb_launch_t *launch, int x, int y, int z, int w);
 void hb_launch_pass_table(hb_launch_t *launch, const hb_table_t *table);
 void hb_launch_pass_temporary(hb_launch_t *launch);
+
+/* The rest of hb_inputs_t. An entry point takes the first two as SECOND_PICTURE and EARLIER_PICTURES. The state is a
+ * pointer to global memory, which the launches must leave as conclude() would. */
+void hb_launch_pass_second(hb_launch_t *launch);
+void hb_launch_pass_earlier(hb_launch_t *launch);
+void hb_launch_pass_state(hb_launch_t *launch);
 
 #endif

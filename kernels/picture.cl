@@ -13,6 +13,19 @@
 #define SOURCE_PLANE(plane)      ((source_t){ src + pick(src_offsets, plane), pick(src_strides, plane) })
 #define DESTINATION_PLANE(plane) ((destination_t){ dst + pick(dst_offsets, plane), pick(dst_strides, plane) })
 
+/* The load functions below take it to have the source's depth and shift. */
+#define SECOND_PICTURE      __global const uchar *restrict second, int4 second_offsets, int4 second_strides
+#define SECOND_PLANE(plane) ((source_t){ second + pick(second_offsets, plane), pick(second_strides, plane) })
+
+/* A ring of pictures: its lanes are the bytes from one to the next, their number, and the place of the latest.
+ * `index` is 0 for the latest. */
+#define EARLIER_PICTURES                                                                                               \
+    __global const uchar *restrict earlier, int4 earlier_offsets, int4 earlier_strides, int4 earlier_ring
+#define EARLIER_PLANE(index, plane)                                                                                    \
+    ((source_t){ earlier + (earlier_ring.z + (index)) % earlier_ring.y * earlier_ring.x +                              \
+                     pick(earlier_offsets, plane),                                                                     \
+                 pick(earlier_strides, plane) })
+
 #if IN_DEPTH > 8
 typedef ushort in_word;
 #else

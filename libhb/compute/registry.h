@@ -7,7 +7,7 @@
 #include "kernels/scale/scale.h"
 #include "kernels/unsharp/unsharp.h"
 
-/* Adding a kernel is its folder in kernels/, its header above and a line here. */
+/* Adding a kernel is its folder in kernels/, its header above, a line here and its cases in test/checkasm/cases/. */
 #define HB_KERNEL_LIST(KERNEL)                                                                                         \
     KERNEL(SCALE, scale)                                                                                               \
     KERNEL(COLOR, color)                                                                                               \
@@ -26,6 +26,9 @@ typedef struct hb_step {
     union {
         HB_KERNEL_LIST(HB_KERNEL_PARAMS)
     };
+    /* A step reads the output of the one before. Unless this is 0, its second input is the picture that went into the
+     * step this many before it: 2 for the last of scale, blur and pad, to get the picture as it was before those. */
+    int second_from;
 } hb_step_t;
 
 const hb_kernel_t *hb_kernel_get(hb_kernel_id_t id);

@@ -4,7 +4,7 @@
 
 #include "libhb/compute/registry.h"
 
-#define HB_MAX_STEPS 8
+#define HB_MAX_STEPS 20
 
 typedef struct hb_sequence {
     int count;

@@ -29,4 +29,7 @@ typedef struct hb_recipe {
 void hb_recipe_make(hb_recipe_t *recipe, const hb_job_picture_t *picture, const hb_title_video_t *source,
                     const hb_video_format_t *output, const hb_picture_kind_t *input);
 
+/* How many of the pictures before one its result depends on. */
+int hb_recipe_lead_in(const hb_job_picture_t *picture);
+
 #endif

@@ -2,22 +2,18 @@
 #ifndef CHECKASM_CASES_H
 #define CHECKASM_CASES_H
 
-#include "kernels/color/color.h"
-#include "kernels/orient/orient.h"
-#include "kernels/scale/scale.h"
-#include "kernels/unsharp/unsharp.h"
+#include "kernels/sample.h"
+#include "libhb/compute/registry.h"
 #include "test/checkasm/random.h"
 
 typedef struct check_case {
     const hb_kernel_t *kernel;
     union {
-        hb_scale_params_t scale;
-        hb_unsharp_params_t unsharp;
-        hb_orient_params_t orient;
-        hb_color_params_t color;
+        HB_KERNEL_LIST(HB_KERNEL_PARAMS)
     } params;
     hb_shape_t input;
-    char text[200]; /* All of the above, in words. */
+    hb_shape_t second; /* Only for a kernel with a second input; `input` then has at most 10 bits. */
+    char text[200];    /* All of the above, in words. */
 } check_case_t;
 
 typedef struct check_subject {
@@ -27,8 +23,26 @@ typedef struct check_subject {
     bool (*timed_case)(int index, check_case_t *test);
 } check_subject_t;
 
-extern const check_subject_t check_subjects[];
-extern const size_t check_subject_count;
+/* Each kernel of the registry has a file in cases/, which defines its check_subject_NAME. */
+#define CHECK_DECLARE_SUBJECT(NAME, name) extern const check_subject_t check_subject_##name;
+HB_KERNEL_LIST(CHECK_DECLARE_SUBJECT)
+extern const check_subject_t *const check_subjects[HB_KERNEL_COUNT];
+
+extern const hb_format_t check_yuv420, check_nv12, check_p010;
+
+/* Any layout and subsampling, at up to `deepest` bits. */
+hb_format_t check_random_format(check_random_t *random, int deepest);
+/* From 1 to `largest`, which is at least 16; often tiny, or a multiple of 16. */
+int check_random_size(check_random_t *random, int largest);
+hb_shape_t check_random_shape(check_random_t *random);
+
+/* A shape in words, for printf(). */
+#define CHECK_SHAPE_TEXT "%dx%d %s %d-bit %s"
+#define CHECK_SHAPE_ARGS(shape)                                                                                        \
+    (shape).width, (shape).height, check_subsampling_name((shape).format), (shape).format.depth,                       \
+        check_layout_name((shape).format)
+const char *check_subsampling_name(hb_format_t format);
+const char *check_layout_name(hb_format_t format);
 
 /* Fills every sample: with noise, with only the lowest and highest codes, or with one of those throughout. */
 void check_fill(check_random_t *random, const hb_picture_t *picture);

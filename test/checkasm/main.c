@@ -182,10 +182,10 @@ int main(int argc, char **argv)
     signal(SIGBUS, on_crash);
 
     bool failed = false, ran = false;
-    for (size_t i = 0; i < check_subject_count; i++) {
-        if (!selects(options.kernel, check_subjects[i].kernel->name))
+    for (size_t i = 0; i < HB_KERNEL_COUNT; i++) {
+        if (!selects(options.kernel, check_subjects[i]->kernel->name))
             continue;
-        const int passed = check_subject(&check_subjects[i], &options, state);
+        const int passed = check_subject(check_subjects[i], &options, state);
         failed |= passed < 0;
         ran |= passed != 0;
     }

@@ -4,6 +4,10 @@
 
 #include "libhb/engine/context.h"
 #include "libhb/engine/pipeline.h"
+#include "libhb/engine/video/sync.h"
+
+/* What the job's filters need from before a span. */
+hb_lead_in_t hb_filters_lead_in(const hb_context_t *context);
 
 /* Between the decoder and sync, where a filter sees every frame of the source, and those next to the range too. */
 hb_status_t hb_add_source_filters(hb_pipeline_t *pipeline, hb_context_t *context, hb_error_t *error);

@@ -8,6 +8,12 @@
 #include "libhb/work/tally.h"
 #include "libhb/work/work.h"
 
+/* What temporal filters must be fed from before a span, to give it the pictures of one run over the whole. */
+typedef struct hb_lead_in {
+    int source_frames; /* For filters before sync: frames that they emit before the first that sync passes on. */
+    int pictures;      /* For those after it: sync passes these on too, and the picture filter drops them. */
+} hb_lead_in_t;
+
 /* Every pointer must outlive the object. */
 typedef struct hb_video_sync_params {
     const hb_timeline_t *timeline;
