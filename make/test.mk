@@ -8,3 +8,10 @@ test-programs: all $(UNIT_TESTS)
 $(UNIT_TESTS): $(BUILD)/%: $(BUILD)/obj/%.c.o $(BUILD)/libhb.a
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(PACKAGE_LIBS) -lcmocka -lm -ldl
+
+# Preloaded into FFmpeg's programs too, so it has no sanitizer.
+test-programs: $(BUILD)/test/fork_server.so
+
+$(BUILD)/test/fork_server.so: test/support/fork_server.c make/config.mk
+	@mkdir -p $(@D)
+	$(CC) $(BASE_CPPFLAGS) $(CPPFLAGS) -std=c11 -fPIC $(WARNINGS) $(CFLAGS) $(LDFLAGS) -shared -o $@ $< -ldl

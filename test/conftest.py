@@ -12,7 +12,7 @@ pytest.register_assert_rewrite("support")
 from support import instruments, programs  # noqa: E402
 from support.clips import Clips  # noqa: E402
 
-# Of each parametrised test, without --all. Nearly all the time goes on starting programs, a tenth of a second each.
+# Of each parametrised test, without --all.
 SAMPLED_CASES = 3
 LEFT_OUT = pytest.StashKey[bool]()
 

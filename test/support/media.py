@@ -5,13 +5,12 @@ import hashlib
 import json
 import math
 import re
-import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from support.programs import TIMEOUT
+from support.programs import capture
 
 
 class Frames(NamedTuple):
@@ -22,8 +21,7 @@ class Frames(NamedTuple):
 
 
 def _output_of(program, *args):
-    done = subprocess.run([program, "-v", "error", *map(str, args)], stdin=subprocess.DEVNULL, capture_output=True,
-                          timeout=TIMEOUT)
+    done = capture(program, "-v", "error", *args)
     assert done.returncode == 0 and not done.stderr, f"{done.args}: {done.stderr.decode(errors='replace')}"
     return done.stdout
 

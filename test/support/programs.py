@@ -7,11 +7,16 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from support.instruments import run_watched
+from support.fork_server import server_for
+from support.instruments import is_using_oclgrind, run_watched
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / os.environ.get("DOWNSHIFT_BUILD", "build")
 DOWNSHIFT = BUILD / "downshift"
+
+# These take longer to load their libraries than to do a test's work, so each run is forked from a waiting copy.
+FORKED = {"ffmpeg", "ffprobe", str(DOWNSHIFT)}
+FORK_SERVER = BUILD / "test" / "fork_server.so"
 
 # Only there to end a hang: generous enough for a sanitizer on a busy machine.
 TIMEOUT = 300
@@ -33,13 +38,21 @@ class Result:
         return f"{shlex.join(self.command)}\nexit {self.returncode}\n{self.stdout}\n{self.stderr}"
 
 
+def capture(program, *args, env=None, cwd=None, timeout=TIMEOUT):
+    """A CompletedProcess with the output as bytes. With `env` the program starts afresh: its loader may read that."""
+    command = [str(word) for word in (program, *args)]
+    if command[0] in FORKED and not env and not is_using_oclgrind() and (server := server_for(command[0], FORK_SERVER)):
+        return server.run(command, cwd, timeout)
+    environment = {**os.environ, **{name: str(value) for name, value in (env or {}).items()}}
+    return run_watched(command, environment, stdin=subprocess.DEVNULL, cwd=cwd, timeout=timeout)
+
+
 def run(program, *args, status=0, env=None, cwd=None, timeout=TIMEOUT):
     """Runs a program, with `env` added to the environment, and asserts its exit `status` unless that is None."""
     __tracebackhide__ = True
-    command = [str(word) for word in (program, *args)]
-    environment = {**os.environ, **{name: str(value) for name, value in (env or {}).items()}}
-    done = run_watched(command, environment, stdin=subprocess.DEVNULL, cwd=cwd, timeout=timeout)
+    done = capture(program, *args, env=env, cwd=cwd, timeout=timeout)
     # Not read as text, which would turn the progress line's carriage returns into newlines.
-    result = Result(command, done.returncode, *(data.decode(errors="replace") for data in (done.stdout, done.stderr)))
+    stdout, stderr = (data.decode(errors="replace") for data in (done.stdout, done.stderr))
+    result = Result(done.args, done.returncode, stdout, stderr)
     assert status is None or result.returncode == status, f"expected exit {status} from\n{result}"
     return result
