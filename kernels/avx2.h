@@ -50,4 +50,22 @@ static inline __m256i hb_clip_to_words(__m256i values, hb_format_t format)
     return _mm256_sll_epi16(clipped, _mm_cvtsi32_si128(format.shift));
 }
 
+/* Sixteen samples from sample x on, as words. */
+HB_SPECIALISED __m256i hb_load_samples(const uint8_t *row, ptrdiff_t x, hb_format_t format)
+{
+    if (format.depth == 8)
+        return _mm256_cvtepu8_epi16(_mm_loadu_si128((const void *)(row + x)));
+    return _mm256_srl_epi16(hb_load(row + 2 * x), _mm_cvtsi32_si128(format.shift));
+}
+
+/* Clips sixteen signed values and stores them from sample x on. */
+HB_SPECIALISED void hb_store_samples(uint8_t *row, ptrdiff_t x, hb_format_t format, __m256i values)
+{
+    if (format.depth == 8)
+        _mm_storeu_si128((void *)(row + x),
+                         _mm_packus_epi16(_mm256_castsi256_si128(values), _mm256_extracti128_si256(values, 1)));
+    else
+        hb_store(row + 2 * x, hb_clip_to_words(values, format));
+}
+
 #endif

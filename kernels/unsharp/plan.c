@@ -1,5 +1,7 @@
 #include "kernels/unsharp/plan.h"
 
+#include "kernels/sample.h"
+
 #include <stdlib.h>
 
 #define MAX_WEIGHT_BITS 16
@@ -61,6 +63,13 @@ static size_t scratch_size(const hb_shape_t *shape)
     return (HB_UNSHARP_MARGIN + HB_ROUND_UP(samples, HB_UNSHARP_MARGIN) + HB_UNSHARP_MARGIN) * sizeof(uint32_t);
 }
 
+static hb_unsharp_limits_t limits_at(hb_unsharp_limits_t limits, hb_format_t format)
+{
+    if (limits.high == 0)
+        return (hb_unsharp_limits_t){ 0, hb_sample_max(format) };
+    return (hb_unsharp_limits_t){ limits.low << (format.depth - 8), limits.high << (format.depth - 8) };
+}
+
 hb_plan_t *hb_unsharp_plan(const void *params, const hb_shape_t *input, hb_table_cache_t *tables)
 {
     const hb_unsharp_params_t *unsharp = params;
@@ -68,7 +77,9 @@ hb_plan_t *hb_unsharp_plan(const void *params, const hb_shape_t *input, hb_table
     if (!plan)
         return NULL;
     plan->base = (hb_plan_t){ .input = *input, .output = *input, .scratch_size = scratch_size(input) };
+    plan->chroma_limits = limits_at(unsharp->chroma_limits, input->format);
     for (size_t i = 0; i < HB_COUNT(plan->component); i++) {
+        plan->component[i].sign = unsharp->smooths ? -1 : 1;
         if (!plan_filter(&unsharp->component[i], input->format.depth, tables, &plan->component[i])) {
             free(plan);
             return NULL;

@@ -5,10 +5,10 @@
  *
  *   column[y][x] = (sum(k) vertical.weights[|k|] * sample[y + k][x] + (1 << column_shift >> 1)) >> column_shift
  *   blur[y][x]   = (sum(k) horizontal.weights[|k|] * column[y][x + k] + (1 << blur_shift >> 1)) >> blur_shift
- *   out[y][x]    = sample + ((sample - blur) * amount_q16 >> 16), signed
+ *   out[y][x]    = sample + sign * ((sample - blur) * amount_q16 >> 16), signed
  *
- * out is clipped to [0, 2^depth - 1] and stored as out << format.shift. column_shift is 0, and the blur exact, while
- * the whole sum fits 32 bits: up to 13x13 at 8 bits, 11x11 at 10. */
+ * out is clipped to [0, 2^depth - 1], chroma to its limits, and stored as out << format.shift. column_shift is 0, and
+ * the blur exact, while the whole sum fits 32 bits: up to 13x13 at 8 bits, 11x11 at 10. */
 #ifndef HB_KERNELS_UNSHARP_PLAN_H
 #define HB_KERNELS_UNSHARP_PLAN_H
 
@@ -31,11 +31,13 @@ typedef struct hb_unsharp_filter {
     hb_unsharp_axis_t vertical, horizontal;
     int column_shift, blur_shift;
     int amount_q16; /* With 0 the rest is still valid, but the blur may be skipped. */
+    int sign;       /* 1 sharpens, -1 smooths. */
 } hb_unsharp_filter_t;
 
 typedef struct hb_unsharp_plan {
     hb_plan_t base;
     hb_unsharp_filter_t component[3];
+    hb_unsharp_limits_t chroma_limits; /* In codes of the picture's depth. */
 } hb_unsharp_plan_t;
 
 hb_plan_t *hb_unsharp_plan(const void *params, const hb_shape_t *input, hb_table_cache_t *tables);

@@ -31,6 +31,23 @@ static void filter_row(const hb_unsharp_stages_t *stages, const hb_unsharp_row_t
     }
 }
 
+/* Few jobs have limits, so they stay out of the stages. Compilers vectorise blocks of a fixed size. */
+static void limit_row(const hb_unsharp_row_t *row, hb_unsharp_limits_t limits)
+{
+    if (row->format.depth == 8) {
+        const uint8_t low = (uint8_t)limits.low, high = (uint8_t)limits.high;
+        for (uint8_t *block = row->dst, *end = block + row->count; block < end; block += HB_PICTURE_ALIGN)
+            for (int i = 0; i < HB_PICTURE_ALIGN; i++)
+                block[i] = HB_CLAMP(block[i], low, high);
+    } else {
+        const uint16_t low = limits.low << row->format.shift, high = limits.high << row->format.shift;
+        for (uint16_t *block = (uint16_t *)row->dst, *end = block + row->count; block < end;
+             block += HB_PICTURE_ALIGN / 2)
+            for (int i = 0; i < HB_PICTURE_ALIGN / 2; i++)
+                block[i] = HB_CLAMP(block[i], low, high);
+    }
+}
+
 static void move_to(hb_unsharp_row_t *row, const hb_picture_t *src, const hb_picture_t *dst, int plane, int y)
 {
     const int last = hb_plane_height(&src->shape, plane) - 1;
@@ -53,6 +70,7 @@ void hb_unsharp_rows_run(const hb_unsharp_stages_t *stages, const hb_unsharp_pla
                          const hb_picture_t *dst, hb_span_t rows, void *scratch)
 {
     const hb_format_t format = plan->base.input.format;
+    const bool has_limits = plan->chroma_limits.low > 0 || plan->chroma_limits.high < hb_sample_max(format);
     for (int component = 0; component < HB_COMPONENTS; component++) {
         /* Interleaved Cr is filtered along with Cb, and done again if its mask is another. */
         const int plane = HB_MIN(component, hb_plane_count(format) - 1);
@@ -70,6 +88,8 @@ void hb_unsharp_rows_run(const hb_unsharp_stages_t *stages, const hb_unsharp_pla
         for (int y = band.first; y < band.end; y++) {
             move_to(&row, src, dst, plane, y);
             filter_row(stages, &row, (uint32_t *)scratch + HB_UNSHARP_MARGIN);
+            if (has_limits && plane > 0)
+                limit_row(&row, plan->chroma_limits);
         }
     }
 }

@@ -78,7 +78,8 @@ INLINE void sharpen_lane(__local const uint *columns, source_t in, destination_t
             sum += weights[k] * (sums[left[k]] + sums[right[k]]);
         const int sample = load_sample(in, x, y);
         const long detail = sample - (int)(sum >> filter.blur_shift);
-        store_sample(out, x, y, sample + (int)(detail * filter.amount_q16 >> 16));
+        const int sharp = sample + SIGN * (int)(detail * filter.amount_q16 >> 16);
+        store_sample(out, x, y, tile.plane > 0 ? clamp(sharp, CHROMA_LOW, CHROMA_HIGH) : sharp);
     }
 }
 

@@ -1,13 +1,6 @@
 #include "kernels/avx2.h"
 #include "kernels/unsharp/stages_avx2.h"
 
-HB_SPECIALISED __m256i load_samples(const uint8_t *row, ptrdiff_t x, hb_format_t format)
-{
-    if (format.depth == 8)
-        return _mm256_cvtepu8_epi16(_mm_loadu_si128((const void *)(row + x)));
-    return _mm256_srl_epi16(hb_load(row + 2 * x), _mm_cvtsi32_si128(format.shift));
-}
-
 HB_SPECIALISED void sum_narrow_byte_columns(const hb_unsharp_row_t *row, int radius, uint16_t *columns)
 {
     __m256i weights[HB_UNSHARP_MAX_RADIUS + 1];
@@ -41,7 +34,7 @@ static void sum_narrow_word_columns(const hb_unsharp_row_t *row, uint16_t *colum
     for (ptrdiff_t x = 0; x < row->count; x += 16) {
         __m256i sum = _mm256_set1_epi16(-HB_UNSHARP_NARROW_OFFSET);
         for (int k = 0; k <= radius; k++) {
-            const __m256i a = load_samples(row->above[k], x, format), b = load_samples(row->below[k], x, format);
+            const __m256i a = hb_load_samples(row->above[k], x, format), b = hb_load_samples(row->below[k], x, format);
             sum = _mm256_add_epi16(sum, _mm256_mullo_epi16(_mm256_add_epi16(a, b), weights[k]));
         }
         hb_store(columns + x, sum);
@@ -59,7 +52,7 @@ void hb_unsharp_sum_wide_avx2(const hb_unsharp_row_t *row, uint32_t *columns)
     for (ptrdiff_t x = 0; x < row->count; x += 16) {
         __m256i low = half, high = half;
         for (int k = 0; k <= radius; k++) {
-            const __m256i a = load_samples(row->above[k], x, format), b = load_samples(row->below[k], x, format);
+            const __m256i a = hb_load_samples(row->above[k], x, format), b = hb_load_samples(row->below[k], x, format);
             low = hb_add_products(low, _mm256_unpacklo_epi16(a, b), weights[k]);
             high = hb_add_products(high, _mm256_unpackhi_epi16(a, b), weights[k]);
         }
@@ -73,7 +66,7 @@ typedef struct finish {
     uint8_t *dst;
     hb_format_t format;
     bool only_cr;
-    __m256i whole, fraction;
+    __m256i whole, fraction, sign;
 } finish_t;
 
 static inline finish_t finish_for(const hb_unsharp_row_t *row, hb_format_t format)
@@ -85,23 +78,21 @@ static inline finish_t finish_for(const hb_unsharp_row_t *row, hb_format_t forma
         .only_cr = row->only_cr,
         .whole = _mm256_set1_epi16(row->whole),
         .fraction = _mm256_set1_epi16(row->fraction),
+        .sign = _mm256_set1_epi16((int16_t)row->filter->sign),
     };
     return finish;
 }
 
 HB_SPECIALISED void sharpen(const finish_t *finish, ptrdiff_t x, __m256i blur)
 {
-    const __m256i samples = load_samples(finish->src, x, finish->format);
+    const __m256i samples = hb_load_samples(finish->src, x, finish->format);
     const __m256i detail = _mm256_sub_epi16(samples, blur);
-    __m256i sharp = _mm256_add_epi16(samples, _mm256_mullo_epi16(detail, finish->whole));
-    sharp = _mm256_add_epi16(sharp, _mm256_mulhi_epi16(detail, finish->fraction));
+    const __m256i change =
+        _mm256_add_epi16(_mm256_mullo_epi16(detail, finish->whole), _mm256_mulhi_epi16(detail, finish->fraction));
+    __m256i sharp = _mm256_add_epi16(samples, _mm256_sign_epi16(change, finish->sign));
     if (finish->only_cr)
-        sharp = _mm256_blend_epi16(load_samples(finish->dst, x, finish->format), sharp, 0xaa);
-    if (finish->format.depth == 8)
-        _mm_storeu_si128((void *)(finish->dst + x),
-                         _mm_packus_epi16(_mm256_castsi256_si128(sharp), _mm256_extracti128_si256(sharp, 1)));
-    else
-        hb_store(finish->dst + 2 * x, hb_clip_to_words(sharp, finish->format));
+        sharp = _mm256_blend_epi16(hb_load_samples(finish->dst, x, finish->format), sharp, 0xaa);
+    hb_store_samples(finish->dst, x, finish->format, sharp);
 }
 
 HB_SPECIALISED void sharpen_from_narrow(const hb_unsharp_row_t *row, hb_format_t format, int radius,

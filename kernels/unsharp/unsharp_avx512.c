@@ -71,11 +71,17 @@ HB_SPECIALISED __m512i blur_at(const blur_t *blur, const uint16_t *columns, int 
     return step == 1 ? _mm512_shuffle_epi8(both, weave) : _mm512_shuffle_epi32(both, _MM_PERM_DBCA);
 }
 
-static inline __m512i sharpen(__m512i samples, __m512i blur, __m512i whole, __m512i fraction)
+typedef struct amount {
+    __m512i whole, fraction;
+    __mmask32 smooths;
+} amount_t;
+
+static inline __m512i sharpen(__m512i samples, __m512i blur, const amount_t *amount)
 {
     const __m512i detail = _mm512_sub_epi16(samples, blur);
-    return _mm512_add_epi16(_mm512_add_epi16(samples, _mm512_mullo_epi16(detail, whole)),
-                            _mm512_mulhi_epi16(detail, fraction));
+    const __m512i change =
+        _mm512_add_epi16(_mm512_mullo_epi16(detail, amount->whole), _mm512_mulhi_epi16(detail, amount->fraction));
+    return _mm512_mask_sub_epi16(_mm512_add_epi16(samples, change), amount->smooths, samples, change);
 }
 
 HB_SPECIALISED void sharpen_row(const hb_unsharp_row_t *row, const uint16_t *columns, int radius, ptrdiff_t step)
@@ -85,16 +91,17 @@ HB_SPECIALISED void sharpen_row(const hb_unsharp_row_t *row, const uint16_t *col
     const uint8_t *src = row->above[0];
     uint8_t *dst = row->dst;
     const __mmask64 written = row->only_cr ? 0xaaaaaaaaaaaaaaaa : UINT64_MAX;
-    const __m512i whole = _mm512_set1_epi16(row->whole), fraction = _mm512_set1_epi16(row->fraction);
+    const amount_t amount = { _mm512_set1_epi16(row->whole), _mm512_set1_epi16(row->fraction),
+                              row->filter->sign < 0 ? UINT32_MAX : 0 };
     blur_t blur;
     prepare_blur(row->filter, radius, &blur);
     if (format.depth == 8) {
         for (ptrdiff_t x = 0; x < count; x += 64) {
             __builtin_prefetch(row->upcoming + x, 0, 2);
-            const __m512i a = sharpen(_mm512_cvtepu8_epi16(hb_load(src + x)), blur_at(&blur, columns + x, radius, step),
-                                      whole, fraction);
+            const __m512i a =
+                sharpen(_mm512_cvtepu8_epi16(hb_load(src + x)), blur_at(&blur, columns + x, radius, step), &amount);
             const __m512i b = sharpen(_mm512_cvtepu8_epi16(hb_load(src + x + 32)),
-                                      blur_at(&blur, columns + x + 32, radius, step), whole, fraction);
+                                      blur_at(&blur, columns + x + 32, radius, step), &amount);
             _mm512_mask_storeu_epi8(dst + x, written, hb_order_packed_512(_mm512_packus_epi16(a, b)));
         }
         return;
@@ -103,7 +110,7 @@ HB_SPECIALISED void sharpen_row(const hb_unsharp_row_t *row, const uint16_t *col
     for (ptrdiff_t x = 0; x < count; x += 32) {
         __builtin_prefetch(row->upcoming + 2 * x, 0, 2);
         const __m512i samples = _mm512_srlv_epi16(hb_load_512(src + 2 * x), shift);
-        const __m512i sharp = sharpen(samples, blur_at(&blur, columns + x, radius, step), whole, fraction);
+        const __m512i sharp = sharpen(samples, blur_at(&blur, columns + x, radius, step), &amount);
         const __m512i clipped = _mm512_min_epi16(_mm512_max_epi16(sharp, _mm512_setzero_si512()), max);
         _mm512_mask_storeu_epi16(dst + 2 * x, (__mmask32)written, _mm512_sllv_epi16(clipped, shift));
     }

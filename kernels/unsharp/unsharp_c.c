@@ -20,7 +20,8 @@ static void blur_columns(const hb_unsharp_filter_t *filter, hb_samples_t in, int
     }
 }
 
-static void sharpen_row(hb_unsharp_filter_t filter, const uint32_t *columns, hb_samples_t in, hb_samples_t out, int y)
+static void sharpen_row(hb_unsharp_filter_t filter, hb_unsharp_limits_t limits, const uint32_t *columns,
+                        hb_samples_t in, hb_samples_t out, int y)
 {
     const hb_unsharp_axis_t *axis = &filter.horizontal;
     for (int x = 0; x < in.width; x++) {
@@ -29,8 +30,8 @@ static void sharpen_row(hb_unsharp_filter_t filter, const uint32_t *columns, hb_
             sum += axis->weights[k] * (columns[x - k] + columns[x + k]);
         const int sample = hb_sample_get(&in, x, y);
         const int64_t detail = sample - (int)(sum >> filter.blur_shift);
-        const int sharp = sample + (int)(detail * filter.amount_q16 >> 16);
-        hb_sample_put(&out, x, y, HB_CLAMP(sharp, 0, hb_sample_max(out.format)));
+        const int sharp = sample + filter.sign * (int)(detail * filter.amount_q16 >> 16);
+        hb_sample_put(&out, x, y, HB_CLAMP(sharp, limits.low, limits.high));
     }
 }
 
@@ -42,9 +43,11 @@ void hb_unsharp_rows_c(const hb_plan_t *base, const hb_picture_t *src, const hb_
     for (int component = 0; component < HB_COMPONENTS; component++) {
         const hb_samples_t in = hb_samples_of(src, component), out = hb_samples_of(dst, component);
         const hb_span_t rows = hb_band_rows(out.format, component, first, end);
+        const hb_unsharp_limits_t limits =
+            component == 0 ? (hb_unsharp_limits_t){ 0, hb_sample_max(out.format) } : plan->chroma_limits;
         for (int y = rows.first; y < rows.end; y++) {
             blur_columns(&plan->component[component], in, y, columns);
-            sharpen_row(plan->component[component], columns, in, out, y);
+            sharpen_row(plan->component[component], limits, columns, in, out, y);
         }
     }
 }

@@ -78,8 +78,9 @@ HB_SPECIALISED void sharpen(const hb_unsharp_row_t *row, hb_format_t format, ptr
         const uint16x8_t blur = vuzp1q_u16(vreinterpretq_u16_u32(vshlq_u32(sums.val[2 * i], shift)),
                                            vreinterpretq_u16_u32(vshlq_u32(sums.val[2 * i + 1], shift)));
         const int16x8_t detail = vreinterpretq_s16_u16(vsubq_u16(samples.val[i], blur));
-        sharp[i] = vmlaq_n_s16(vreinterpretq_s16_u16(samples.val[i]), detail, row->whole);
-        sharp[i] = vsraq_n_s16(sharp[i], vqdmulhq_n_s16(detail, row->fraction), 1); /* That multiply doubles. */
+        const int16x8_t doubled_part = vqdmulhq_n_s16(detail, row->fraction);
+        const int16x8_t change = vsraq_n_s16(vmulq_n_s16(detail, row->whole), doubled_part, 1);
+        sharp[i] = vmlaq_n_s16(vreinterpretq_s16_u16(samples.val[i]), change, (int16_t)row->filter->sign);
     }
     if (row->only_cr) {
         const uint16x8_t cb = vreinterpretq_u16_u32(vdupq_n_u32(0xffff));

@@ -35,6 +35,9 @@ void hb_unsharp_describe(const hb_plan_t *base, const hb_launch_target_t *target
     hb_launch_define(list, "LUMA_RADIUS_Y", luma.y);
     hb_launch_define(list, "CHROMA_RADIUS_X", chroma.x);
     hb_launch_define(list, "CHROMA_RADIUS_Y", chroma.y);
+    hb_launch_define(list, "SIGN", plan->component[0].sign);
+    hb_launch_define(list, "CHROMA_LOW", plan->chroma_limits.low);
+    hb_launch_define(list, "CHROMA_HIGH", plan->chroma_limits.high);
 
     const hb_tiling_t tiling = hb_tiling_of(&base->output, TILE_WIDTH, TILE_HEIGHT);
     hb_launch_t *launch = hb_launch_add(list, "unsharp", &tiling);

@@ -139,7 +139,7 @@ static void compare_unsharp(void)
 {
     const hb_shape_t shape = { test_yuv420, 1920, 1080 };
     const hb_unsharp_mask_t mask = { 7, 7, 65536 / 4 };
-    const hb_unsharp_params_t params = { { mask, mask, mask } };
+    const hb_unsharp_params_t params = { .component = { mask, mask, mask } };
     hb_picture_t src = test_picture_noise(&shape, 64, 191), peer_dst = { 0 };
     test_kernel_t kernel = test_kernel_open(&hb_kernel_unsharp, &params, &shape);
     test_filter_t filter = test_filter_open("unsharp=7:7:0.25:7:7:0.25", &src);

@@ -57,7 +57,7 @@ static inline void scale_and_sharpen(hb_step_t steps[2], int width, int height)
     const hb_scale_side_t side = { .siting_y = HB_SITING_CENTER };
     const hb_unsharp_mask_t mask = { .size_x = 7, .size_y = 7, .amount_q16 = 1 << 14 };
     steps[0] = (hb_step_t){ HB_KERNEL_SCALE, .scale = { .output = { nv12, width, height }, .from = side, .to = side } };
-    steps[1] = (hb_step_t){ HB_KERNEL_UNSHARP, .unsharp = { { mask, mask, mask } } };
+    steps[1] = (hb_step_t){ HB_KERNEL_UNSHARP, .unsharp = { .component = { mask, mask, mask } } };
 }
 
 /* One picture through a chain of its own. NULL, with the error set, on failure. */

@@ -18,7 +18,8 @@ static void assert_matches_ffmpeg(int width, int height, hb_unsharp_mask_t luma,
     snprintf(description, sizeof description, "unsharp=%d:%d:%.16f:%d:%d:%.16f", luma.size_x, luma.size_y,
              luma.amount_q16 / 65536.0, chroma.size_x, chroma.size_y, chroma.amount_q16 / 65536.0);
     hb_picture_t src = test_picture_noise(&(hb_shape_t){ test_yuv420, width, height }, 0, 255);
-    hb_picture_t ours = test_kernel_apply(&hb_kernel_unsharp, &(hb_unsharp_params_t){ { luma, chroma, chroma } }, &src);
+    hb_picture_t ours =
+        test_kernel_apply(&hb_kernel_unsharp, &(hb_unsharp_params_t){ .component = { luma, chroma, chroma } }, &src);
     test_filter_t filter = test_filter_open(description, &src);
     const hb_picture_t theirs = test_filter_run(&filter);
     if (test_largest_difference(&ours, &theirs) != 0)
@@ -99,7 +100,8 @@ static const hb_format_t p010 = {
 static void is_exact_while_the_sum_fits(void **state)
 {
     (void)state;
-    const hb_unsharp_params_t params = { { mask_of(11, 11, 1.5), mask_of(7, 7, 0.25), mask_of(3, 17, 0.8) } };
+    const hb_unsharp_params_t params = { .component = { mask_of(11, 11, 1.5), mask_of(7, 7, 0.25),
+                                                        mask_of(3, 17, 0.8) } };
     assert_follows_formula((hb_shape_t){ p010, 70, 36 }, &params, 0, 0);
     assert_follows_formula((hb_shape_t){ test_yuv420, 3, 2 }, &params, 0, 0);
 }
@@ -110,7 +112,8 @@ static void large_masks_neither_overflow_nor_drift(void **state)
     static const int sizes[] = { 13, 15, 17, 19, 33, 63 };
     for (size_t i = 0; i < HB_COUNT(sizes); i++) {
         const int size = sizes[i];
-        const hb_unsharp_params_t params = { { mask_of(size, size, 1.5), mask_of(size, 3, 1), mask_of(5, size, 0.5) } };
+        const hb_unsharp_params_t params = { .component = { mask_of(size, size, 1.5), mask_of(size, 3, 1),
+                                                            mask_of(5, size, 0.5) } };
         assert_follows_formula((hb_shape_t){ test_yuv420, 70, 36 }, &params, 0, 0.025);
         assert_follows_formula((hb_shape_t){ p010, 70, 36 }, &params, 0, 0.1);
         assert_follows_formula((hb_shape_t){ p010, 70, 36 }, &params, 1020, 0.1); /* The largest sums. */
