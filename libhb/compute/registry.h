@@ -3,6 +3,7 @@
 #define HB_COMPUTE_REGISTRY_H
 
 #include "kernels/color/color.h"
+#include "kernels/lapsharp/lapsharp.h"
 #include "kernels/orient/orient.h"
 #include "kernels/scale/scale.h"
 #include "kernels/unsharp/unsharp.h"
@@ -11,6 +12,7 @@
 #define HB_KERNEL_LIST(KERNEL)                                                                                         \
     KERNEL(SCALE, scale)                                                                                               \
     KERNEL(COLOR, color)                                                                                               \
+    KERNEL(LAPSHARP, lapsharp)                                                                                         \
     KERNEL(ORIENT, orient)                                                                                             \
     KERNEL(UNSHARP, unsharp)
 

@@ -1,0 +1,25 @@
+/* Adds to each sample a share of its Laplacian. The input has at most 10 bits; the output has its shape. */
+#ifndef HB_KERNELS_LAPSHARP_H
+#define HB_KERNELS_LAPSHARP_H
+
+#include "kernels/kernel.h"
+
+#define HB_LAPSHARP_MAX_STRENGTH 1.5
+
+typedef enum hb_lapsharp_stencil {
+    HB_LAPSHARP_LAP,    /* The four nearest samples. */
+    HB_LAPSHARP_ISOLAP, /* The eight nearest. */
+    HB_LAPSHARP_LOG,    /* The Laplacian of a Gaussian: twelve. */
+    HB_LAPSHARP_ISOLOG, /* Twenty. */
+} hb_lapsharp_stencil_t;
+
+typedef struct hb_lapsharp_params {
+    struct {
+        hb_lapsharp_stencil_t stencil;
+        double strength; /* 0 leaves the component as it is. */
+    } component[3];      /* Y, Cb, Cr. */
+} hb_lapsharp_params_t;
+
+extern const hb_kernel_t hb_kernel_lapsharp;
+
+#endif
