@@ -5,6 +5,9 @@ UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard test/unit/*.c))
 .PHONY: test-programs
 test-programs: all $(UNIT_TESTS)
 
+# Two thirds of a link go on checking FFmpeg's own dependencies, which linking the command does once for all.
+$(UNIT_TESTS) $(BUILD)/test/checkasm: private BASE_LDFLAGS += -Wl,--allow-shlib-undefined
+
 $(UNIT_TESTS): $(BUILD)/%: $(BUILD)/obj/%.c.o $(BUILD)/libhb.a
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(PACKAGE_LIBS) -lcmocka -lm -ldl
