@@ -10,6 +10,9 @@ UNTIDIED := $(if $(wildcard /usr/aarch64-linux-gnu/include),$(filter %_avx2.c %_
 tidy/%_neon.c: ISA_FLAGS := --target=aarch64-linux-gnu
 tidy/%_neon.c: DEPENDENCY_CFLAGS :=
 
+# Only with this macro does clang's <immintrin.h> leave out the instruction sets that are off, which are most of it.
+tidy/%_avx2.c: TIDY_FLAGS += -D__SCE__
+
 .PHONY: always
 tidy/%.c: %.c always
 	$(if $(filter $(UNTIDIED),$<),,$(CLANG_TIDY) --quiet $< -- $(COMPILE_FLAGS) $(TIDY_FLAGS))
