@@ -1,17 +1,15 @@
 #include "libhb/container/text_file.h"
 
 #include "kernels/common.h"
+#include "libhb/base/file.h"
 #include "libhb/base/log.h"
 
 #include <libavutil/avstring.h>
 #include <uchardet.h>
 
-#include <errno.h>
 #include <iconv.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* The most heavily typeset scripts stay under this; a film named by mistake does not. */
 #define MAX_FILE_BYTES (256 << 20)
@@ -19,35 +17,7 @@
 #define REPLACEMENT_CHARACTER "\xEF\xBF\xBD"
 #define BYTE_ORDER_MARK       "\xEF\xBB\xBF"
 
-typedef struct bytes {
-    char *data;
-    size_t size;
-} bytes_t;
-
-static hb_status_t read_bytes(const char *path, bytes_t *bytes, hb_error_t *error)
-{
-    struct stat about;
-    if (stat(path, &about) != 0)
-        return hb_fail(error, HB_ERR_INVALID, "cannot read %s: %s", path, strerror(errno));
-    if (!S_ISREG(about.st_mode))
-        return hb_fail(error, HB_ERR_INVALID, "%s is not an ordinary file", path);
-    if (about.st_size > MAX_FILE_BYTES)
-        return hb_fail(error, HB_ERR_INVALID, "%s is too large to be a subtitle file", path);
-    bytes->data = calloc(1, about.st_size + 1);
-    if (!bytes->data)
-        return hb_fail_memory(error);
-
-    FILE *file = fopen(path, "rbe");
-    if (file)
-        bytes->size = fread(bytes->data, 1, about.st_size, file);
-    hb_status_t status =
-        file && !ferror(file) ? HB_OK : hb_fail(error, HB_ERR_INVALID, "cannot read %s: %s", path, strerror(errno));
-    if (file)
-        fclose(file);
-    return status;
-}
-
-static const char *marked_codeset(bytes_t bytes)
+static const char *marked_codeset(hb_bytes_t bytes)
 {
     static const struct {
         const char *mark, *codeset;
@@ -64,7 +34,7 @@ static const char *marked_codeset(bytes_t bytes)
 }
 
 /* uchardet knows UTF-16 only by its mark. Times are ASCII, so one byte of most pairs is zero. */
-static const char *unmarked_utf16(bytes_t bytes)
+static const char *unmarked_utf16(hb_bytes_t bytes)
 {
     size_t zeros[2] = { 0 };
     for (size_t i = 0; i < bytes.size; i++)
@@ -75,7 +45,7 @@ static const char *unmarked_utf16(bytes_t bytes)
 }
 
 /* A few damaged characters do not make it something else. */
-static bool is_utf8(bytes_t bytes)
+static bool is_utf8(hb_bytes_t bytes)
 {
     size_t good = 0, bad = 0;
     for (const uint8_t *next = (uint8_t *)bytes.data, *end = next + bytes.size; next < end;) {
@@ -106,7 +76,7 @@ static const char *windows_superset(const char *codeset)
     return codeset;
 }
 
-static void guess_codeset(const char *path, bytes_t bytes, char *codeset, size_t size)
+static void guess_codeset(const char *path, hb_bytes_t bytes, char *codeset, size_t size)
 {
     const char *utf16 = unmarked_utf16(bytes);
     if (utf16 || is_utf8(bytes)) {
@@ -124,7 +94,7 @@ static void guess_codeset(const char *path, bytes_t bytes, char *codeset, size_t
 }
 
 /* Counts in *bad the bytes that mean nothing in the encoding. NULL if memory ran out. */
-static char *convert(iconv_t converter, bytes_t input, size_t *size, size_t *bad)
+static char *convert(iconv_t converter, hb_bytes_t input, size_t *size, size_t *bad)
 {
     size_t room = input.size * 4 + 4;
     char *text = malloc(room + 1), *next = text;
@@ -159,7 +129,7 @@ static void tidy_line_ends(char *text, size_t size)
     *to = '\0';
 }
 
-static hb_status_t decode(const char *path, bytes_t bytes, const char *named, char **text, hb_error_t *error)
+static hb_status_t decode(const char *path, hb_bytes_t bytes, const char *named, char **text, hb_error_t *error)
 {
     char guess[64];
     const char *marked = marked_codeset(bytes), *codeset = marked ? marked : named;
@@ -186,11 +156,10 @@ static hb_status_t decode(const char *path, bytes_t bytes, const char *named, ch
 
 hb_status_t hb_text_file_read(const char *path, const char *codeset, char **text, hb_error_t *error)
 {
-    bytes_t bytes = { 0 };
+    hb_bytes_t bytes;
     *text = NULL;
-    hb_status_t status = read_bytes(path, &bytes, error);
-    if (status == HB_OK)
-        status = decode(path, bytes, codeset, text, error);
+    HB_TRY(hb_file_read(path, MAX_FILE_BYTES, "a subtitle file", &bytes, error));
+    const hb_status_t status = decode(path, bytes, codeset, text, error);
     free(bytes.data);
     return status;
 }

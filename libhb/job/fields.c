@@ -2,10 +2,11 @@
 
 #include <handbrake/job.h>
 
+#include "libhb/base/number.h"
+
 #include <libavutil/avstring.h>
 
 #include <limits.h>
-#include <locale.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -172,28 +173,13 @@ bool hb_field_bool(const hb_fields_t *fields, const char *key, bool fallback)
     return hb_field_choice(fields, key, truths, fallback);
 }
 
-/* NAN unless the text is a decimal number. The decimal point is a full stop in any locale. */
-static double parse_number(const char *text)
-{
-    if (!text || !text[0] || text[strspn(text, "0123456789+-.eE")])
-        return NAN;
-
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
-        return NAN;
-    char *end;
-    double number = strtod_l(text, &end, plain);
-    freelocale(plain);
-    return *end ? NAN : number;
-}
-
 static double read_number(const hb_fields_t *fields, const char *key, bool whole, double low, double high,
                           double fallback)
 {
     const json_t *value = lookup(fields, key);
     if (!value)
         return fallback;
-    double number = json_is_number(value) ? json_number_value(value) : parse_number(json_string_value(value));
+    double number = json_is_number(value) ? json_number_value(value) : hb_parse_number(json_string_value(value));
     double nearest = HB_CLAMP(whole ? round(number) : number, low, high);
     if (number == nearest)
         return number;
@@ -238,9 +224,9 @@ AVRational hb_field_rate(const hb_fields_t *fields, const char *key)
 
     spelling_t word = spell(value), parts = word;
     char *divisor = parts.text;
-    double rate = parse_number(strsep(&divisor, "/"));
+    double rate = hb_parse_number(strsep(&divisor, "/"));
     if (divisor)
-        rate /= parse_number(divisor);
+        rate /= hb_parse_number(divisor);
     if (rate >= 1.0 / MAX_FRAME_RATE && rate <= MAX_FRAME_RATE)
         return divisor ? av_d2q(rate, 1000000) : rate_of_decimal(rate);
     hb_field_reject(fields, key, "\"%s\" is not a frame rate from %g to %d, such as 25, 29.97 or 30000/1001", word.text,
