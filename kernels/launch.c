@@ -4,6 +4,10 @@
 #include <stdio.h>
 #include <string.h>
 
+/* keep_picture() in picture.cl copies square tiles of uint4. */
+#define KEEPER_TILE_SIZE   32
+#define KEEPER_BLOCK_BYTES 16
+
 hb_tiling_t hb_tiling_of(const hb_shape_t *shape, int tile_width, int tile_height)
 {
     return (hb_tiling_t){
@@ -24,6 +28,29 @@ void hb_launch_define(hb_launch_list_t *list, const char *name, int value)
     assert(strlen(list->options) < sizeof list->options - 1);
 }
 
+static size_t tile_count(const hb_tiling_t *tiling, int width, int height)
+{
+    return (size_t)HB_DIVIDE_UP(width, tiling->tile_width) * HB_DIVIDE_UP(height, tiling->tile_height);
+}
+
+static hb_launch_t *tile(hb_launch_t *launch, const char *entry, const hb_tiling_t *tiling)
+{
+    launch->entry = entry;
+    launch->groups = tile_count(tiling, tiling->luma_width, tiling->luma_height) +
+                     tile_count(tiling, tiling->chroma_width, tiling->chroma_height) * tiling->chroma_planes;
+    hb_launch_pass_int4(launch, tiling->luma_width, tiling->luma_height, tiling->chroma_width, tiling->chroma_height);
+    return launch;
+}
+
+static void add_keeper(hb_launch_list_t *list, const hb_shape_t *shape)
+{
+    hb_tiling_t tiling = hb_tiling_of(shape, KEEPER_TILE_SIZE, KEEPER_TILE_SIZE);
+    tiling.luma_width = (int)HB_DIVIDE_UP(hb_plane_row_bytes(shape, 0), KEEPER_BLOCK_BYTES);
+    tiling.chroma_width = (int)HB_DIVIDE_UP(hb_plane_row_bytes(shape, 1), KEEPER_BLOCK_BYTES);
+    hb_launch_define(list, "KEEPER_TILE_SIZE", KEEPER_TILE_SIZE);
+    tile(&list->keeper, "keep_picture", &tiling);
+}
+
 void hb_launch_begin(hb_launch_list_t *list, const hb_plan_t *plan, const hb_launch_target_t *target)
 {
     const hb_format_t in = plan->input.format, out = plan->output.format;
@@ -34,22 +61,14 @@ void hb_launch_begin(hb_launch_list_t *list, const hb_plan_t *plan, const hb_lau
     hb_launch_define(list, "OUT_DEPTH", out.depth);
     hb_launch_define(list, "OUT_SHIFT", out.shift);
     hb_launch_define(list, "OUT_CHROMA_STEP", hb_plane_components(out, 1));
-}
-
-static size_t tile_count(const hb_tiling_t *tiling, int width, int height)
-{
-    return (size_t)HB_DIVIDE_UP(width, tiling->tile_width) * HB_DIVIDE_UP(height, tiling->tile_height);
+    if (plan->earlier_count > 0)
+        add_keeper(list, &plan->input);
 }
 
 hb_launch_t *hb_launch_add(hb_launch_list_t *list, const char *entry, const hb_tiling_t *tiling)
 {
     assert(list->count < HB_MAX_LAUNCHES);
-    hb_launch_t *launch = &list->launches[list->count++];
-    launch->entry = entry;
-    launch->groups = tile_count(tiling, tiling->luma_width, tiling->luma_height) +
-                     tile_count(tiling, tiling->chroma_width, tiling->chroma_height) * tiling->chroma_planes;
-    hb_launch_pass_int4(launch, tiling->luma_width, tiling->luma_height, tiling->chroma_width, tiling->chroma_height);
-    return launch;
+    return tile(&list->launches[list->count++], entry, tiling);
 }
 
 static void pass(hb_launch_t *launch, hb_argument_t argument)

@@ -45,6 +45,7 @@ typedef struct hb_launch_list {
     size_t temporary_size; /* Device memory that carries results from one launch to the next. */
     int count;
     hb_launch_t launches[HB_MAX_LAUNCHES];
+    hb_launch_t keeper; /* Copies a source to where earlier pictures are kept, if the plan reads them. */
 } hb_launch_list_t;
 
 /* Work that is cut into tiles, one to a group: what find_tile() in picture.cl undoes. */

@@ -106,3 +106,18 @@ INLINE void store_sample(destination_t plane, int x, int y, int value)
 {
     ((__global out_word *)(plane.data + y * plane.stride))[x] = clamp(value, 0, (1 << OUT_DEPTH) - 1) << OUT_SHIFT;
 }
+
+#ifdef KEEPER_TILE_SIZE
+/* Copies a picture. Sizes and positions count blocks of 16 bytes. */
+KERNEL keep_picture(PICTURES, int4 sizes)
+{
+    const tile_t tile = find_tile(sizes, KEEPER_TILE_SIZE, KEEPER_TILE_SIZE);
+    const source_t in = SOURCE_PLANE(tile.plane);
+    const destination_t out = DESTINATION_PLANE(tile.plane);
+    for (uint i = get_local_id(0); i < KEEPER_TILE_SIZE * KEEPER_TILE_SIZE; i += GROUP_SIZE) {
+        const int x = tile.x + i % KEEPER_TILE_SIZE, y = tile.y + i / KEEPER_TILE_SIZE;
+        if (x < tile.width && y < tile.height)
+            ((__global uint4 *)(out.data + y * out.stride))[x] = ((__global const uint4 *)(in.data + y * in.stride))[x];
+    }
+}
+#endif

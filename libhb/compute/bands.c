@@ -4,6 +4,7 @@
 #include "libhb/base/thread.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* More bands than threads even out cores that are busy with other stages, but each band repeats its neighbours' halo.
  */
@@ -13,11 +14,12 @@
 
 typedef struct task {
     struct task *next;
-    hb_rows_t rows;
+    hb_rows_t rows; /* Or else: */
+    hb_measure_t measure;
     const hb_plan_t *plan;
     const hb_picture_t *src, *dst;
     uint8_t *scratch;
-    int band_height;
+    int height, band_height;
 
     /* Under the lock. */
     int next_row;
@@ -38,7 +40,7 @@ struct hb_bands {
 
 static size_t seat_size(const hb_plan_t *plan)
 {
-    return HB_ROUND_UP(plan->scratch_size, HB_PICTURE_ALIGN);
+    return HB_ROUND_UP(HB_MAX(plan->scratch_size, plan->tally_count * sizeof(uint32_t)), HB_PICTURE_ALIGN);
 }
 
 static task_t **link_to(hb_bands_t *bands, const task_t *task)
@@ -52,9 +54,11 @@ static task_t **link_to(hb_bands_t *bands, const task_t *task)
 /* Does bands until the task has none left. Called, and returns, with the lock held. */
 static void join_task(hb_bands_t *bands, task_t *task)
 {
-    const int height = task->plan->output.height;
+    const int height = task->height;
     const int64_t start_ns = hb_thread_cpu_ns();
     uint8_t *scratch = task->scratch + task->seats++ * seat_size(task->plan);
+    if (task->measure)
+        memset(scratch, 0, task->plan->tally_count * sizeof(uint32_t));
 
     task->working++;
     while (task->next_row < height) {
@@ -65,7 +69,10 @@ static void join_task(hb_bands_t *bands, task_t *task)
             *link_to(bands, task) = task->next;
 
         pthread_mutex_unlock(&bands->lock);
-        task->rows(task->plan, task->src, task->dst, first, end, scratch);
+        if (task->measure)
+            task->measure(task->plan, task->src, first, end, (uint32_t *)scratch);
+        else
+            task->rows(task->plan, task->src, task->dst, first, end, scratch);
         pthread_mutex_lock(&bands->lock);
     }
     task->cpu_ns += hb_thread_cpu_ns() - start_ns;
@@ -99,12 +106,12 @@ static void start_helpers(hb_bands_t *bands)
     }
 }
 
-static int band_height(const hb_bands_t *bands, const hb_shape_t *output)
+static int band_height(const hb_bands_t *bands, const hb_shape_t *shape)
 {
     if (bands->thread_count == 1)
-        return output->height;
-    const int share = HB_DIVIDE_UP(output->height, bands->thread_count * BANDS_PER_THREAD);
-    const int least = HB_DIVIDE_UP(MIN_BAND_SAMPLES, output->width);
+        return shape->height;
+    const int share = HB_DIVIDE_UP(shape->height, bands->thread_count * BANDS_PER_THREAD);
+    const int least = HB_DIVIDE_UP(MIN_BAND_SAMPLES, shape->width);
     return HB_ROUND_UP(HB_MAX(share, least), HB_BAND_ALIGN);
 }
 
@@ -125,23 +132,44 @@ size_t hb_bands_scratch_size(const hb_bands_t *bands, const hb_plan_t *plan)
     return seat_size(plan) * bands->thread_count;
 }
 
-int64_t hb_bands_run(hb_bands_t *bands, hb_rows_t rows, const hb_plan_t *plan, const hb_picture_t *src,
-                     const hb_picture_t *dst, void *scratch)
+static void run_task(hb_bands_t *bands, task_t *task, const hb_shape_t *shape)
 {
-    task_t task = { .rows = rows, .plan = plan, .src = src, .dst = dst, .scratch = scratch };
-    task.band_height = band_height(bands, &plan->output);
+    task->height = shape->height;
+    task->band_height = band_height(bands, shape);
 
     pthread_mutex_lock(&bands->lock);
-    *link_to(bands, NULL) = &task;
-    if (task.band_height < plan->output.height) {
+    *link_to(bands, NULL) = task;
+    if (task->band_height < task->height) {
         if (!bands->started)
             start_helpers(bands);
         pthread_cond_broadcast(&bands->task_added);
     }
-    join_task(bands, &task);
-    while (task.working > 0)
+    join_task(bands, task);
+    while (task->working > 0)
         pthread_cond_wait(&bands->task_done, &bands->lock);
     pthread_mutex_unlock(&bands->lock);
+}
+
+int64_t hb_bands_run(hb_bands_t *bands, hb_rows_t rows, const hb_plan_t *plan, const hb_picture_t *src,
+                     const hb_picture_t *dst, void *scratch)
+{
+    task_t task = { .rows = rows, .plan = plan, .src = src, .dst = dst, .scratch = scratch };
+    run_task(bands, &task, &plan->output);
+    return task.cpu_ns;
+}
+
+int64_t hb_bands_measure(hb_bands_t *bands, hb_measure_t measure, const hb_plan_t *plan, const hb_picture_t *src,
+                         void *scratch)
+{
+    task_t task = { .measure = measure, .plan = plan, .src = src, .scratch = scratch };
+    run_task(bands, &task, &plan->input);
+
+    uint32_t *sums = scratch;
+    for (int seat = 1; seat < task.seats; seat++) {
+        const uint32_t *tallies = (const uint32_t *)(task.scratch + seat * seat_size(plan));
+        for (int i = 0; i < plan->tally_count; i++)
+            sums[i] += tallies[i];
+    }
     return task.cpu_ns;
 }
 

@@ -9,19 +9,22 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Once hardware decodes, software's last pictures are not worth compiling for. If they keep coming, they are. */
 #define PICTURES_TO_OUTLAST 48
 
+/* The CPU does its pictures as they are collected, since each may depend on one that a failing device still has. */
 typedef struct flight {
-    hb_buffer_t *input; /* Kept only while the device has the picture, for the CPU to redo it from. */
-    hb_buffer_t *output;
+    hb_cl_flight_t buffers;
+    bool on_device;
 } flight_t;
 
 struct hb_chain {
     hb_compute_t *compute;
     hb_sequence_t sequence;
-    hb_pool_t *outputs;
+    hb_pool_t *outputs, *states;
+    hb_past_t past; /* Of the oldest flight. */
     hb_cpu_chain_t cpu;
 
     bool device_asked_for, has_preparer;
@@ -78,37 +81,70 @@ static hb_cl_chain_t *working_device(const hb_chain_t *chain)
     return hb_compute_working_device(chain->compute) ? chain->device : NULL;
 }
 
-static hb_status_t get_output(hb_chain_t *chain, flight_t *flight, hb_error_t *error)
+static hb_status_t get_output(hb_chain_t *chain, hb_cl_flight_t *buffers, hb_error_t *error)
 {
-    HB_TRY(hb_pool_get_picture(chain->outputs, hb_sequence_output(&chain->sequence), &flight->output, error));
-    hb_buffer_copy_properties(flight->output, flight->input);
+    HB_TRY(hb_pool_get_picture(chain->outputs, hb_sequence_output(&chain->sequence), &buffers->output, error));
+    hb_buffer_copy_properties(buffers->output, buffers->input);
     return HB_OK;
 }
 
-static hb_status_t run_on_cpu(hb_chain_t *chain, flight_t *flight, hb_error_t *error)
+static hb_status_t get_state(hb_chain_t *chain, hb_buffer_t **state, hb_error_t *error)
 {
-    hb_status_t status = hb_compute_fetch(chain->compute, &flight->input, error);
-    if (status == HB_OK)
-        status = get_output(chain, flight, error);
-    if (status == HB_OK)
-        status = hb_cpu_chain_run(&chain->cpu, &flight->input->picture, &flight->output->picture, error);
-    if (status != HB_OK)
-        hb_buffer_close(&flight->output);
-    hb_buffer_close(&flight->input);
-    return status;
+    const size_t size = chain->sequence.state_size;
+    return size > 0 ? hb_pool_get(chain->states, size, state, error) : HB_OK;
 }
 
-/* Takes a picture back from the device, and drops its output. If the driver cannot say that it has stopped, it may yet
- * read the one buffer and write the other, so both are left to it for good. */
+static void release(hb_cl_flight_t *buffers)
+{
+    hb_buffer_close(&buffers->input);
+    hb_buffer_close(&buffers->output);
+    hb_buffer_close(&buffers->state);
+}
+
+static hb_status_t fetch_inputs(hb_chain_t *chain, hb_cl_flight_t *buffers, hb_error_t *error)
+{
+    HB_TRY(hb_compute_fetch(chain->compute, &buffers->input, error));
+    hb_past_begin(&chain->past, buffers->input);
+    return hb_past_fetch(&chain->past, chain->compute, error);
+}
+
+static hb_status_t run_on_cpu(hb_chain_t *chain, hb_cl_flight_t *buffers, hb_error_t *error)
+{
+    HB_TRY(fetch_inputs(chain, buffers, error));
+    HB_TRY(get_output(chain, buffers, error));
+    return hb_cpu_chain_run(&chain->cpu, &buffers->input->picture, &chain->past, &buffers->output->picture, error);
+}
+
+/* Takes a picture back from the device, and drops its results. If the driver cannot say that it has stopped, it may yet
+ * read and write the buffers, so they are left to it for good. */
 static void recall(hb_chain_t *chain, int lane)
 {
-    flight_t *flight = &chain->flights[lane];
+    hb_cl_flight_t *buffers = &chain->flights[lane].buffers;
+    chain->flights[lane].on_device = false;
     if (hb_cl_chain_drain(chain->device, lane)) {
-        hb_buffer_close(&flight->output);
+        hb_buffer_close(&buffers->output);
+        hb_buffer_close(&buffers->state);
     } else {
-        hb_buffer_ref(flight->input);
-        flight->output = NULL;
+        hb_buffer_ref(buffers->input);
+        hb_past_abandon(&chain->past);
+        buffers->output = buffers->state = NULL;
     }
+}
+
+static hb_status_t prepare(hb_chain_t *chain, const hb_shape_t *input, const hb_step_t *steps, int step_count,
+                           hb_error_t *error)
+{
+    chain->outputs = hb_pool_create(&chain->compute->allocator);
+    chain->states = hb_pool_create(&chain->compute->allocator);
+    if (!chain->outputs || !chain->states ||
+        !hb_sequence_plan(&chain->sequence, input, steps, step_count, chain->compute->tables))
+        return hb_fail_memory(error);
+
+    chain->past.earlier_count = chain->sequence.plans[0]->earlier_count;
+    HB_TRY(get_state(chain, &chain->past.state, error));
+    if (chain->past.state)
+        memset(chain->past.state->block->data, 0, chain->sequence.state_size);
+    return HB_OK;
 }
 
 hb_status_t hb_chain_open(hb_compute_t *compute, const hb_shape_t *input, const hb_step_t *steps, int step_count,
@@ -126,10 +162,10 @@ hb_status_t hb_chain_open(hb_compute_t *compute, const hb_shape_t *input, const 
         .cpu_flags = compute->cpu_flags,
     };
     self->ring_size = 1;
-    self->outputs = hb_pool_create(&compute->allocator);
-    if (!self->outputs || !hb_sequence_plan(&self->sequence, input, steps, step_count, compute->tables)) {
+    const hb_status_t status = prepare(self, input, steps, step_count, error);
+    if (status != HB_OK) {
         hb_chain_close(&self);
-        return hb_fail_memory(error);
+        return status;
     }
     if (compute->backend == HB_BACKEND_AUTO && hb_compute_expects_hardware(compute))
         hb_compute_warm_up(compute, input, steps, step_count);
@@ -137,20 +173,26 @@ hb_status_t hb_chain_open(hb_compute_t *compute, const hb_shape_t *input, const 
     return HB_OK;
 }
 
-static hb_status_t start(hb_chain_t *chain, hb_cl_chain_t *device, int lane, hb_error_t *error)
+hb_status_t hb_chain_succeed(hb_chain_t *chain, hb_chain_t *previous, hb_error_t *error)
+{
+    assert(chain->pending == 0 && previous->pending == 0);
+    return hb_past_inherit(&chain->past, &chain->sequence.plans[0]->input, &previous->past, chain->compute, error);
+}
+
+static hb_status_t start_on_device(hb_chain_t *chain, hb_cl_chain_t *device, int lane, hb_error_t *error)
 {
     flight_t *flight = &chain->flights[lane];
-    if (device) {
-        hb_cpu_chain_release(&chain->cpu);
-        if (hb_buffer_is_on_device(flight->input) &&
-            !hb_cl_can_import(chain->compute->context, chain->compute->hardware))
-            HB_TRY(hb_compute_fetch(chain->compute, &flight->input, error));
-        HB_TRY(get_output(chain, flight, error));
-        if (hb_cl_chain_start(device, lane, flight->input, flight->output))
-            return HB_OK;
+    hb_cl_flight_t *buffers = &flight->buffers;
+    hb_cpu_chain_release(&chain->cpu);
+    if (hb_buffer_is_on_device(buffers->input) && !hb_cl_can_import(chain->compute->context, chain->compute->hardware))
+        HB_TRY(fetch_inputs(chain, buffers, error));
+    hb_past_begin(&chain->past, buffers->input);
+    HB_TRY(get_output(chain, buffers, error));
+    HB_TRY(get_state(chain, &buffers->state, error));
+    flight->on_device = true;
+    if (!hb_cl_chain_start(device, lane, buffers, &chain->past))
         recall(chain, lane);
-    }
-    return run_on_cpu(chain, flight, error);
+    return HB_OK;
 }
 
 hb_status_t hb_chain_submit(hb_chain_t *chain, hb_buffer_t *input, hb_error_t *error)
@@ -166,12 +208,12 @@ hb_status_t hb_chain_submit(hb_chain_t *chain, hb_buffer_t *input, hb_error_t *e
     }
 
     const int lane = (chain->oldest + chain->pending) % chain->ring_size;
-    chain->flights[lane].input = input;
-    const hb_status_t status = start(chain, device, lane, error);
+    chain->flights[lane].buffers.input = input;
+    const hb_status_t status = device ? start_on_device(chain, device, lane, error) : HB_OK;
     if (status == HB_OK)
         chain->pending++;
     else
-        hb_buffer_close(&chain->flights[lane].input);
+        release(&chain->flights[lane].buffers);
     return status;
 }
 
@@ -194,14 +236,20 @@ hb_status_t hb_chain_collect(hb_chain_t *chain, hb_buffer_t **output, hb_error_t
     chain->oldest = (lane + 1) % chain->ring_size;
     chain->pending--;
 
-    if (flight->input && !hb_cl_chain_finish(chain->device, lane)) {
+    if (flight->on_device && !hb_cl_chain_finish(chain->device, lane))
         recall(chain, lane);
-        HB_TRY(run_on_cpu(chain, flight, error));
+    const hb_status_t status = flight->on_device ? HB_OK : run_on_cpu(chain, &flight->buffers, error);
+    flight->on_device = false;
+    if (status == HB_OK) {
+        hb_past_add(&chain->past, flight->buffers.input);
+        if (flight->buffers.state) {
+            hb_buffer_close(&chain->past.state);
+            chain->past.state = hb_buffer_ref(flight->buffers.state);
+        }
+        *output = hb_buffer_ref(flight->buffers.output);
     }
-    hb_buffer_close(&flight->input);
-    *output = flight->output;
-    flight->output = NULL;
-    return HB_OK;
+    release(&flight->buffers);
+    return status;
 }
 
 void hb_chain_close(hb_chain_t **chain)
@@ -214,16 +262,16 @@ void hb_chain_close(hb_chain_t **chain)
         pthread_join(self->preparer, NULL);
 
     for (int lane = 0; lane < HB_CL_MAX_LANES; lane++) {
-        flight_t *flight = &self->flights[lane];
-        if (flight->input)
+        if (self->flights[lane].on_device)
             recall(self, lane);
-        hb_buffer_close(&flight->input);
-        hb_buffer_close(&flight->output);
+        release(&self->flights[lane].buffers);
     }
+    hb_past_clear(&self->past);
     hb_cl_chain_t *device = self->device;
     hb_cl_chain_close(&device);
     hb_cpu_chain_release(&self->cpu);
     hb_pool_close(&self->outputs);
+    hb_pool_close(&self->states);
     hb_sequence_clear(&self->sequence);
     free(self);
 }

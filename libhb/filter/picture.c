@@ -30,6 +30,10 @@ static hb_status_t get_copy(picture_filter_t *self, hb_pool_t *pool, const hb_sh
 /* Consumes `result`. */
 static hb_status_t emit(picture_filter_t *self, hb_buffer_t *result, hb_error_t *error)
 {
+    if (result->pts < self->params.start) {
+        hb_buffer_close(&result);
+        return HB_OK;
+    }
     HB_TRY(hb_compute_fetch(self->params.compute, &result, error));
     const hb_video_format_t *output = self->params.output;
     const hb_shape_t whole = { result->picture.shape.format, output->width, output->height };
@@ -60,6 +64,16 @@ static hb_status_t drain(hb_work_t *work, hb_error_t *error)
     return HB_OK;
 }
 
+static hb_status_t open_chain(picture_filter_t *self, hb_chain_t *previous, hb_error_t *error)
+{
+    hb_recipe_t *recipe = &self->recipe;
+    hb_recipe_make(recipe, self->params.picture, self->params.source, self->params.output, &self->kind);
+    if (recipe->step_count == 0)
+        return HB_OK;
+    HB_TRY(hb_chain_open(self->params.compute, &recipe->view, recipe->steps, recipe->step_count, &self->chain, error));
+    return previous ? hb_chain_succeed(self->chain, previous, error) : HB_OK;
+}
+
 static hb_status_t prepare_for(picture_filter_t *self, const hb_picture_kind_t *kind, hb_error_t *error)
 {
     if (hb_shape_equal(&self->kind.shape, &kind->shape) && hb_colorimetry_equal(self->kind.color, kind->color) &&
@@ -67,13 +81,12 @@ static hb_status_t prepare_for(picture_filter_t *self, const hb_picture_kind_t *
         return HB_OK;
 
     HB_TRY(drain(&self->work, error));
-    hb_chain_close(&self->chain);
+    hb_chain_t *previous = self->chain;
+    self->chain = NULL;
     self->kind = *kind;
-    hb_recipe_make(&self->recipe, self->params.picture, self->params.source, self->params.output, kind);
-    if (self->recipe.step_count == 0)
-        return HB_OK;
-    return hb_chain_open(self->params.compute, &self->recipe.view, self->recipe.steps, self->recipe.step_count,
-                         &self->chain, error);
+    const hb_status_t status = open_chain(self, previous, error);
+    hb_chain_close(&previous);
+    return status;
 }
 
 static hb_status_t crop_fields(picture_filter_t *self, hb_buffer_t *input, hb_buffer_t **copy, hb_error_t *error)

@@ -15,6 +15,7 @@ typedef struct hb_picture_filter_params {
     const hb_job_picture_t *picture;
     const hb_title_video_t *source;
     const hb_video_format_t *output;
+    int64_t start; /* Pictures before this time are only there for temporal filters to see, and are dropped. */
     hb_compute_t *compute;
     hb_tally_t *tally;
 } hb_picture_filter_params_t;

@@ -180,3 +180,9 @@ void hb_recipe_make(hb_recipe_t *recipe, const hb_job_picture_t *picture, const 
     if (picture->sharpen)
         add_step(recipe, (hb_step_t){ HB_KERNEL_UNSHARP, .unsharp = picture->unsharp });
 }
+
+int hb_recipe_lead_in(const hb_job_picture_t *picture)
+{
+    (void)picture;
+    return 0;
+}

@@ -6,6 +6,9 @@
 #include "libhb/compute/registry.h"
 #include "test/checkasm/random.h"
 
+/* Fills a source. `previous` is the picture before it, or NULL. */
+typedef void (*check_fill_t)(check_random_t *random, const hb_picture_t *picture, const hb_picture_t *previous);
+
 typedef struct check_case {
     const hb_kernel_t *kernel;
     union {
@@ -13,6 +16,8 @@ typedef struct check_case {
     } params;
     hb_shape_t input;
     hb_shape_t second; /* Only for a kernel with a second input; `input` then has at most 10 bits. */
+    int history;       /* Pictures that go before the one that is compared, beyond those that the plan reads. */
+    check_fill_t fill; /* Instead of check_fill(). */
     char text[200];    /* All of the above, in words. */
 } check_case_t;
 

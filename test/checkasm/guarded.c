@@ -1,7 +1,5 @@
 #include "test/checkasm/guarded.h"
 
-#include "test/checkasm/cases.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -75,11 +73,13 @@ static check_picture_t open_picture(check_random_t *random, const hb_shape_t *sh
 
 check_picture_t check_source_open(check_random_t *random, const hb_shape_t *shape)
 {
-    const check_picture_t picture = open_picture(random, shape, true);
-    check_fill(random, &picture.view);
-    for (int plane = 0; plane < hb_plane_count(shape->format); plane++)
-        require(mprotect(picture.planes[plane].pages, picture.planes[plane].pages_size, PROT_READ) == 0);
-    return picture;
+    return open_picture(random, shape, true);
+}
+
+void check_source_seal(const check_picture_t *picture)
+{
+    for (int plane = 0; plane < hb_plane_count(picture->view.shape.format); plane++)
+        require(mprotect(picture->planes[plane].pages, picture->planes[plane].pages_size, PROT_READ) == 0);
 }
 
 check_picture_t check_target_open(check_random_t *random, const hb_shape_t *shape)

@@ -23,8 +23,9 @@ typedef struct check_picture {
     check_block_t planes[HB_MAX_PLANES];
 } check_picture_t;
 
-/* Filled, read-only, with random strides, and starting at any sample. */
+/* With random strides, and starting at any sample. Seal it once it is filled: that makes it read-only. */
 check_picture_t check_source_open(check_random_t *random, const hb_shape_t *shape);
+void check_source_seal(const check_picture_t *picture);
 
 /* All canary, with random strides. */
 check_picture_t check_target_open(check_random_t *random, const hb_shape_t *shape);

@@ -73,7 +73,7 @@ static void note_running(const check_case_t *test, const char *name)
 static void time_form(const check_trial_t *trial, form_t *form)
 {
     const double seconds = form->variant ? check_trial_time(trial, form->variant)
-                                         : check_extra_backend.time(form->state, trial->test, &trial->source.view);
+                                         : check_extra_backend.time(form->state, trial->test, &trial->feed);
     form->failed = seconds < 0;
     if (!form->failed)
         printf("%-8s %-7s %9.3f ms  %s\n", trial->test->kernel->name, form->name, seconds * 1e3, trial->test->text);

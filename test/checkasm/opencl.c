@@ -34,42 +34,58 @@ static void close_device(void *state)
     hb_compute_close(&compute);
 }
 
-/* Returns the kernel's time on the device; negative if it did not run there. `dst` may be NULL. */
-static double run_on_device(hb_compute_t *compute, const check_case_t *test, const hb_picture_t *src,
+/* Returns the number of steps. */
+static int make_steps(const check_case_t *test, hb_step_t steps[2])
+{
+    const bool has_second = test->second.width > 0;
+    steps[0] = (hb_step_t){ HB_KERNEL_SCALE, .scale = check_first_from_second(test) };
+    hb_step_t *step = &steps[has_second];
+    *step = (hb_step_t){ .second_from = has_second };
+    while (hb_kernel_get(step->kernel) != test->kernel)
+        step->kernel++;
+    _Static_assert(sizeof test->params <= sizeof *step - offsetof(hb_step_t, scale), "a step holds any case");
+    memcpy((char *)step + offsetof(hb_step_t, scale), &test->params, sizeof test->params);
+    return 1 + has_second;
+}
+
+/* Returns the time on the device for one picture; negative if they did not run there. `dst` may be NULL. */
+static double run_on_device(hb_compute_t *compute, const check_case_t *test, const check_feed_t *feed,
                             const hb_picture_t *dst)
 {
-    hb_step_t step = { 0 };
-    while (hb_kernel_get(step.kernel) != test->kernel)
-        step.kernel++;
-    _Static_assert(sizeof test->params <= sizeof step - offsetof(hb_step_t, scale), "a step holds any case");
-    memcpy((char *)&step + offsetof(hb_step_t, scale), &test->params, sizeof test->params);
-
-    const double frames = kernel_total(compute, true, "Frames"), seconds = kernel_total(compute, true, "Seconds");
-    hb_buffer_t input = { .picture = *src, .references = 1 };
-    hb_error_t error;
-    hb_buffer_t *output = run_once(compute, &input, &step, 1, &error);
-    if (!output) {
-        puts(error.message);
-        return -1;
+    hb_step_t steps[2];
+    const int step_count = make_steps(test, steps);
+    hb_buffer_t buffers[CHECK_MAX_PICTURES], *inputs[CHECK_MAX_PICTURES], *outputs[CHECK_MAX_PICTURES] = { 0 };
+    for (int i = 0; i < feed->count; i++) {
+        buffers[i] = (hb_buffer_t){ .picture = feed->pictures[i], .references = 1 };
+        inputs[i] = &buffers[i];
     }
-    if (dst)
-        copy_picture(dst, &output->picture);
-    hb_buffer_close(&output);
+
+    const double cpu_frames = kernel_total(compute, false, "Frames"), seconds = kernel_total(compute, true, "Seconds");
+    hb_error_t error;
+    const bool ran = run_series(compute, inputs, outputs, feed->count, steps, step_count, &error) == HB_OK;
+    if (!ran)
+        puts(error.message);
+    else if (dst)
+        copy_picture(dst, &outputs[feed->count - 1]->picture);
+    for (int i = 0; i < feed->count; i++)
+        hb_buffer_close(&outputs[i]);
 
     /* A chain that fell back to the CPU has the right picture too. */
-    return kernel_total(compute, true, "Frames") > frames ? kernel_total(compute, true, "Seconds") - seconds : -1;
+    if (!ran || kernel_total(compute, false, "Frames") > cpu_frames)
+        return -1;
+    return (kernel_total(compute, true, "Seconds") - seconds) / feed->count;
 }
 
-static bool run_case(void *state, const check_case_t *test, const hb_picture_t *src, const hb_picture_t *dst)
+static bool run_case(void *state, const check_case_t *test, const check_feed_t *feed, const hb_picture_t *dst)
 {
-    return run_on_device(state, test, src, dst) >= 0;
+    return run_on_device(state, test, feed, dst) >= 0;
 }
 
-static double time_case(void *state, const check_case_t *test, const hb_picture_t *src)
+static double time_case(void *state, const check_case_t *test, const check_feed_t *feed)
 {
     double best = DBL_MAX;
     for (int i = 0; i < TIMED_RUNS; i++) {
-        const double seconds = run_on_device(state, test, src, NULL);
+        const double seconds = run_on_device(state, test, feed, NULL);
         best = HB_MIN(best, seconds);
     }
     return best;

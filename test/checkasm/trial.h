@@ -1,4 +1,4 @@
-/* One case made ready to run: its plan, a source, and what plain C makes of it. */
+/* One case made ready to run: its plan, its sources, and what plain C makes of it. */
 #ifndef CHECKASM_TRIAL_H
 #define CHECKASM_TRIAL_H
 
@@ -10,7 +10,12 @@ typedef struct check_trial {
     check_random_t random;
     hb_table_cache_t *tables;
     hb_plan_t *plan;
-    check_picture_t source, expected;
+    check_feed_t feed;
+    check_picture_t sources[CHECK_MAX_PICTURES]; /* The feed's memory. */
+    check_picture_t first;                       /* Only where there is a second input. */
+    check_block_t tallies, state;
+    hb_inputs_t inputs;
+    check_picture_t expected;
 } check_trial_t;
 
 check_trial_t check_trial_open(const check_case_t *test, uint64_t seed);

@@ -2,6 +2,7 @@
 #ifndef TEST_SUPPORT_COMPUTE_H
 #define TEST_SUPPORT_COMPUTE_H
 
+#include "libhb/base/error.h"
 #include "libhb/compute/chain.h"
 
 #include <string.h>
@@ -60,16 +61,35 @@ static inline void scale_and_sharpen(hb_step_t steps[2], int width, int height)
     steps[1] = (hb_step_t){ HB_KERNEL_UNSHARP, .unsharp = { .component = { mask, mask, mask } } };
 }
 
-/* One picture through a chain of its own. NULL, with the error set, on failure. */
+/* Keeps the chain full. The caller closes the outputs, whatever the outcome. */
+static inline hb_status_t feed_chain(hb_chain_t *chain, hb_buffer_t *const *inputs, hb_buffer_t **outputs, int count,
+                                     hb_error_t *error)
+{
+    for (int submitted = 0, collected = 0; collected < count; collected++) {
+        while (submitted < count && !hb_chain_is_full(chain))
+            HB_TRY(hb_chain_submit(chain, hb_buffer_ref(inputs[submitted++]), error));
+        HB_TRY(hb_chain_collect(chain, &outputs[collected], error));
+    }
+    return HB_OK;
+}
+
+/* The same, through a chain of their own. */
+static inline hb_status_t run_series(hb_compute_t *compute, hb_buffer_t *const *inputs, hb_buffer_t **outputs,
+                                     int count, const hb_step_t *steps, int step_count, hb_error_t *error)
+{
+    hb_chain_t *chain;
+    HB_TRY(hb_chain_open(compute, &inputs[0]->picture.shape, steps, step_count, &chain, error));
+    const hb_status_t status = feed_chain(chain, inputs, outputs, count, error);
+    hb_chain_close(&chain);
+    return status;
+}
+
+/* NULL, with the error set, on failure. */
 static inline hb_buffer_t *run_once(hb_compute_t *compute, hb_buffer_t *input, const hb_step_t *steps, int step_count,
                                     hb_error_t *error)
 {
-    hb_chain_t *chain = NULL;
     hb_buffer_t *output = NULL;
-    if (hb_chain_open(compute, &input->picture.shape, steps, step_count, &chain, error) == HB_OK &&
-        hb_chain_submit(chain, hb_buffer_ref(input), error) == HB_OK)
-        hb_chain_collect(chain, &output, error);
-    hb_chain_close(&chain);
+    run_series(compute, &input, &output, 1, steps, step_count, error);
     return output;
 }
 

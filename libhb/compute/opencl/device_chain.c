@@ -13,7 +13,7 @@
 typedef struct lane {
     cl_command_queue queue;
     hb_cl_picture_t input;
-    cl_mem results[2]; /* The steps write to these in turn. Like the temporary, they are made when first needed. */
+    cl_mem slots[HB_MAX_SLOTS]; /* Like the temporary, they are made when first needed. */
     cl_mem temporary;
     cl_event launched[HB_MAX_STEPS][HB_MAX_LAUNCHES];
     cl_event done;
@@ -23,8 +23,13 @@ struct hb_cl_chain {
     hb_cl_context_t *context;
     const hb_sequence_t *sequence;
     hb_cl_step_t steps[HB_MAX_STEPS];
-    size_t result_sizes[2], temporary_size;
+    size_t slot_sizes[HB_MAX_SLOTS], temporary_size;
     lane_t lanes[HB_CL_MAX_LANES];
+
+    bool has_past;
+    hb_cl_ring_t earlier;
+    cl_mem state;
+    cl_event turns[HB_MAX_STEPS]; /* For a step that uses those two: when the latest picture is done with them. */
 };
 
 static bool prepare(hb_cl_chain_t *chain)
@@ -34,9 +39,9 @@ static bool prepare(hb_cl_chain_t *chain)
         const hb_plan_t *plan = sequence->plans[i];
         if (!hb_cl_step_prepare(chain->context, &chain->steps[i], hb_kernel_get(sequence->kernels[i]), plan))
             return false;
-        chain->result_sizes[i % 2] = HB_MAX(chain->result_sizes[i % 2], hb_layout_for(&plan->output).size);
         chain->temporary_size = HB_MAX(chain->temporary_size, chain->steps[i].list.temporary_size);
     }
+    hb_sequence_slot_sizes(sequence, sequence->count, chain->slot_sizes);
     for (int i = 0; i < hb_cl_chain_lanes(chain); i++)
         if (!(chain->lanes[i].queue = hb_cl_queue(chain->context)))
             return false;
@@ -127,44 +132,108 @@ static bool enqueue_input(hb_cl_context_t *context, lane_t *lane, const hb_buffe
     return sent;
 }
 
-/* Everything from `input` to the result in `output`. */
-static bool enqueue_steps(hb_cl_chain_t *chain, lane_t *lane, const hb_buffer_t *input, hb_block_t *output)
+static bool release_input(hb_cl_context_t *context, lane_t *lane, const hb_buffer_t *input)
+{
+    return !hb_buffer_is_on_device(input) || hb_cl_relinquish(context, lane->queue, input->block);
+}
+
+static bool send_earlier(hb_cl_chain_t *chain, lane_t *lane, const hb_past_t *past)
 {
     hb_cl_context_t *context = chain->context;
-    hb_cl_picture_t picture;
-    if (!enqueue_input(context, lane, input, &picture))
+    hb_cl_ring_t *ring = &chain->earlier;
+    ring->count = past->earlier_count;
+    ring->picture.layout = hb_layout_for(&chain->sequence->plans[0]->input);
+    if (!ensure_buffer(context, &ring->picture.buffer, ring->count * ring->picture.layout.size))
+        return false;
+    for (int i = ring->count - 1; i >= 0; i--) {
+        hb_cl_picture_t picture;
+        if (!enqueue_input(context, lane, past->earlier[i], &picture) ||
+            !hb_cl_step_keep(context, &chain->steps[0], lane->queue, &picture, ring, NULL) ||
+            !release_input(context, lane, past->earlier[i]))
+            return false;
+    }
+    return true;
+}
+
+static bool send_past(hb_cl_chain_t *chain, lane_t *lane, const hb_past_t *past)
+{
+    chain->has_past = true;
+    if (past->earlier_count > 0 && !send_earlier(chain, lane, past))
+        return false;
+    const size_t size = chain->sequence->state_size;
+    return size == 0 || (ensure_buffer(chain->context, &chain->state, size) &&
+                         HB_CL_CALL(chain->context, clEnqueueWriteBuffer, lane->queue, chain->state, CL_FALSE, 0, size,
+                                    past->state->block->data, 0, NULL, NULL));
+}
+
+/* What the next picture needs of this one's step, and the end of its turn. */
+static bool enqueue_legacy(hb_cl_chain_t *chain, lane_t *lane, int step, const hb_cl_picture_t *src, hb_buffer_t *state)
+{
+    const hb_plan_t *plan = chain->sequence->plans[step];
+    cl_event *turn = &chain->turns[step];
+    if (plan->earlier_count > 0) {
+        hb_cl_release_event(turn);
+        if (!hb_cl_step_keep(chain->context, &chain->steps[step], lane->queue, src, &chain->earlier, turn))
+            return false;
+    }
+    if (plan->state_size == 0)
+        return true;
+    hb_cl_release_event(turn);
+    return HB_CL_CALL(chain->context, clEnqueueReadBuffer, lane->queue, chain->state, CL_FALSE, 0, plan->state_size,
+                      state->block->data, 0, NULL, turn);
+}
+
+/* Everything from the flight's input to the result in its output. */
+static bool enqueue_steps(hb_cl_chain_t *chain, lane_t *lane, const hb_cl_flight_t *flight)
+{
+    hb_cl_context_t *context = chain->context;
+    const hb_sequence_t *sequence = chain->sequence;
+    hb_cl_picture_t pictures[HB_MAX_STEPS + 1];
+    if (!enqueue_input(context, lane, flight->input, &pictures[0]))
         return false;
     if (chain->temporary_size && !ensure_buffer(context, &lane->temporary, chain->temporary_size))
         return false;
 
+    hb_block_t *output = flight->output->block;
     const bool in_place = hb_cl_block_is_shared(context, output);
-    for (int i = 0; i < chain->sequence->count; i++) {
-        hb_cl_picture_t result = { .layout = hb_layout_for(&chain->sequence->plans[i]->output) };
-        result.buffer = in_place && i == chain->sequence->count - 1
-                            ? lend_output(context, lane, output, &result.layout)
-                            : ensure_buffer(context, &lane->results[i % 2], chain->result_sizes[i % 2]);
-        if (!result.buffer || !hb_cl_step_enqueue(context, &chain->steps[i], lane->queue, &picture, &result,
-                                                  lane->temporary, lane->launched[i]))
+    for (int i = 0; i < sequence->count; i++) {
+        const int slot = sequence->slots[i];
+        hb_cl_picture_t *result = &pictures[i + 1];
+        result->layout = hb_layout_for(&sequence->plans[i]->output);
+        result->buffer = in_place && i == sequence->count - 1
+                             ? lend_output(context, lane, output, &result->layout)
+                             : ensure_buffer(context, &lane->slots[slot], chain->slot_sizes[slot]);
+        const hb_cl_operands_t operands = {
+            .src = pictures[i],
+            .second = pictures[sequence->seconds[i]],
+            .dst = *result,
+            .earlier = chain->earlier,
+            .temporary = lane->temporary,
+            .state = chain->state,
+            .after = chain->turns[i],
+        };
+        if (!result->buffer ||
+            !hb_cl_step_enqueue(context, &chain->steps[i], lane->queue, &operands, lane->launched[i]) ||
+            !enqueue_legacy(chain, lane, i, &pictures[i], flight->state))
             return false;
-        picture = result;
     }
-    if (hb_buffer_is_on_device(input) && !hb_cl_relinquish(context, lane->queue, input->block))
+    if (!release_input(context, lane, flight->input))
         return false;
     return in_place ? hb_cl_block_map(context, lane->queue, output, &lane->done)
-                    : enqueue_download(context, lane, &picture, output);
+                    : enqueue_download(context, lane, &pictures[sequence->count], output);
 }
 
-bool hb_cl_chain_start(hb_cl_chain_t *chain, int index, const hb_buffer_t *input, hb_buffer_t *output)
+bool hb_cl_chain_start(hb_cl_chain_t *chain, int index, const hb_cl_flight_t *flight, const hb_past_t *past)
 {
     hb_cl_context_t *context = chain->context;
     lane_t *lane = &chain->lanes[index];
-    if (context->retired || !enqueue_steps(chain, lane, input, output->block))
+    if (context->retired || (!chain->has_past && !send_past(chain, lane, past)) || !enqueue_steps(chain, lane, flight))
         return false;
 
     /* Mapping may have moved the block. */
     const hb_shape_t *shape = hb_sequence_output(chain->sequence);
     const hb_layout_t layout = hb_layout_for(shape);
-    output->picture = hb_picture_at(shape, &layout, output->block->data);
+    flight->output->picture = hb_picture_at(shape, &layout, flight->output->block->data);
     return HB_CL_CALL(context, clFlush, lane->queue);
 }
 
@@ -213,13 +282,17 @@ void hb_cl_chain_close(hb_cl_chain_t **chain)
         return;
     for (lane_t *lane = self->lanes; lane < self->lanes + HB_CL_MAX_LANES; lane++) {
         hb_cl_release_buffer(&lane->input.buffer);
-        hb_cl_release_buffer(&lane->results[0]);
-        hb_cl_release_buffer(&lane->results[1]);
+        for (int slot = 0; slot < HB_MAX_SLOTS; slot++)
+            hb_cl_release_buffer(&lane->slots[slot]);
         hb_cl_release_buffer(&lane->temporary);
         if (lane->queue)
             clReleaseCommandQueue(lane->queue);
     }
-    for (int i = 0; i < HB_MAX_STEPS; i++)
+    for (int i = 0; i < HB_MAX_STEPS; i++) {
         hb_cl_step_clear(&self->steps[i]);
+        hb_cl_release_event(&self->turns[i]);
+    }
+    hb_cl_release_buffer(&self->earlier.picture.buffer);
+    hb_cl_release_buffer(&self->state);
     free(self);
 }

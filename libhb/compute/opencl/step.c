@@ -2,11 +2,12 @@
 
 #include "libhb/compute/opencl/cache.h"
 
-/* PICTURES in kernels/picture.cl: a buffer, offsets and strides, twice. */
+/* In kernels/picture.cl a picture is a buffer, offsets and strides, and every entry point starts with two. */
 enum {
+    PICTURE_ARGUMENTS = 3,
     SOURCE_ARGUMENT = 0,
-    DESTINATION_ARGUMENT = 3,
-    FIRST_OWN_ARGUMENT = 6,
+    DESTINATION_ARGUMENT = PICTURE_ARGUMENTS,
+    FIRST_OWN_ARGUMENT = 2 * PICTURE_ARGUMENTS,
 };
 
 static bool set_buffer(hb_cl_context_t *context, cl_kernel kernel, cl_uint index, cl_mem buffer)
@@ -31,29 +32,59 @@ static bool set_picture(hb_cl_context_t *context, cl_kernel kernel, cl_uint inde
            set_int4(context, kernel, index + 2, strides);
 }
 
+static bool set_ring(hb_cl_context_t *context, cl_kernel kernel, cl_uint index, const hb_cl_ring_t *ring)
+{
+    const int32_t lanes[4] = { (int32_t)ring->picture.layout.size, ring->count, ring->latest };
+    return set_picture(context, kernel, index, &ring->picture) &&
+           set_int4(context, kernel, index + PICTURE_ARGUMENTS, lanes);
+}
+
+static int width_of(const hb_argument_t *argument)
+{
+    if (argument->type == HB_ARGUMENT_EARLIER)
+        return PICTURE_ARGUMENTS + 1;
+    return argument->type == HB_ARGUMENT_SECOND ? PICTURE_ARGUMENTS : 1;
+}
+
 /* Sets the arguments that are the same for every picture. */
 static bool set_constants(hb_cl_context_t *context, cl_kernel kernel, const hb_launch_t *launch)
 {
-    for (int i = 0; i < launch->argument_count; i++) {
+    cl_uint index = FIRST_OWN_ARGUMENT;
+    for (int i = 0; i < launch->argument_count; index += width_of(&launch->arguments[i++])) {
         const hb_argument_t *argument = &launch->arguments[i];
-        if (argument->type == HB_ARGUMENT_INT4 && !set_int4(context, kernel, FIRST_OWN_ARGUMENT + i, argument->int4))
+        if (argument->type == HB_ARGUMENT_INT4 && !set_int4(context, kernel, index, argument->int4))
             return false;
         if (argument->type == HB_ARGUMENT_TABLE) {
             cl_mem table = hb_cl_table(context, argument->table);
-            if (!table || !set_buffer(context, kernel, FIRST_OWN_ARGUMENT + i, table))
+            if (!table || !set_buffer(context, kernel, index, table))
                 return false;
         }
     }
     return true;
 }
 
-static bool set_temporary(hb_cl_context_t *context, cl_kernel kernel, const hb_launch_t *launch, cl_mem temporary)
+static bool set_operand(hb_cl_context_t *context, cl_kernel kernel, cl_uint index, const hb_argument_t *argument,
+                        const hb_cl_operands_t *operands)
 {
-    for (int i = 0; i < launch->argument_count; i++)
-        if (launch->arguments[i].type == HB_ARGUMENT_TEMPORARY &&
-            !set_buffer(context, kernel, FIRST_OWN_ARGUMENT + i, temporary))
-            return false;
-    return true;
+    switch (argument->type) {
+    case HB_ARGUMENT_TEMPORARY:
+        return set_buffer(context, kernel, index, operands->temporary);
+    case HB_ARGUMENT_SECOND:
+        return set_picture(context, kernel, index, &operands->second);
+    case HB_ARGUMENT_EARLIER:
+        return set_ring(context, kernel, index, &operands->earlier);
+    case HB_ARGUMENT_STATE:
+        return set_buffer(context, kernel, index, operands->state);
+    default:
+        return true;
+    }
+}
+
+static bool create_kernel(hb_cl_context_t *context, cl_program program, const hb_launch_t *launch, cl_kernel *kernel)
+{
+    cl_int code;
+    *kernel = clCreateKernel(program, launch->entry, &code);
+    return hb_cl_check(context, "clCreateKernel", code) && set_constants(context, *kernel, launch);
 }
 
 bool hb_cl_step_prepare(hb_cl_context_t *context, hb_cl_step_t *step, const hb_kernel_t *kernel, const hb_plan_t *plan)
@@ -63,32 +94,46 @@ bool hb_cl_step_prepare(hb_cl_context_t *context, hb_cl_step_t *step, const hb_k
     if (!program)
         return false;
 
-    for (int i = 0; i < step->list.count; i++) {
-        const hb_launch_t *launch = &step->list.launches[i];
-        cl_int code;
-        step->kernels[i] = clCreateKernel(program, launch->entry, &code);
-        if (!hb_cl_check(context, "clCreateKernel", code) || !set_constants(context, step->kernels[i], launch))
+    for (int i = 0; i < step->list.count; i++)
+        if (!create_kernel(context, program, &step->list.launches[i], &step->kernels[i]))
             return false;
-    }
-    return true;
+    return plan->earlier_count == 0 || create_kernel(context, program, &step->list.keeper, &step->keeper);
+}
+
+static bool enqueue(hb_cl_context_t *context, cl_command_queue queue, cl_kernel kernel, const hb_launch_t *launch,
+                    const hb_cl_operands_t *operands, cl_event *launched)
+{
+    if (!set_picture(context, kernel, SOURCE_ARGUMENT, &operands->src) ||
+        !set_picture(context, kernel, DESTINATION_ARGUMENT, &operands->dst))
+        return false;
+    cl_uint index = FIRST_OWN_ARGUMENT;
+    for (int i = 0; i < launch->argument_count; index += width_of(&launch->arguments[i++]))
+        if (!set_operand(context, kernel, index, &launch->arguments[i], operands))
+            return false;
+
+    const size_t local = context->target.group_size, global = launch->groups * local;
+    const cl_event *after = operands->after ? &operands->after : NULL;
+    return HB_CL_CALL(context, clEnqueueNDRangeKernel, queue, kernel, 1, NULL, &global, &local, after != NULL, after,
+                      launched);
 }
 
 bool hb_cl_step_enqueue(hb_cl_context_t *context, const hb_cl_step_t *step, cl_command_queue queue,
-                        const hb_cl_picture_t *src, const hb_cl_picture_t *dst, cl_mem temporary,
-                        cl_event launched[HB_MAX_LAUNCHES])
+                        const hb_cl_operands_t *operands, cl_event launched[HB_MAX_LAUNCHES])
 {
-    for (int i = 0; i < step->list.count; i++) {
-        const hb_launch_t *launch = &step->list.launches[i];
-        const size_t local = context->target.group_size, global = launch->groups * local;
-        cl_kernel kernel = step->kernels[i];
-        if (!set_picture(context, kernel, SOURCE_ARGUMENT, src) ||
-            !set_picture(context, kernel, DESTINATION_ARGUMENT, dst) ||
-            !set_temporary(context, kernel, launch, temporary) ||
-            !HB_CL_CALL(context, clEnqueueNDRangeKernel, queue, kernel, 1, NULL, &global, &local, 0, NULL,
-                        &launched[i]))
+    for (int i = 0; i < step->list.count; i++)
+        if (!enqueue(context, queue, step->kernels[i], &step->list.launches[i], operands, &launched[i]))
             return false;
-    }
     return true;
+}
+
+bool hb_cl_step_keep(hb_cl_context_t *context, const hb_cl_step_t *step, cl_command_queue queue,
+                     const hb_cl_picture_t *src, hb_cl_ring_t *earlier, cl_event *kept)
+{
+    earlier->latest = (earlier->latest + earlier->count - 1) % earlier->count;
+    hb_cl_operands_t operands = { .src = *src, .dst = earlier->picture };
+    for (int plane = 0; plane < HB_MAX_PLANES; plane++)
+        operands.dst.layout.offset[plane] += earlier->latest * earlier->picture.layout.size;
+    return enqueue(context, queue, step->keeper, &step->list.keeper, &operands, kept);
 }
 
 bool hb_cl_step_time(hb_cl_context_t *context, const hb_cl_step_t *step, const cl_event launched[HB_MAX_LAUNCHES],
@@ -111,5 +156,7 @@ void hb_cl_step_clear(hb_cl_step_t *step)
     for (int i = 0; i < HB_MAX_LAUNCHES; i++)
         if (step->kernels[i])
             clReleaseKernel(step->kernels[i]);
+    if (step->keeper)
+        clReleaseKernel(step->keeper);
     *step = (hb_cl_step_t){ 0 };
 }

@@ -2,6 +2,12 @@
 
 #include "libhb/filter/deinterlace.h"
 #include "libhb/filter/picture.h"
+#include "libhb/filter/recipe.h"
+
+hb_lead_in_t hb_filters_lead_in(const hb_context_t *context)
+{
+    return (hb_lead_in_t){ .pictures = hb_recipe_lead_in(&context->job->picture) };
+}
 
 hb_status_t hb_add_source_filters(hb_pipeline_t *pipeline, hb_context_t *context, hb_error_t *error)
 {
@@ -15,12 +21,13 @@ hb_status_t hb_add_source_filters(hb_pipeline_t *pipeline, hb_context_t *context
     return hb_pipeline_append(pipeline, HB_HAND_OVER, work, error);
 }
 
-hb_status_t hb_add_picture_filters(hb_pipeline_t *pipeline, hb_context_t *context, hb_error_t *error)
+hb_status_t hb_add_picture_filters(hb_pipeline_t *pipeline, hb_context_t *context, int64_t start, hb_error_t *error)
 {
     const hb_picture_filter_params_t params = {
         .picture = &context->job->picture,
         .source = &context->title->video,
         .output = &context->video,
+        .start = start,
         .compute = context->compute,
         .tally = &context->tally,
     };

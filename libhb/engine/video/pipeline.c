@@ -23,12 +23,29 @@ hb_video_part_t hb_whole_video(hb_context_t *context)
     };
 }
 
-static int64_t reading_start_us(const hb_timeline_t *timeline, const hb_video_part_t *part)
+/* How long so many frames last, at a guess that is seldom too short. Sync finds out if it was. */
+static int64_t time_for(int frames, int64_t period, bool is_constant)
 {
+    return frames * period * (is_constant ? 1 : 2);
+}
+
+static int64_t lead_in_start(const hb_timeline_t *timeline, const hb_video_part_t *part, int pictures)
+{
+    const int64_t start = part->span.start - time_for(pictures, timeline->period, timeline->constant);
+    if (pictures == 0 || timeline->mode == HB_RATE_CONSTANT)
+        return HB_MAX(start, 0);
+    /* The source may have gaps, so the lead-in grows with the run-up. */
+    if (part->run_up_us == HB_TIME_END)
+        return 0;
+    return HB_MAX(start - av_rescale_q(part->run_up_us, AV_TIME_BASE_Q, timeline->time_base), 0);
+}
+
+static int64_t reading_start_us(const hb_timeline_t *timeline, int64_t start, int source_frames, int64_t run_up_us)
+{
+    start -= time_for(source_frames, timeline->source_period, timeline->source_constant);
     /* The source's time base may have a keyframe that opens the span a little after it. */
-    int64_t start_us = hb_timeline_title_us(timeline, part->span.start);
-    return start_us > part->run_up_us
-               ? hb_timeline_title_us(timeline, part->span.start + timeline->rounding) + 1 - part->run_up_us
+    return hb_timeline_title_us(timeline, start) > run_up_us
+               ? hb_timeline_title_us(timeline, start + timeline->rounding) + 1 - run_up_us
                : 0;
 }
 
@@ -37,13 +54,19 @@ static hb_status_t add_stages(hb_pipeline_t *pipeline, hb_context_t *context, co
 {
     const hb_title_video_t *source = &context->title->video;
     const hb_timeline_t *timeline = &context->timeline;
-    const int64_t start_us = reading_start_us(timeline, part);
+    const hb_lead_in_t lead_in = hb_filters_lead_in(context);
+    const int64_t start = lead_in_start(timeline, part, lead_in.pictures);
+    /* A lead-in that reaches back to the output's start begins just as one run over the whole does. */
+    const int64_t run_up_us = start == 0 && part->span.start > 0 ? 0 : part->run_up_us;
+    const int64_t start_us = reading_start_us(timeline, start, lead_in.source_frames, run_up_us);
     const hb_video_sync_params_t sync = {
         .timeline = timeline,
         .span = part->span,
+        .lead_in = lead_in,
+        .lead_in_start = start,
         .chapters = &context->chapters,
         .extra_keyframe = part->extra_keyframe,
-        .checks_run_up = part->span.start > 0 && start_us > 0,
+        .checks_run_up = start > 0 && start_us > 0,
         .deinterlaced = context->job->picture.deinterlace,
         .tally = part->tally,
     };
@@ -60,7 +83,7 @@ static hb_status_t add_stages(hb_pipeline_t *pipeline, hb_context_t *context, co
     HB_TRY(hb_add_source_filters(pipeline, context, error));
     HB_TRY(hb_video_sync_open(&sync, &work, error));
     HB_TRY(hb_pipeline_append(pipeline, HB_HAND_OVER, work, error));
-    HB_TRY(hb_add_picture_filters(pipeline, context, error));
+    HB_TRY(hb_add_picture_filters(pipeline, context, part->span.start, error));
     HB_TRY(hb_add_subtitle_burner(pipeline, context, context->subtitles, error));
     HB_TRY(
         hb_video_encoder_open(&context->job->video, &context->video, &part->encoder, part->tally, codec, &work, error));

@@ -9,7 +9,9 @@ typedef struct video_sync {
     hb_work_t work;
     hb_video_sync_params_t params;
     int next_chapter;
-    int64_t frames_kept;
+    int64_t frames_seen, frames_kept;
+    int64_t frames_before_held; /* That were seen. */
+    int64_t lead_in_pictures;
 
     /* The latest frame that was kept, until the next says how long it lasts. */
     hb_buffer_t *held;
@@ -36,25 +38,35 @@ static hb_status_t give_up_as_late(video_sync_t *self)
     return HB_OK;
 }
 
-/* Whether the held frame is the first that was decoded, although what became of it depends on the one before. */
-static bool lacks_predecessor(const video_sync_t *self)
+/* Whether what became of the held frame depends on frames from before the first that was decoded. */
+static bool lacks_predecessors(const video_sync_t *self)
 {
     const hb_video_sync_params_t *params = &self->params;
-    return params->checks_run_up && self->frames_kept == 1 &&
-           (params->timeline->mode == HB_RATE_PEAK || (params->deinterlaced && params->tally->opened_interlaced));
+    const bool needs_one =
+        params->timeline->mode == HB_RATE_PEAK || (params->deinterlaced && params->tally->opened_interlaced);
+    return params->checks_run_up &&
+           ((needs_one && self->frames_kept == 1) || self->frames_before_held < params->lead_in.source_frames);
+}
+
+static bool lacks_lead_in(const video_sync_t *self)
+{
+    return self->params.lead_in_start > 0 && self->lead_in_pictures < self->params.lead_in.pictures;
 }
 
 static hb_status_t emit(video_sync_t *self, int64_t time, int64_t until, hb_error_t *error)
 {
-    if (lacks_predecessor(self))
+    const bool leads_in = time < self->params.span.start;
+    if (lacks_predecessors(self) || (!leads_in && lacks_lead_in(self)))
         return give_up_as_late(self);
+    self->lead_in_pictures += leads_in;
 
     hb_buffer_t *frame = hb_buffer_view(self->held);
     if (!frame)
         return hb_fail_memory(error);
     frame->pts = time;
     frame->duration = until - time;
-    frame->force_keyframe = opens_chapter(self, until) || (time > 0 && time == self->params.extra_keyframe);
+    frame->force_keyframe =
+        !leads_in && (opens_chapter(self, until) || (time > 0 && time == self->params.extra_keyframe));
     return hb_work_emit(&self->work, frame, error);
 }
 
@@ -62,7 +74,7 @@ static hb_status_t fill_slots(video_sync_t *self, int64_t until, hb_error_t *err
 {
     const hb_timeline_t *timeline = self->params.timeline;
     int64_t time =
-        HB_MAX(hb_timeline_slot(timeline, self->held->pts), HB_ROUND_UP(self->params.span.start, timeline->period));
+        HB_MAX(hb_timeline_slot(timeline, self->held->pts), HB_ROUND_UP(self->params.lead_in_start, timeline->period));
     until = HB_MIN(hb_timeline_slot(timeline, until), self->params.span.end);
     if ((until - time) / timeline->time_base.den > MAX_REPEAT_SECONDS)
         return hb_fail(error, HB_ERR_INVALID,
@@ -81,7 +93,7 @@ static hb_status_t release_held(video_sync_t *self, int64_t until, hb_error_t *e
 
     /* The output opens with whatever the source shows at that moment. */
     int64_t time = self->held->pts < 0 && until > 0 ? 0 : self->held->pts;
-    if (time < self->params.span.start || time >= self->params.span.end)
+    if (time < self->params.lead_in_start || time >= self->params.span.end)
         return HB_OK;
     return emit(self, time, HB_MIN(until, self->params.timeline->end), error);
 }
@@ -102,10 +114,11 @@ static hb_status_t place_frame(hb_work_t *work, hb_buffer_t *input, hb_error_t *
     video_sync_t *self = (video_sync_t *)work;
     const hb_timeline_t *timeline = self->params.timeline;
     const int64_t time = frame_time(self, input);
-    if (!self->held && self->params.checks_run_up && time > self->params.span.start)
+    if (!self->held && self->params.checks_run_up && time > self->params.lead_in_start)
         return give_up_as_late(self);
 
     bool dropped = self->held && hb_timeline_exceeds_peak(timeline, self->last_time, time);
+    self->frames_seen++;
     self->last_time = time;
     self->last_end = time + hb_timeline_frame_duration(timeline, input->duration);
     if (dropped)
@@ -124,6 +137,7 @@ static hb_status_t place_frame(hb_work_t *work, hb_buffer_t *input, hb_error_t *
         return hb_fail_memory(error);
     self->held->pts = time;
     self->frames_kept++;
+    self->frames_before_held = self->frames_seen - 1;
     return HB_OK;
 }
 

@@ -18,10 +18,12 @@ typedef struct hb_lead_in {
 typedef struct hb_video_sync_params {
     const hb_timeline_t *timeline;
     hb_span_t span;
+    hb_lead_in_t lead_in;
+    int64_t lead_in_start;             /* Frames are passed on from this time: from 0 to the span's start. */
     const hb_chapter_list_t *chapters; /* Each starts with a keyframe. */
     int64_t extra_keyframe;            /* A time; 0 for none. */
     /* Whether to stop, and set the tally's started_late, if the span's first picture needs frames from before the first
-     * that was decoded. */
+     * that was decoded. It always does if the time from lead_in_start holds too few pictures. */
     bool checks_run_up;
     bool deinterlaced; /* Interlaced frames are, which takes the frame before. */
     hb_tally_t *tally;
