@@ -165,6 +165,15 @@ def test_a_failing_call_gives_one_warning(clip, same_as_software, codec, fault):
 
 
 @needs_gpu
+def test_pictures_lost_with_the_device_are_decoded_again(clip, same_as_software):
+    result = same_as_software(clip(), "--crop", "2:6:10:4", "--unsharp", backend="simd",
+                              env=preloading("cuda", CUDA_FAULT="cuMemcpy2DAsync_v2:80+"))
+    (warning,) = warnings_in(result)
+    assert "NVDEC" in warning
+    assert 0 < counts(result)[0] < FRAMES
+
+
+@needs_gpu
 def test_the_cpu_takes_pictures_from_the_device_when_opencl_fails(clip, same_as_software):
     result = same_as_software(clip(), *SHRINK, env=preloading("opencl", OPENCL_FAULT="event:9"))
     assert len(warnings_in(result)) == 1

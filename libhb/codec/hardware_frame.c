@@ -39,7 +39,8 @@ static hb_buffer_t *fetch_into(hb_hardware_t *hardware, const hb_buffer_t *surfa
     return buffer;
 }
 
-hb_buffer_t *hb_buffer_from_hardware(hb_hardware_t *hardware, const AVFrame *frame, enum AVPixelFormat software_format)
+hb_buffer_t *hb_buffer_from_hardware(hb_hardware_t *hardware, const AVFrame *frame, enum AVPixelFormat software_format,
+                                     AVBufferRef *origin)
 {
     hb_shape_t shape = {
         .width = frame->width - (int)(frame->crop_left + frame->crop_right),
@@ -48,15 +49,17 @@ hb_buffer_t *hb_buffer_from_hardware(hb_hardware_t *hardware, const AVFrame *fra
     hb_format_from_ffmpeg(software_format, &shape.format);
     shape = hb_hardware_shape(shape);
     hb_buffer_t *surface = hb_hardware_take(hardware, frame, &shape), *buffer = NULL;
-    AVFrame *properties = surface ? properties_of(frame, software_format, &shape) : NULL;
+    AVFrame *properties = surface && origin ? properties_of(frame, software_format, &shape) : NULL;
 
     if (properties && hb_av_frame_is_interlaced(frame)) {
         buffer = fetch_into(hardware, surface, properties);
     } else if (properties) {
+        FFSWAP(AVBufferRef *, properties->opaque_ref, origin);
         buffer = hb_buffer_ref(surface);
         buffer->frame = properties;
         buffer->pts = frame->pts;
     }
+    av_buffer_unref(&origin);
     hb_buffer_close(&surface);
     if (!buffer)
         hb_hardware_retire(hardware, "out of memory");

@@ -6,7 +6,8 @@
 
 /* `frame` is not yet cropped. The picture stays on the device, and the buffer's frame has its properties alone. But an
  * interlaced frame, which libavfilter may have to read, comes back just as software would have decoded it.
- * NULL if the hardware has been retired. */
-hb_buffer_t *hb_buffer_from_hardware(hb_hardware_t *hardware, const AVFrame *frame, enum AVPixelFormat software_format);
+ * Consumes `origin`, an hb_picture_origin_t, or NULL if memory ran out. NULL if the hardware has been retired. */
+hb_buffer_t *hb_buffer_from_hardware(hb_hardware_t *hardware, const AVFrame *frame, enum AVPixelFormat software_format,
+                                     AVBufferRef *origin);
 
 #endif

@@ -49,6 +49,12 @@ void hb_history_pass_on(hb_history_t *self, int64_t number)
         entry->passed_on++;
 }
 
+int hb_history_passed_on(const hb_history_t *self, int64_t number)
+{
+    const hb_history_entry_t *entry = entry_of(self, number);
+    return entry ? entry->passed_on : 0;
+}
+
 static void drop(hb_history_t *self, int count)
 {
     for (int i = 0; i < count; i++) {

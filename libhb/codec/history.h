@@ -36,6 +36,9 @@ bool hb_history_is_repeat(hb_history_t *self, int64_t number);
 /* Notes that the frame, which is no repeat, was passed on. */
 void hb_history_pass_on(hb_history_t *self, int64_t number);
 
+/* How many frames from that packet have been. */
+int hb_history_passed_on(const hb_history_t *self, int64_t number);
+
 /* Forgets what precedes that packet, whose frame is a keyframe. False if memory ran out. */
 bool hb_history_start_at(hb_history_t *self, int64_t number);
 

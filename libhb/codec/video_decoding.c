@@ -5,6 +5,7 @@
 #include "libhb/codec/frame_memory.h"
 #include "libhb/codec/hardware_frame.h"
 #include "libhb/codec/history.h"
+#include "libhb/codec/replay.h"
 
 #include <stdlib.h>
 
@@ -20,6 +21,7 @@ struct hb_video_decoding {
     hb_pool_t *pool;         /* Software's. */
     hb_hardware_t *hardware; /* NULL once software has the stream for good. */
     hb_history_t history;
+    hb_replay_t replay;
     int64_t next;   /* The number of the packet that the decoder is given next. */
     bool is_new;    /* The decoder has had no packet yet. */
     bool is_ending; /* There will be no more packets. */
@@ -91,6 +93,7 @@ static hb_status_t open_decoder(hb_video_decoding_t *self, bool on_hardware, hb_
     const int reorder_depth = self->decoding.context ? self->decoding.context->has_b_frames : 0;
     close_libavcodec(self);
     hb_pool_close(&self->pool);
+    hb_replay_clear(&self->replay);
     self->on_hardware = on_hardware;
     self->software_format = AV_PIX_FMT_NONE;
     self->is_refused = false;
@@ -155,7 +158,9 @@ static void collect_glitches(hb_video_decoding_t *self)
 static hb_buffer_t *buffer_from(hb_video_decoding_t *self, AVFrame *frame)
 {
     if (self->on_hardware) {
-        hb_buffer_t *buffer = hb_buffer_from_hardware(self->hardware, frame, self->software_format);
+        AVBufferRef *origin =
+            hb_replay_origin(&self->replay, &self->history, self->next, self->decoding.context, frame);
+        hb_buffer_t *buffer = hb_buffer_from_hardware(self->hardware, frame, self->software_format, origin);
         av_frame_free(&frame);
         return buffer;
     }
@@ -282,6 +287,7 @@ hb_status_t hb_video_decoding_open(const hb_video_decoding_params_t *params, hb_
     self->params = *params;
     self->hardware = params->hardware;
     self->history.earlier.codec = params->video->track.codec;
+    self->replay = (hb_replay_t){ .track = &params->video->track, .threads = params->threads };
     self->stream_suits = true;
     self->last_passed_on = -1;
     const hb_status_t status = open_decoder(self, hardware_should_take_over(self), error);
@@ -301,6 +307,7 @@ void hb_video_decoding_close(hb_video_decoding_t **decoding)
         hb_hardware_dispose(self->hardware, &self->decoding.context);
     close_libavcodec(self);
     hb_pool_close(&self->pool);
+    hb_replay_clear(&self->replay);
     hb_history_clear(&self->history);
     free(self);
 }

@@ -8,7 +8,7 @@
 
 typedef struct hb_video_decoding hb_video_decoding_t;
 
-/* Every pointer must outlive the decoding. */
+/* Every pointer must outlive the decoding, and `video` its pictures too. */
 typedef struct hb_video_decoding_params {
     const hb_title_video_t *video;
     int threads;               /* For software. */

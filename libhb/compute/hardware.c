@@ -165,19 +165,32 @@ hb_buffer_t *hb_hardware_take(hb_hardware_t *self, const AVFrame *frame, const h
     return buffer;
 }
 
+static hb_status_t remake(const hb_buffer_t *lost, const hb_picture_t *to, hb_error_t *error)
+{
+    const AVFrame *frame = hb_buffer_frame(lost);
+    if (!frame || !frame->opaque_ref)
+        return hb_fail(error, HB_ERR_FAILED, "the GPU was lost with a decoded picture on it");
+
+    /* It may be a cropped view. */
+    const hb_picture_t *view = &lost->picture;
+    const size_t offset = view->data[0] - lost->block->data, stride = view->stride[0];
+    hb_picture_origin_t *origin = (hb_picture_origin_t *)frame->opaque_ref->data;
+    return origin->remake(origin, (int)(offset % stride / hb_sample_bytes(view->shape.format)), (int)(offset / stride),
+                          to, error);
+}
+
 hb_status_t hb_hardware_fetch(hb_hardware_t *self, const hb_buffer_t *picture, hb_buffer_t **copy, hb_error_t *error)
 {
     HB_TRY(hb_pool_get_picture(self->fetched, &picture->picture.shape, copy, error));
     hb_buffer_copy_properties(*copy, picture);
-    /* There is no other copy of the picture, so a failure gets a second try. */
-    for (int tries = 0; tries < 2; tries++) {
-        if (self->class->fetch(self, &picture->picture, &(*copy)->picture)) {
-            self->counters->hardware_downloads++;
-            return HB_OK;
-        }
+    if (self->class->fetch(self, &picture->picture, &(*copy)->picture)) {
+        self->counters->hardware_downloads++;
+        return HB_OK;
     }
-    hb_buffer_close(copy);
-    return hb_fail(error, HB_ERR_FAILED, "the GPU was lost with a decoded picture on it; try --disable-hw-decoding");
+    const hb_status_t status = remake(picture, &(*copy)->picture, error);
+    if (status != HB_OK)
+        hb_buffer_close(copy);
+    return status;
 }
 
 static void await_disposal(disposal_t *disposal)

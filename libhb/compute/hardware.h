@@ -1,7 +1,7 @@
 /* A job's hardware video decoder, and the device memory that its pictures are kept in. Every function is thread-safe.
  *
  * It fails in one way: the first call that goes wrong retires it, with one warning, and false or NULL comes back.
- * Pictures that it has already decoded can still be fetched. */
+ * Pictures that it has already decoded can still be fetched: from the device, or else from their origin. */
 #ifndef HB_COMPUTE_HARDWARE_H
 #define HB_COMPUTE_HARDWARE_H
 
@@ -22,6 +22,12 @@ typedef struct hb_surface {
     void *imported; /* The same memory as OpenCL knows it; NULL until a chain has read it. */
     void (*release_imported)(void *imported);
 } hb_surface_t;
+
+/* What a picture on the device was made from: the start of the opaque_ref of its buffer's frame. */
+typedef struct hb_picture_origin {
+    /* Fills `to` with the part of the picture from (x, y) on, without the device. Slow. */
+    hb_status_t (*remake)(struct hb_picture_origin *self, int x, int y, const hb_picture_t *to, hb_error_t *error);
+} hb_picture_origin_t;
 
 /* One vendor's part. Its object starts with an hb_hardware_t, and is zeroed. */
 typedef struct hb_hardware_class {

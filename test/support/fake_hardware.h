@@ -10,8 +10,8 @@
 
 typedef struct fake_hardware {
     hb_hardware_t hardware;
-    int takes, failing_take; /* Counted from 1. */
-    int fetches_to_fail;
+    int takes, failing_take;  /* Counted from 1. */
+    int fetches, dying_fetch; /* From that one on, all fail. */
     bool cannot_attach;
 } fake_hardware_t;
 
@@ -69,7 +69,8 @@ static inline bool fake_take(hb_hardware_t *self, const AVFrame *frame, const hb
 
 static inline bool fake_fetch(hb_hardware_t *self, const hb_picture_t *from, const hb_picture_t *to)
 {
-    if (!fake_outcome(self, ((fake_hardware_t *)self)->fetches_to_fail-- > 0))
+    fake_hardware_t *fake = (fake_hardware_t *)self;
+    if (!fake_outcome(self, ++fake->fetches >= fake->dying_fetch && fake->dying_fetch > 0))
         return false;
     hb_copy_samples(from, to);
     return true;

@@ -19,6 +19,7 @@
 #define FRAMES      48
 #define MAX_PACKETS (3 * FRAMES)
 #define NEVER       MAX_PACKETS
+#define IN_FLIGHT   3
 
 typedef struct encoding {
     const char *encoder, *options;
@@ -38,11 +39,12 @@ typedef struct stream {
 
 typedef struct trial {
     int ready_at; /* The packet before which the hardware starts; -1 for before the decoder opens. */
-    int failing_take, fetches_to_fail;
+    int failing_take, dying_fetch;
     bool cannot_attach;
     size_t history_limit;
 
     hb_hardware_t *hardware;
+    hb_buffer_t *in_flight[IN_FLIGHT]; /* Oldest first. */
     uint64_t pictures[MAX_PACKETS];
     int count, on_device, warnings;
     int64_t glitches;
@@ -98,12 +100,18 @@ static void encode(stream_t *stream, const encoding_t *encoding, enum AVPixelFor
     avcodec_free_context(&context);
 }
 
-static hb_status_t record(void *opaque, hb_buffer_t *buffer, hb_error_t *error)
+/* Consumes `whole`. Every other picture is cropped, as the picture filter would. */
+static void record(trial_t *trial, hb_buffer_t *whole)
 {
-    trial_t *trial = opaque;
+    hb_buffer_t *buffer = hb_buffer_view(whole);
+    const hb_shape_t shape = whole->picture.shape;
+    if (trial->count % 2)
+        buffer->picture = hb_picture_crop(&whole->picture, 6, 4, shape.width - 8, shape.height - 10);
+    hb_buffer_close(&whole);
+
     if (hb_buffer_is_on_device(buffer)) {
         hb_buffer_t *copy = NULL;
-        assert_int_equal(hb_hardware_fetch(trial->hardware, buffer, &copy, error), HB_OK);
+        assert_int_equal(hb_hardware_fetch(trial->hardware, buffer, &copy, &(hb_error_t){ 0 }), HB_OK);
         hb_buffer_close(&buffer);
         buffer = copy;
         trial->on_device++;
@@ -118,6 +126,17 @@ static hb_status_t record(void *opaque, hb_buffer_t *buffer, hb_error_t *error)
     assert_true(trial->count < MAX_PACKETS);
     trial->pictures[trial->count++] = hash;
     hb_buffer_close(&buffer);
+}
+
+/* As in a pipeline, a picture is fetched only once the decoder has moved on, or even closed. */
+static hb_status_t queue(void *opaque, hb_buffer_t *buffer, hb_error_t *error)
+{
+    (void)error;
+    trial_t *trial = opaque;
+    if (trial->in_flight[0])
+        record(trial, trial->in_flight[0]);
+    for (int i = 0; i < IN_FLIGHT; i++)
+        trial->in_flight[i] = i + 1 < IN_FLIGHT ? trial->in_flight[i + 1] : buffer;
     return HB_OK;
 }
 
@@ -146,7 +165,7 @@ static void run(const stream_t *stream, trial_t *trial, int64_t *hardware_frames
     trial->hardware = hb_hardware_create(&fake_hardware_class, true, &host, &counters);
     fake_hardware_t *fake = (fake_hardware_t *)trial->hardware;
     fake->failing_take = trial->failing_take;
-    fake->fetches_to_fail = trial->fetches_to_fail;
+    fake->dying_fetch = trial->dying_fetch;
     fake->cannot_attach = trial->cannot_attach;
     hb_log_set_callback(count_warning, trial, HB_LOG_WARNING);
     if (trial->ready_at < 0)
@@ -157,7 +176,7 @@ static void run(const stream_t *stream, trial_t *trial, int64_t *hardware_frames
         .threads = 3,
         .hardware = trial->ready_at == NEVER ? NULL : trial->hardware,
         .history_limit = trial->history_limit ? trial->history_limit : SIZE_MAX,
-        .handler = record,
+        .handler = queue,
         .opaque = trial,
         .glitches = &trial->glitches,
     };
@@ -171,6 +190,8 @@ static void run(const stream_t *stream, trial_t *trial, int64_t *hardware_frames
                          HB_OK);
     }
     hb_video_decoding_close(&decoding);
+    for (int i = 0; i < IN_FLIGHT; i++)
+        queue(trial, NULL, &error);
     hb_hardware_close(&trial->hardware);
     hb_log_set_callback(NULL, NULL, HB_LOG_WARNING);
     *hardware_frames = counters.hardware_frames;
@@ -199,6 +220,9 @@ static void take_turns_at_every_frame(stream_t *stream, const encoding_t *encodi
         assert_true(check(stream, (trial_t){ .ready_at = i }, 0) >= FRAMES - i);
         assert_int_equal(check(stream, (trial_t){ .ready_at = -1, .failing_take = i + 1 }, 1), i);
     }
+    /* Every picture is among those that are lost. */
+    for (int i = 1; i <= FRAMES; i += 1 + IN_FLIGHT)
+        assert_int_equal(check(stream, (trial_t){ .ready_at = -1, .dying_fetch = i }, 1), i + IN_FLIGHT);
     for (int i = 0; i < FRAMES / 2; i++)
         assert_int_equal(check(stream, (trial_t){ .ready_at = FRAMES / 2, .failing_take = i + 1 }, 1), i);
 }
@@ -251,6 +275,7 @@ static void interlaced_frames_come_to_the_host(void **state)
     trial_t trial = { .ready_at = -1 };
     run(*state, &trial, &(int64_t){ 0 });
     assert_int_equal(trial.on_device, 0);
+    assert_int_equal(check(*state, (trial_t){ .ready_at = -1, .dying_fetch = 14 }, 1), 14);
 }
 
 static void a_gop_too_long_to_keep_goes_to_software(void **state)
@@ -263,7 +288,7 @@ static void other_failures_give_one_warning(void **state)
 {
     encode(*state, &h264, AV_PIX_FMT_YUV420P, WIDTH, 0);
     assert_int_equal(check(*state, (trial_t){ .ready_at = 15, .cannot_attach = true }, 1), 0);
-    assert_int_equal(check(*state, (trial_t){ .ready_at = -1, .fetches_to_fail = 1 }, 1), 1);
+    assert_int_equal(check(*state, (trial_t){ .ready_at = 15, .dying_fetch = 1 }, 1), 1 + IN_FLIGHT);
 }
 
 static int set_up(void **state)
