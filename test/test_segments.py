@@ -2,11 +2,14 @@
 
 import random
 import re
+import subprocess
+from pathlib import Path
 
 import pytest
 
 from support import media, subtitles
 from support.options import FAST, LOSSLESS, NO_CROP
+from support.programs import DOWNSHIFT
 from support.segments import (RATE, SECONDS, STATS, h264, idr_ids, lowest_buffer_level, moving, packets, pictures,
                               size_of_video)
 
@@ -59,6 +62,8 @@ SOURCES = {
     "variable rate": ("mp4", *UNEVEN),
     "rounded times": ("mkv", *moving(rate="6000/1001"), *h264("keyint=20")),
     "interlaced": ("mkv", *INTERLACED),
+    "matroska without an index": ("mkv", *moving(), *h264("keyint=16:open-gop=1:b-adapt=0"), "-live", 1),
+    "flash": ("flv", *moving(), *h264()),
     "intra only": ("avi", *moving(), "-c:v", "mjpeg"),
     "vp9": ("webm", *moving(), "-c:v", "libvpx-vp9", "-deadline", "realtime", "-cpu-used", 8, "-g", 17),
 }
@@ -92,6 +97,28 @@ def test_pictures_are_those_of_one_piece(clips, same_pictures, name):
 ])
 def test_pictures_with_options(clips, same_pictures, name, options):
     same_pictures(make(clips, name), *options.split())
+
+
+def bytes_read():
+    """By this process and those that it has waited for."""
+    return int(Path("/proc/self/io").read_text().split()[1])
+
+
+@pytest.mark.skipif(not Path("/proc/self/io").exists(), reason="the kernel does not count what is read")
+@pytest.mark.parametrize("container, options", [("mkv", ("-live", 1)), ("flv", ()), ("ts", ())])
+def test_source_without_an_index_is_not_read_anew_for_each_segment(clips, tmp_path, container, options):
+    minute = clips.make(*moving(rate=1, seconds=60, size="128x96"), *h264("keyint=5:qp=1:bframes=0"))
+    source = clips.make("-stream_loop", 5, "-i", minute, "-c", "copy", *options, container=container)
+
+    def cost(*args):
+        command = DOWNSHIFT, "-i", source, "-o", tmp_path / "out.mp4", *NO_CROP, *FAST, "-q", 50, "-v2", *args
+        before = bytes_read()
+        log = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=True).stderr
+        return bytes_read() - before, len(re.findall(r"segment \d+: ", log))
+
+    (cut, count), (whole, _) = cost(), cost("--no-segments")
+    assert count > 20 and whole > source.stat().st_size
+    assert (cut - whole) / count < source.stat().st_size / 4
 
 
 def test_edit_list(clips, same_pictures):

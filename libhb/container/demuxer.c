@@ -30,6 +30,7 @@ struct hb_demuxer {
     bool follows_landmarks;   /* They mend the times in the clock's place. */
     int64_t shift;            /* The latest that they gave. */
     bool is_matroska;
+    bool shares_index; /* libavformat builds one as it reads, if the file has none; landmarks pass that on. */
     hb_reorder_t reorder;
     AVPacket *pending; /* Read by a seek. */
 };
@@ -110,6 +111,7 @@ static hb_status_t open_format(hb_demuxer_t *self, hb_error_t *error)
     /* Other formats need the probe to find their streams and to work out their timestamps. */
     AVFormatContext *format = self->format;
     self->is_matroska = av_match_name("matroska", format->iformat->name);
+    self->shares_index = self->params.landmarks && (self->is_matroska || av_match_name("flv", format->iformat->name));
     bool has_full_header = self->is_matroska || av_match_name("mov", format->iformat->name);
     if (wanted == HB_ALL_STREAMS || !has_full_header) {
         code = avformat_find_stream_info(format, NULL);
@@ -172,6 +174,18 @@ static bool mend_times(hb_demuxer_t *self, const AVStream *stream, AVPacket *pac
     return true;
 }
 
+/* False if memory ran out. */
+static bool note_index_entry(hb_demuxer_t *self, AVStream *stream, const AVPacket *packet)
+{
+    const hb_demuxer_params_t *params = &self->params;
+    if (!self->shares_index || !params->notes_landmarks || stream->index != params->stream_index ||
+        !(packet->flags & AV_PKT_FLAG_KEY))
+        return true;
+    const AVIndexEntry *entry =
+        avformat_index_get_entry_from_timestamp(stream, hb_packet_time(packet), AVSEEK_FLAG_BACKWARD);
+    return !entry || hb_landmarks_note_index_entry(params->landmarks, entry->pos, entry->timestamp);
+}
+
 static int read_wanted(hb_demuxer_t *self, AVPacket *packet)
 {
     const AVIOInterruptCB *interrupt = &self->params.interrupt;
@@ -193,8 +207,8 @@ static int read_wanted(hb_demuxer_t *self, AVPacket *packet)
             continue;
         }
 
-        const AVStream *stream = self->format->streams[packet->stream_index];
-        if (!mend_times(self, stream, packet))
+        AVStream *stream = self->format->streams[packet->stream_index];
+        if (!mend_times(self, stream, packet) || !note_index_entry(self, stream, packet))
             return AVERROR(ENOMEM);
         if (packet->size > 0 &&
             (self->params.stream_index == HB_ALL_STREAMS || self->params.stream_index == stream->index)) {
@@ -379,12 +393,16 @@ bool hb_demuxer_skim(hb_demuxer_t *self, int64_t time_us)
     hb_reorder_clear(&self->reorder);
     /* Indexes are kept for the picture, so that is what sound is sought by too. */
     int index = self->params.stream_index;
-    if (index != HB_ALL_STREAMS && self->format->streams[index]->codecpar->codec_type == AVMEDIA_TYPE_VIDEO)
-        return av_seek_frame(
-                   self->format, index,
-                   av_rescale_q_rnd(time_us, AV_TIME_BASE_Q, self->format->streams[index]->time_base, AV_ROUND_DOWN),
-                   AVSEEK_FLAG_BACKWARD) >= 0;
-    return av_seek_frame(self->format, -1, time_us, AVSEEK_FLAG_BACKWARD) >= 0;
+    AVStream *stream = index == HB_ALL_STREAMS ? NULL : self->format->streams[index];
+    if (!stream || stream->codecpar->codec_type != AVMEDIA_TYPE_VIDEO)
+        return av_seek_frame(self->format, -1, time_us, AVSEEK_FLAG_BACKWARD) >= 0;
+
+    /* libavformat reads on from the last entry that it has, which would be the start of the file. */
+    const int64_t time = av_rescale_q_rnd(time_us, AV_TIME_BASE_Q, stream->time_base, AV_ROUND_DOWN);
+    hb_landmark_t mark;
+    if (self->shares_index && hb_landmarks_find(self->params.landmarks, time, &mark))
+        av_add_index_entry(stream, mark.position, mark.pts, 0, 0, AVINDEX_KEYFRAME);
+    return av_seek_frame(self->format, index, time, AVSEEK_FLAG_BACKWARD) >= 0;
 }
 
 void hb_demuxer_close(hb_demuxer_t **demuxer)

@@ -27,6 +27,16 @@ hb_landmarks_t *hb_landmarks_create(void)
     return self;
 }
 
+static bool append(hb_landmarks_t *self, hb_landmark_t mark)
+{
+    hb_landmark_t *list = av_fast_realloc(self->list, &self->list_bytes, (self->count + 1) * sizeof *list);
+    if (!list)
+        return false;
+    self->list = list;
+    list[self->count++] = mark;
+    return true;
+}
+
 static bool note(hb_landmarks_t *self, const AVPacket *packet, int64_t shift)
 {
     if (packet->pos <= self->position)
@@ -38,20 +48,24 @@ static bool note(hb_landmarks_t *self, const AVPacket *packet, int64_t shift)
     if (!is_entry && shift == (self->count > 0 ? self->list[self->count - 1].shift : 0))
         return true;
 
-    hb_landmark_t *list = av_fast_realloc(self->list, &self->list_bytes, (self->count + 1) * sizeof *list);
-    if (!list)
-        return false;
-    self->list = list;
-    list[self->count++] = (hb_landmark_t){ packet->pos, shift, is_entry ? packet->pts : AV_NOPTS_VALUE, packet->size };
     if (is_entry)
         self->packets_to_pass = MIN_PACKETS_APART;
-    return true;
+    return append(self, (hb_landmark_t){ packet->pos, shift, is_entry ? packet->pts : AV_NOPTS_VALUE, packet->size });
 }
 
 bool hb_landmarks_note(hb_landmarks_t *self, const AVPacket *packet, int64_t shift)
 {
     pthread_mutex_lock(&self->lock);
     bool noted = note(self, packet, shift);
+    pthread_mutex_unlock(&self->lock);
+    return noted;
+}
+
+bool hb_landmarks_note_index_entry(hb_landmarks_t *self, int64_t position, int64_t time)
+{
+    pthread_mutex_lock(&self->lock);
+    bool noted = position <= self->position || append(self, (hb_landmark_t){ .position = position, .pts = time });
+    self->position = FFMAX(self->position, position);
     pthread_mutex_unlock(&self->lock);
     return noted;
 }
