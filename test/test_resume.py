@@ -164,6 +164,27 @@ def test_one_changed_byte_of_the_source_is_noticed(job):
     assert job.finish(after) == 0
 
 
+def test_source_replaced_during_the_job_fails_it_and_spoils_no_segment(long_job, clips):
+    expected, original = long_job.uninterrupted(), long_job.source.with_name("original.mp4")
+    other = clips.make(*moving(seconds=240, filters="negate"), *h264(), "-movflags", "faststart")
+    with long_job.started() as process:
+        process.send_signal(signal.SIGSTOP)
+        long_job.source.rename(original)
+        shutil.copy(other, long_job.source)
+        process.send_signal(signal.SIGCONT)
+        assert "source.mp4 was changed while it was being read" in process.stderr.read()
+        assert process.wait() == 4 and not long_job.output.exists()
+    original.rename(long_job.source)
+    assert long_job.finish(expected) >= 2
+
+
+def test_other_files_in_the_folder_are_left_alone(job):
+    job.folder.mkdir()
+    job.source = job.source.rename(job.folder / "source.mp4")
+    job.run()
+    assert list(job.folder.iterdir()) == [job.source]
+
+
 def test_changed_subtitles_are_noticed(job):
     cues, options = job.home / "cues.srt", ("--srt-file", "cues.srt", "--srt-burn")
     cues.write_text(subtitles.srt([(1000, 9000, "Bat")]))

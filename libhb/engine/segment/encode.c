@@ -113,7 +113,8 @@ static hb_status_t run_attempt(attempt_t *attempt, const char *path, hb_error_t 
         status = hb_team_wait(team, runner, error);
     hb_runner_close(&runner);
     hb_return_free_memory();
-    return status;
+    HB_TRY(status);
+    return hb_source_stamp_check(&attempt->setup->source, error);
 }
 
 /* Prepares another try, if this one's result will not do. */

@@ -4,6 +4,7 @@
 
 #include "libhb/engine/segment/file.h"
 #include "libhb/engine/segment/planner.h"
+#include "libhb/engine/segment/source_stamp.h"
 #include "libhb/engine/segment/store.h"
 #include "libhb/engine/video/pipeline.h"
 
@@ -12,6 +13,7 @@ typedef struct hb_segment_setup {
     hb_context_t *context;
     hb_store_t *store;
     uint64_t key;
+    hb_source_stamp_t source;
     AVCodecParameters *codec; /* Every segment must come out with its parameter sets. */
     hb_encoder_traits_t traits;
     int encoder_threads, decoder_threads;

@@ -34,6 +34,11 @@ static uint64_t hash_source(uint64_t hash, const hb_context_t *context)
         video->track.codec->codec_id,
         video->width,
         video->height,
+        video->pixel_format,
+        video->interlace,
+        video->track.time_base.num,
+        video->track.time_base.den,
+        context->title->origin_us,
         turn.transpose,
         turn.flip_x,
         turn.flip_y,
@@ -44,7 +49,9 @@ static uint64_t hash_source(uint64_t hash, const hb_context_t *context)
         color.chroma_location,
         video->hdr.light.MaxCLL,
         video->hdr.display.max_luminance.num,
+        video->hdr.display.max_luminance.den,
         context->timeline.time_base.den,
+        context->timeline.period,
         context->timeline.first_frame,
     };
     for (size_t i = 0; i < HB_COUNT(facts); i++)

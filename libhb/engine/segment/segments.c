@@ -102,6 +102,7 @@ static hb_status_t prepare(hb_segments_t *self, const hb_destination_t *destinat
 {
     hb_segment_setup_t *setup = &self->setup;
     const hb_context_t *context = setup->context;
+    HB_TRY(hb_source_stamp_take(context->title->path, &setup->source, error));
     setup->codec = avcodec_parameters_alloc();
     if (!setup->codec)
         return hb_fail_memory(error);

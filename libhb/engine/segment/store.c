@@ -1,5 +1,6 @@
 #include "libhb/engine/segment/store.h"
 
+#include "kernels/common.h"
 #include "libhb/base/hash.h"
 #include "libhb/base/log.h"
 #include "libhb/base/path.h"
@@ -149,7 +150,18 @@ hb_status_t hb_store_open(const hb_job_t *job, const hb_destination_t *destinati
     return status;
 }
 
-/* Counts the files whose names hold `part`, the lock aside, and removes them if asked. */
+/* The lock aside. Whatever else someone has put in the folder is left alone. */
+static bool is_own_name(const char *name)
+{
+    static const char *const patterns[] = { RECORD_NAME, "[0-9][0-9][0-9][0-9][0-9]*.segment",
+                                            "[0-9][0-9][0-9][0-9][0-9]*.statistics*", ".downshift-*.part" };
+    for (size_t i = 0; i < HB_COUNT(patterns); i++)
+        if (fnmatch(patterns[i], name, 0) == 0)
+            return true;
+    return false;
+}
+
+/* Counts the store's files whose names hold `part`, and removes them if asked. */
 static int visit_files(const hb_store_t *self, const char *part, bool remove)
 {
     DIR *folder = opendir(self->folder);
@@ -157,7 +169,7 @@ static int visit_files(const hb_store_t *self, const char *part, bool remove)
         return 0;
     int count = 0;
     for (const struct dirent *entry; (entry = readdir(folder));) {
-        if (!strstr(entry->d_name, part) || strcmp(entry->d_name, LOCK_NAME) == 0)
+        if (!strstr(entry->d_name, part) || !is_own_name(entry->d_name))
             continue;
         count++;
         if (remove)
