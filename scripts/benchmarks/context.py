@@ -21,6 +21,7 @@ class Context:
     scratch: Path
     clip: Path | None
     footage: Path | None
+    scenes: list[Path]
     frames: int
     film_seconds: int
     with_peers: bool
