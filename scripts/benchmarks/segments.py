@@ -24,7 +24,7 @@ X264 = ("-c:v", "libx264", "-preset", "veryfast", "-crf", 18, "-threads", 1)
 
 def reels(context: Context) -> list[Path]:
     """Each piece of footage at twice the size, forwards and then backwards so that it loops without a cut."""
-    inputs = [("-i", str(path.resolve())) for path in context.scenes] or [("-f", "lavfi", "-i", s) for s in STAND_INS]
+    inputs = [["-i", str(path.resolve())] for path in context.scenes] or [["-f", "lavfi", "-i", s] for s in STAND_INS]
     graph = (f"scale={2 * WIDTH}:{2 * HEIGHT},setsar=1,format=yuv420p,trim=end_frame={10 * RATE},"
              f"split[ahead][back];[back]reverse[back];[ahead][back]concat,setpts=N/{RATE}/TB")
     return [made_once(context.scratch / f"reel-{index}.y4m", *source, "-vf", graph, "-r", RATE)
