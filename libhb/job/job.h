@@ -4,6 +4,7 @@
 
 #include "kernels/scale/scale.h"
 #include "kernels/unsharp/unsharp.h"
+#include "libhb/job/filters.h"
 #include "libhb/job/title.h"
 
 #include <handbrake/job.h>
@@ -62,6 +63,7 @@ typedef struct hb_job_picture {
     hb_scaler_t scaler;
     bool sharpen;
     hb_unsharp_params_t unsharp;
+    hb_filters_t filters;
 } hb_job_picture_t;
 
 typedef enum hb_rate_mode {
