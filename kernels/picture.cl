@@ -107,6 +107,17 @@ INLINE void store_sample(destination_t plane, int x, int y, int value)
     ((__global out_word *)(plane.data + y * plane.stride))[x] = clamp(value, 0, (1 << OUT_DEPTH) - 1) << OUT_SHIFT;
 }
 
+/* x is a multiple of 8, and the values need no clipping. */
+INLINE void store_8_samples(destination_t plane, int x, int y, int8 values)
+{
+    __global uchar *address = plane.data + (y * plane.stride + x * (int)sizeof(out_word));
+#if OUT_DEPTH > 8
+    *(__global uint4 *)address = as_uint4(convert_ushort8(values << OUT_SHIFT));
+#else
+    *(__global uint2 *)address = as_uint2(convert_uchar8(values));
+#endif
+}
+
 #ifdef KEEPER_TILE_SIZE
 /* Copies a picture. Sizes and positions count blocks of 16 bytes. */
 KERNEL keep_picture(PICTURES, int4 sizes)

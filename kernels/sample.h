@@ -4,6 +4,8 @@
 
 #include "kernels/picture.h"
 
+#include <string.h>
+
 #define HB_COMPONENTS 3 /* Y, Cb, Cr. */
 
 typedef struct hb_samples {
@@ -17,6 +19,11 @@ typedef struct hb_samples {
 typedef struct hb_span {
     int first, end;
 } hb_span_t;
+
+static inline bool hb_span_has(hb_span_t span, int index)
+{
+    return index >= span.first && index < span.end;
+}
 
 static inline hb_samples_t hb_samples_of(const hb_picture_t *picture, int component)
 {
@@ -58,6 +65,16 @@ static inline hb_span_t hb_band_rows(hb_format_t format, int plane, int first, i
 {
     const int shift = plane == 0 ? 0 : format.chroma_shift_y;
     return (hb_span_t){ first >> shift, HB_DIVIDE_UP(end, 1 << shift) };
+}
+
+/* Copies `count` samples, and clears the bits below them as hb_sample_put() does. */
+static inline void hb_copy_row(const uint8_t *from, uint8_t *to, int count, hb_format_t format)
+{
+    if (format.shift == 0)
+        memcpy(to, from, (size_t)count * hb_sample_bytes(format));
+    else
+        for (int x = 0; x < count; x++)
+            ((uint16_t *)to)[x] = (uint16_t)(((const uint16_t *)from)[x] >> format.shift << format.shift);
 }
 
 /* Between pictures that differ only in how their samples are laid out. */

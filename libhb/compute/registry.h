@@ -2,9 +2,11 @@
 #ifndef HB_COMPUTE_REGISTRY_H
 #define HB_COMPUTE_REGISTRY_H
 
+#include "kernels/blur/blur.h"
 #include "kernels/color/color.h"
 #include "kernels/lapsharp/lapsharp.h"
 #include "kernels/orient/orient.h"
+#include "kernels/pad/pad.h"
 #include "kernels/scale/scale.h"
 #include "kernels/unsharp/unsharp.h"
 
@@ -13,6 +15,8 @@
     KERNEL(SCALE, scale)                                                                                               \
     KERNEL(COLOR, color)                                                                                               \
     KERNEL(LAPSHARP, lapsharp)                                                                                         \
+    KERNEL(BLUR, blur)                                                                                                 \
+    KERNEL(PAD, pad)                                                                                                   \
     KERNEL(ORIENT, orient)                                                                                             \
     KERNEL(UNSHARP, unsharp)
 
