@@ -1,18 +1,12 @@
 #include "libhb/filter/overlay.h"
 
-#include <libavutil/csp.h>
+#include "libhb/filter/color/graphics.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define OPAQUE 65535U
-
-/* Where ITU-R BT.2408 puts the white of graphics: in cd/m2 for PQ, and as the scene light of a 75% HLG signal. */
-#define PQ_WHITE  203.0
-#define HLG_WHITE 0.265
-
-#define SDR_GAMMA 2.4
 
 /* The columns that have been drawn on; none if `end` is 0. */
 typedef struct span {
@@ -42,60 +36,13 @@ hb_overlay_t *hb_overlay_create(const hb_video_format_t *format)
     return self;
 }
 
-static double encode_light(double light, enum AVColorTransferCharacteristic transfer)
-{
-    if (transfer == AVCOL_TRC_SMPTE2084) {
-        double power = pow(light * PQ_WHITE / 10000, 2610.0 / 16384);
-        return pow((107 + 2413 * power) / (128 + 2392 * power), 2523.0 / 32);
-    }
-    if (transfer == AVCOL_TRC_ARIB_STD_B67) {
-        light *= HLG_WHITE;
-        return light <= 1.0 / 12 ? sqrt(3 * light) : 0.17883277 * log(12 * light - 0.28466892) + 0.55991073;
-    }
-    return pow(light, 1 / SDR_GAMMA);
-}
-
-static void adapt_to_output(double rgb[3], hb_colorimetry_t color)
-{
-    static const double bt709_to_bt2020[3][3] = {
-        { 0.6274, 0.3293, 0.0433 },
-        { 0.0691, 0.9195, 0.0114 },
-        { 0.0164, 0.0880, 0.8956 },
-    };
-    const bool is_wide = color.primaries == AVCOL_PRI_BT2020;
-    if (!is_wide && !hb_colorimetry_is_hdr(color))
-        return;
-    const double light[3] = { pow(rgb[0], SDR_GAMMA), pow(rgb[1], SDR_GAMMA), pow(rgb[2], SDR_GAMMA) };
-    for (int i = 0; i < 3; i++) {
-        const double *row = bt709_to_bt2020[i];
-        rgb[i] = encode_light(is_wide ? row[0] * light[0] + row[1] * light[1] + row[2] * light[2] : light[i],
-                              color.transfer);
-    }
-}
-
 hb_ink_t hb_overlay_ink(const hb_overlay_t *overlay, uint32_t argb)
 {
-    const hb_colorimetry_t color = overlay->format.color;
-    double rgb[3] = { (argb >> 16 & 255) / 255.0, (argb >> 8 & 255) / 255.0, (argb & 255) / 255.0 };
-    adapt_to_output(rgb, color);
-
-    const AVLumaCoefficients *weights = av_csp_luma_coeffs_from_avcsp(color.matrix);
-    if (!weights || color.matrix == AVCOL_SPC_RGB)
-        weights = av_csp_luma_coeffs_from_avcsp(AVCOL_SPC_BT709);
-    const double red = av_q2d(weights->cr), blue = av_q2d(weights->cb);
-    const double luma = red * rgb[0] + (1 - red - blue) * rgb[1] + blue * rgb[2];
-
-    const bool is_full = color.range == AVCOL_RANGE_JPEG;
-    const double top = 65536 - (65536 >> overlay->format.depth), chroma_range = is_full ? top : 224 * 256;
-    const double coded[HB_INK_OPACITY] = {
-        is_full ? luma * top : (16 + 219 * luma) * 256,
-        32768 + chroma_range * (rgb[2] - luma) / (2 - 2 * blue),
-        32768 + chroma_range * (rgb[0] - luma) / (2 - 2 * red),
-    };
+    const hb_coded_color_t coded = hb_graphics_color(&overlay->format, argb);
     const double opacity = (argb >> 24) / 255.0;
     hb_ink_t ink = { .value[HB_INK_OPACITY] = (uint16_t)lrint(opacity * OPAQUE) };
     for (int i = 0; i < HB_INK_OPACITY; i++)
-        ink.value[i] = (uint16_t)lrint(HB_CLAMP(coded[i], 0, top) * opacity);
+        ink.value[i] = (uint16_t)lrint(coded.value[i] * opacity);
     return ink;
 }
 
