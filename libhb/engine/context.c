@@ -14,6 +14,8 @@ hb_status_t hb_context_open(hb_context_t *self, const hb_job_t *job, const hb_ti
     if (!self->team)
         return hb_fail_memory(error);
     HB_TRY(hb_job_copy(job, &self->job, error));
+    if (self->job->picture.filters.lut.on)
+        HB_TRY(hb_cube_read(self->job->picture.filters.lut.file, &self->cube, error));
     if (title && strcmp(title->path, job->source) == 0)
         self->title = hb_title_ref(title);
     else
@@ -49,6 +51,7 @@ void hb_context_close(hb_context_t *self)
     hb_subtitles_close(&self->subtitles);
     free(self->chapters.entries);
     hb_compute_close(&self->compute);
+    free(self->cube);
     hb_team_close(&self->team);
     hb_title_close(&self->title);
     hb_job_close(&self->job);

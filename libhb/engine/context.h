@@ -6,6 +6,7 @@
 #include "libhb/compute/compute.h"
 #include "libhb/engine/chapters.h"
 #include "libhb/engine/video/timeline.h"
+#include "libhb/filter/color/cube.h"
 #include "libhb/work/tally.h"
 #include "libhb/work/team.h"
 
@@ -17,6 +18,7 @@ typedef struct hb_context {
     int64_t length_us;       /* Of the output, as far as it is known beforehand. */
     hb_chapter_list_t chapters;
     struct hb_subtitles *subtitles; /* NULL if the job has none. */
+    hb_cube_t *cube;                /* Likewise. */
     hb_compute_t *compute;
     hb_team_t *team;
     hb_tally_t tally;

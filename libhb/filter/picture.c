@@ -67,7 +67,8 @@ static hb_status_t drain(hb_work_t *work, hb_error_t *error)
 static hb_status_t open_chain(picture_filter_t *self, hb_chain_t *previous, hb_error_t *error)
 {
     hb_recipe_t *recipe = &self->recipe;
-    hb_recipe_make(recipe, self->params.picture, self->params.source, self->params.output, &self->kind);
+    hb_recipe_make(recipe, self->params.picture, self->params.source, self->params.output, self->params.cube,
+                   &self->kind);
     if (recipe->step_count == 0)
         return HB_OK;
     HB_TRY(hb_chain_open(self->params.compute, &recipe->view, recipe->steps, recipe->step_count, &self->chain, error));
@@ -114,15 +115,20 @@ static hb_status_t crop(picture_filter_t *self, hb_buffer_t *input, hb_buffer_t 
     return HB_OK;
 }
 
-/* Where the source is not tagged, what the job names is better than a guess: it describes the source, too. */
+/* Where the source is not tagged, what the job names is better than a guess: it describes the source, too. The
+ * colorspace filter is there to convert, so for what that names the guess stands. */
 static hb_colorimetry_t color_of(const picture_filter_t *self, const hb_buffer_t *input, const AVFrame *frame)
 {
     hb_colorimetry_t assumed = input->color;
     if (self->params.source->color_guessed && !hb_colorimetry_is_hdr(assumed)) {
         const hb_colorimetry_t named = self->params.output->color;
-        assumed.primaries = named.primaries;
-        assumed.transfer = named.transfer;
-        assumed.matrix = named.matrix;
+        const hb_colorimetry_t converted = hb_colorspace_named(&self->params.picture->filters.colorspace);
+        if (converted.primaries == AVCOL_PRI_UNSPECIFIED)
+            assumed.primaries = named.primaries;
+        if (converted.transfer == AVCOL_TRC_UNSPECIFIED)
+            assumed.transfer = named.transfer;
+        if (converted.matrix == AVCOL_SPC_UNSPECIFIED)
+            assumed.matrix = named.matrix;
     }
     return hb_colorimetry_or(hb_colorimetry_of_frame(frame), assumed);
 }

@@ -6,6 +6,7 @@
 
 #include "libhb/buffer/format.h"
 #include "libhb/compute/compute.h"
+#include "libhb/filter/color/cube.h"
 #include "libhb/job/job.h"
 #include "libhb/work/tally.h"
 #include "libhb/work/work.h"
@@ -15,7 +16,8 @@ typedef struct hb_picture_filter_params {
     const hb_job_picture_t *picture;
     const hb_title_video_t *source;
     const hb_video_format_t *output;
-    int64_t start; /* Pictures before this time are only there for temporal filters to see, and are dropped. */
+    int64_t start;         /* Pictures before this time are only there for temporal filters to see, and are dropped. */
+    const hb_cube_t *cube; /* The lut filter's; NULL if that is off. */
     hb_compute_t *compute;
     hb_tally_t *tally;
 } hb_picture_filter_params_t;

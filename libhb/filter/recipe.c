@@ -2,6 +2,9 @@
  * one. So crop, size and chroma siting are translated to the stored picture's axes, and the turn follows the scale. */
 #include "libhb/filter/recipe.h"
 
+#include "libhb/filter/chroma.h"
+#include "libhb/filter/lapsharp.h"
+
 #include <libavutil/mathematics.h>
 
 #include <math.h>
@@ -149,18 +152,22 @@ static void add_step(hb_recipe_t *recipe, hb_step_t step)
 }
 
 void hb_recipe_make(hb_recipe_t *recipe, const hb_job_picture_t *picture, const hb_title_video_t *source,
-                    const hb_video_format_t *output, const hb_picture_kind_t *input)
+                    const hb_video_format_t *output, const hb_cube_t *cube, const hb_picture_kind_t *input)
 {
     *recipe = (hb_recipe_t){ 0 };
     hb_scale_params_t scale = plan_geometry(recipe, picture, source, output, input);
     const hb_shape_t *view = &recipe->view;
 
+    if (picture->filters.chroma_smooth.on)
+        add_step(recipe, (hb_step_t){ HB_KERNEL_UNSHARP, .unsharp = hb_chroma_smooth_params(
+                                                             &picture->filters.chroma_smooth, input->color.range) });
+
     /* The table follows the scale, where there are usually fewer pixels, and takes over the change of range. */
-    const bool maps_color = hb_color_map_is_needed(input->color, output->color);
+    recipe->color_map = hb_color_map(input->color, &source->hdr, output, &picture->filters.colorspace, cube);
+    const bool maps_color = hb_color_map_is_needed(&recipe->color_map);
     if (maps_color) {
         scale.output.format = (hb_format_t){ .depth = HB_COLOR_INPUT_DEPTH, .chroma_shift_x = 1, .chroma_shift_y = 1 };
         scale.to.full_range = scale.from.full_range;
-        recipe->color_map = hb_color_map(input->color, &source->hdr, output->color, output->depth);
     }
 
     /* Siting alone is no reason to resample: a picture that is only turned keeps every sample. */
@@ -177,8 +184,12 @@ void hb_recipe_make(hb_recipe_t *recipe, const hb_job_picture_t *picture, const 
     const hb_orientation_t orientation = source->orientation;
     if (orientation.transpose || orientation.flip_x || orientation.flip_y)
         add_step(recipe, (hb_step_t){ HB_KERNEL_ORIENT, .orient = { orientation } });
+    if (picture->filters.lapsharp.on)
+        add_step(recipe, (hb_step_t){ HB_KERNEL_LAPSHARP, .lapsharp = hb_lapsharp_params(&picture->filters.lapsharp) });
     if (picture->sharpen)
         add_step(recipe, (hb_step_t){ HB_KERNEL_UNSHARP, .unsharp = picture->unsharp });
+    if (picture->filters.grayscale.on)
+        add_step(recipe, (hb_step_t){ HB_KERNEL_UNSHARP, .unsharp = hb_grayscale_params() });
 }
 
 int hb_recipe_lead_in(const hb_job_picture_t *picture)

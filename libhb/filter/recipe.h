@@ -27,7 +27,7 @@ typedef struct hb_recipe {
 /* `input` need not have the title's size: the crop then keeps its proportions. If it has another shape on screen, the
  * result is narrower or lower than the output, and needs bars. */
 void hb_recipe_make(hb_recipe_t *recipe, const hb_job_picture_t *picture, const hb_title_video_t *source,
-                    const hb_video_format_t *output, const hb_picture_kind_t *input);
+                    const hb_video_format_t *output, const hb_cube_t *cube, const hb_picture_kind_t *input);
 
 /* How many of the pictures before one its result depends on. */
 int hb_recipe_lead_in(const hb_job_picture_t *picture);

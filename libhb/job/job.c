@@ -119,5 +119,9 @@ hb_status_t hb_job_check_against(const hb_job_t *job, const hb_title_t *title, h
             return hb_fail(error, HB_ERR_INVALID, "the output %s is the subtitle file %s; choose another name",
                            job->destination, subtitle->path);
     }
+    const hb_lut_settings_t *lut = &job->picture.filters.lut;
+    if (lut->on && hb_path_is_same_file(lut->file, job->destination))
+        return hb_fail(error, HB_ERR_INVALID, "the output %s is the look-up table %s; choose another name",
+                       job->destination, lut->file);
     return check_range(job, title, error);
 }

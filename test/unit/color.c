@@ -2,6 +2,7 @@
 #include "libhb/filter/color/dolby_vision.h"
 #include "libhb/filter/color/map.h"
 #include "libhb/filter/color/space.h"
+#include "libhb/filter/color/tone.h"
 #include "libhb/filter/color/transfer.h"
 #include "test/support/kernel.h"
 
@@ -46,11 +47,30 @@ static hb_picture_t open_blocks(int count)
     return test_picture_open(&(hb_shape_t){ { .depth = 10, .chroma_shift_x = 1, .chroma_shift_y = 1 }, 2 * count, 2 });
 }
 
+static hb_picture_t apply(const hb_picture_t *src, const hb_color_map_t *map)
+{
+    const hb_color_params_t params = hb_color_map_params(map);
+    return test_kernel_apply(&hb_kernel_color, &params, src);
+}
+
+static hb_color_map_t plain_map(hb_colorimetry_t from, hb_colorimetry_t to, int depth)
+{
+    const hb_video_format_t output = { .depth = depth, .color = to };
+    return hb_color_map(from, &(hb_hdr_t){ 0 }, &output, &(hb_colorspace_settings_t){ 0 }, NULL);
+}
+
 static hb_picture_t convert(const hb_picture_t *src, hb_colorimetry_t from, hb_colorimetry_t to, int depth)
 {
-    const hb_color_map_t map = hb_color_map(from, &(hb_hdr_t){ 0 }, to, depth);
-    const hb_color_params_t params = hb_color_map_params(&map);
-    return test_kernel_apply(&hb_kernel_color, &params, src);
+    const hb_color_map_t map = plain_map(from, to, depth);
+    return apply(src, &map);
+}
+
+static hb_picture_t open_grey_ramp(void)
+{
+    const hb_picture_t ramp = open_blocks(1024);
+    for (int n = 0; n < 1024; n++)
+        put_block(&ramp, n, (int[]){ n, 512, 512 });
+    return ramp;
 }
 
 /* The light of a colour inside BT.709, up to `peak`. */
@@ -117,7 +137,7 @@ static void the_table_follows_the_tone_curve(void **state)
         hb_triple_t light = light_of(n, peak);
         const double largest = fmaxf(fmaxf(light.v[0], light.v[1]), light.v[2]);
         for (int i = 0; i < 3; i++)
-            light.v[i] *= (float)(hb_tone_curve(largest, peak) / largest);
+            light.v[i] *= (float)(hb_tone_curve(HB_TONEMAP_AUTO, 0, largest, peak) / largest);
         for (int i = 0; i < HB_COMPONENTS; i++)
             squares += pow((float)block_code(&dst, n, i) - encode(light, bt709).v[i], 2);
     }
@@ -132,9 +152,7 @@ static void greys_stay_grey_and_in_order(void **state)
 {
     (void)state;
     const hb_colorimetry_t pairs[][2] = { { pq, bt709 }, { hlg, bt709 }, { hlg, pq }, { pq, hlg }, { bt709, pq } };
-    hb_picture_t src = open_blocks(1024);
-    for (int n = 0; n < 1024; n++)
-        put_block(&src, n, (int[]){ n, 512, 512 });
+    hb_picture_t src = open_grey_ramp();
     for (size_t i = 0; i < HB_COUNT(pairs); i++) {
         hb_picture_t dst = convert(&src, pairs[i][0], pairs[i][1], 10);
         assert_int_equal(block_code(&dst, 64, 0), 64);
@@ -146,6 +164,52 @@ static void greys_stay_grey_and_in_order(void **state)
         test_picture_close(&dst);
     }
     test_picture_close(&src);
+}
+
+/* No step of the ramp skips a code of the output, and none goes back. */
+static void no_tone_curve_bands(void **state)
+{
+    (void)state;
+    hb_picture_t src = open_grey_ramp();
+    for (int n = 0; n < 2 * (HB_TONEMAP_MOBIUS + 1); n++) {
+        hb_color_map_t map = plain_map(n % 2 ? hlg : pq, bt709, 8);
+        map.tonemap = n / 2;
+        hb_picture_t dst = apply(&src, &map);
+        assert_int_equal(block_code(&dst, 64, 0), 16);
+        assert_int_equal(block_code(&dst, 1023, 0), 235);
+        for (int code = 1; code < 1024; code++) {
+            assert_in_range(block_code(&dst, code, 0) - block_code(&dst, code - 1, 0), 0, 1);
+            assert_true(block_code(&dst, code, 1) == 128 && block_code(&dst, code, 2) == 128);
+        }
+        test_picture_close(&dst);
+    }
+    test_picture_close(&src);
+}
+
+static void an_identity_cube_changes_no_code(void **state)
+{
+    (void)state;
+    const char text[] = "LUT_3D_SIZE 2\n0 0 0\n1 0 0\n0 1 0\n1 1 0\n0 0 1\n1 0 1\n0 1 1\n1 1 1\n";
+    hb_cube_t *cube;
+    hb_error_t error;
+    assert_int_equal(hb_cube_parse(text, strlen(text), "", &cube, &error), HB_OK);
+    hb_color_map_t map = plain_map(bt709, bt709, 10);
+    map.cube = cube;
+    hb_picture_t src = test_picture_noise(&(hb_shape_t){ { 10, 0, 1, 1, false }, 256, 256 }, 0, 1023);
+    hb_picture_t dst = apply(&src, &map);
+    assert_int_equal(test_largest_difference(&src, &dst), 0);
+    test_picture_close(&dst);
+    test_picture_close(&src);
+    free(cube);
+}
+
+static void every_transfer_has_its_inverse(void **state)
+{
+    (void)state;
+    for (int transfer = AVCOL_TRC_BT709; transfer < AVCOL_TRC_NB; transfer++)
+        for (int i = 0; i <= 50; i++)
+            assert_float_equal(hb_transfer_to_signal(transfer, hb_transfer_to_light(transfer, i / 50.0)), i / 50.0,
+                               1e-5);
 }
 
 static void words_beyond_ten_bits_stay_inside_the_table(void **state)
@@ -186,6 +250,9 @@ int main(void)
         cmocka_unit_test(another_matrix_loses_only_rounding),
         cmocka_unit_test(the_table_follows_the_tone_curve),
         cmocka_unit_test(greys_stay_grey_and_in_order),
+        cmocka_unit_test(no_tone_curve_bands),
+        cmocka_unit_test(an_identity_cube_changes_no_code),
+        cmocka_unit_test(every_transfer_has_its_inverse),
         cmocka_unit_test(words_beyond_ten_bits_stay_inside_the_table),
         cmocka_unit_test(only_profile_5_of_dolby_vision_is_refused),
     };

@@ -88,6 +88,8 @@ hb_status_t hb_job_resume_key(const hb_context_t *context, const AVCodecParamete
     free(settings);
 
     hash = hb_hash(hash, output->extradata, output->extradata_size);
+    if (context->cube)
+        hash = hb_hash_number(hash, (int64_t)context->cube->hash);
     *key = hash_burned_subtitles(hash_source(hash, context), context);
     return HB_OK;
 }

@@ -28,6 +28,7 @@ hb_status_t hb_add_picture_filters(hb_pipeline_t *pipeline, hb_context_t *contex
         .source = &context->title->video,
         .output = &context->video,
         .start = start,
+        .cube = context->cube,
         .compute = context->compute,
         .tally = &context->tally,
     };

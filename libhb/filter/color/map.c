@@ -1,41 +1,11 @@
 #include "libhb/filter/color/map.h"
 
-#include "libhb/filter/color/space.h"
 #include "libhb/filter/color/transfer.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #define DEFAULT_PEAK_NITS 1000
 #define LEAST_PEAK_NITS   100 /* Less is a placeholder, or in the wrong unit. */
-
-/* The table has 300,000 nodes: too many to call pow() for each, so every curve is sampled first. Those of light are
- * sampled evenly in its fourth root, which follows their steep start. */
-#define CURVE_STEPS 1024
-#define MAX_LIGHT   64.0F
-
-/* A primary that is negative by less than this share of the luminance is just clipped. The nodes next to the gamut's
- * edge would otherwise be paler, and tint the colours inside it. */
-#define GAMUT_MARGIN 0.1F
-
-typedef struct curve {
-    float at[CURVE_STEPS + 2];
-} curve_t;
-
-/* How one side's codes stand for Y' and chroma. */
-typedef struct coding {
-    float black, grey, luma_extent, chroma_extent;
-} coding_t;
-
-typedef struct converter {
-    hb_color_grid_t grid;
-    coding_t in, out;
-    hb_matrix_t to_rgb, to_primaries, to_ycbcr;
-    hb_triple_t luminance_in, luminance_out;
-    bool through_light, from_hlg, to_hlg, tone_maps;
-    curve_t to_light;                                   /* Of the signal. */
-    curve_t to_signal, tone_gain, hlg_gain, hlg_ungain; /* Of light. */
-} converter_t;
 
 /* The primaries of SD and HD television differ so little that players show them alike. */
 static enum AVColorPrimaries primaries_family(enum AVColorPrimaries primaries)
@@ -45,20 +15,15 @@ static enum AVColorPrimaries primaries_family(enum AVColorPrimaries primaries)
     return is_sd ? AVCOL_PRI_BT709 : primaries;
 }
 
-static hb_colorimetry_t essentials(hb_colorimetry_t color)
+/* Primaries and a transfer that the user names are converted exactly, however slight the change. */
+static hb_colorimetry_t essentials(hb_colorimetry_t color, hb_colorimetry_t named)
 {
     return (hb_colorimetry_t){
-        .primaries = primaries_family(color.primaries),
-        .transfer = hb_transfer_family(color.transfer),
+        .primaries = named.primaries != AVCOL_PRI_UNSPECIFIED ? color.primaries : primaries_family(color.primaries),
+        .transfer = hb_transfer_family(color.transfer, named.transfer != AVCOL_TRC_UNSPECIFIED),
         .matrix = color.matrix == AVCOL_SPC_BT470BG ? AVCOL_SPC_SMPTE170M : color.matrix,
         .range = color.range,
     };
-}
-
-bool hb_color_map_is_needed(hb_colorimetry_t from, hb_colorimetry_t to)
-{
-    from.range = to.range;
-    return !hb_colorimetry_equal(essentials(from), essentials(to));
 }
 
 int hb_peak_nits(hb_colorimetry_t color, const hb_hdr_t *hdr)
@@ -75,157 +40,35 @@ int hb_peak_nits(hb_colorimetry_t color, const hb_hdr_t *hdr)
     return isinf(peak) ? DEFAULT_PEAK_NITS : (int)lrint(peak);
 }
 
-hb_color_map_t hb_color_map(hb_colorimetry_t from, const hb_hdr_t *hdr, hb_colorimetry_t to, int depth)
+hb_colorimetry_t hb_colorspace_named(const hb_colorspace_settings_t *settings)
 {
-    return (hb_color_map_t){ essentials(from), essentials(to), hb_peak_nits(from, hdr), depth };
+    if (!settings->on)
+        return (hb_colorimetry_t){ AVCOL_PRI_UNSPECIFIED, AVCOL_TRC_UNSPECIFIED, AVCOL_SPC_UNSPECIFIED,
+                                   AVCOL_RANGE_UNSPECIFIED, AVCHROMA_LOC_UNSPECIFIED };
+    return (hb_colorimetry_t){ settings->primaries, settings->transfer, settings->matrix, settings->range,
+                               AVCHROMA_LOC_UNSPECIFIED };
 }
 
-static inline float curve_at(const curve_t *curve, float x)
+hb_color_map_t hb_color_map(hb_colorimetry_t from, const hb_hdr_t *hdr, const hb_video_format_t *output,
+                            const hb_colorspace_settings_t *settings, const hb_cube_t *cube)
 {
-    const float position = HB_CLAMP(x, 0.0F, 1.0F) * CURVE_STEPS;
-    const int step = (int)position;
-    return curve->at[step] + (curve->at[step + 1] - curve->at[step]) * (position - (float)step);
+    const hb_colorimetry_t named = hb_colorspace_named(settings);
+    return (hb_color_map_t){
+        .cube = cube,
+        .from = essentials(from, named),
+        .to = essentials(output->color, named),
+        .grid = hb_colorimetry_is_hdr(from) ? HB_COLOR_GRID_HDR : HB_COLOR_GRID_EVEN,
+        .depth = output->depth,
+        .peak_nits = hb_peak_nits(from, hdr),
+        .tonemap = settings->on ? settings->tonemap : HB_TONEMAP_AUTO,
+        .param = settings->on ? (float)settings->param : 0,
+        .desat = settings->on ? (float)settings->desat : 0,
+    };
 }
 
-static inline float curve_at_light(const curve_t *curve, float light)
+bool hb_color_map_is_needed(const hb_color_map_t *map)
 {
-    return light > 0 ? curve_at(curve, sqrtf(sqrtf(light * (1 / MAX_LIGHT)))) : curve->at[0];
-}
-
-static void sample_curves(converter_t *self, const hb_color_map_t *map)
-{
-    const double hlg_peak = HB_HLG_NITS / HB_WHITE_NITS;
-    for (int i = 0; i <= CURVE_STEPS; i++) {
-        const double x = (double)i / CURVE_STEPS, light = x * x * x * x * MAX_LIGHT;
-        self->to_light.at[i] = (float)hb_transfer_to_light(map->from.transfer, x);
-        self->to_signal.at[i] = (float)hb_transfer_to_signal(map->to.transfer, light);
-        self->tone_gain.at[i] = i ? (float)(hb_tone_curve(light, map->peak_nits / HB_WHITE_NITS) / light) : 1;
-        self->hlg_gain.at[i] = (float)(hlg_peak * pow(light, HB_HLG_SYSTEM_GAMMA - 1));
-        self->hlg_ungain.at[i] = i ? (float)(pow(light / hlg_peak, 1 / HB_HLG_SYSTEM_GAMMA) / light) : 0;
-    }
-}
-
-/* In codes of `bits` bits, for samples of `depth`. */
-static coding_t coding_of(enum AVColorRange range, int depth, int bits)
-{
-    const float code_8_bit = (float)(1 << (bits - 8)), full = (float)(((1 << depth) - 1) << (bits - depth));
-    if (range == AVCOL_RANGE_JPEG)
-        return (coding_t){ 0, 128 * code_8_bit, full, full };
-    return (coding_t){ 16 * code_8_bit, 128 * code_8_bit, 219 * code_8_bit, 224 * code_8_bit };
-}
-
-static hb_color_grid_t grid_for(const hb_color_map_t *map)
-{
-    return hb_colorimetry_is_hdr(map->from) ? HB_COLOR_GRID_HDR : HB_COLOR_GRID_EVEN;
-}
-
-static void prepare(converter_t *self, const hb_color_map_t *map)
-{
-    const hb_colorimetry_t from = map->from, to = map->to;
-    self->grid = grid_for(map);
-    self->in = coding_of(from.range, HB_COLOR_INPUT_DEPTH, HB_COLOR_INPUT_DEPTH);
-    self->out = coding_of(to.range, map->depth, HB_COLOR_VALUE_BITS);
-    self->to_rgb = hb_matrix_inverse(hb_ycbcr_matrix(from.matrix, from.primaries));
-    self->to_primaries = hb_primaries_matrix(from.primaries, to.primaries);
-    self->to_ycbcr = hb_ycbcr_matrix(to.matrix, to.primaries);
-    self->luminance_in = hb_luminance_weights(from.primaries);
-    self->luminance_out = hb_luminance_weights(to.primaries);
-    self->through_light = from.primaries != to.primaries || from.transfer != to.transfer;
-    self->from_hlg = from.transfer == AVCOL_TRC_ARIB_STD_B67;
-    self->to_hlg = to.transfer == AVCOL_TRC_ARIB_STD_B67;
-    self->tone_maps = hb_colorimetry_is_hdr(from) && !hb_colorimetry_is_hdr(to);
-    sample_curves(self, map);
-}
-
-static inline hb_triple_t mix(hb_triple_t rgb, float gain, float grey)
-{
-    return (hb_triple_t){ { rgb.v[0] * gain + grey, rgb.v[1] * gain + grey, rgb.v[2] * gain + grey } };
-}
-
-/* Clipping the negative primary would shift the hue. This moves towards the grey of the same luminance instead. */
-static inline hb_triple_t into_gamut(hb_triple_t rgb, hb_triple_t weights)
-{
-    const float least = HB_MIN(HB_MIN(rgb.v[0], rgb.v[1]), rgb.v[2]);
-    const float grey = HB_MAX(hb_triple_dot(rgb, weights), 0.0F), allowed = -GAMUT_MARGIN * grey;
-    if (least >= allowed)
-        return rgb;
-    const float kept = (grey - allowed) / (grey - least);
-    return mix(rgb, kept, grey * (1 - kept));
-}
-
-static inline hb_triple_t convert_light(const converter_t *self, hb_triple_t rgb)
-{
-    if (self->from_hlg)
-        rgb = mix(rgb, curve_at_light(&self->hlg_gain, hb_triple_dot(rgb, self->luminance_in)), 0);
-    rgb = into_gamut(hb_matrix_apply(&self->to_primaries, rgb), self->luminance_out);
-
-    /* One gain for all three, from the largest: the hue holds, and none is left to clip. */
-    if (self->tone_maps)
-        rgb = mix(rgb, curve_at_light(&self->tone_gain, HB_MAX(HB_MAX(rgb.v[0], rgb.v[1]), rgb.v[2])), 0);
-    if (self->to_hlg)
-        rgb = mix(rgb, curve_at_light(&self->hlg_ungain, hb_triple_dot(rgb, self->luminance_out)), 0);
-    return rgb;
-}
-
-/* Converts one column of the table. A stage at a time, so that the processor can overlap the nodes. */
-static void convert_column(const converter_t *self, hb_triple_t rgb[HB_COLOR_LUMA_NODES])
-{
-    for (int y = 0; y < HB_COLOR_LUMA_NODES; y++)
-        for (int i = 0; i < 3; i++)
-            rgb[y].v[i] = curve_at(&self->to_light, rgb[y].v[i]);
-    for (int y = 0; y < HB_COLOR_LUMA_NODES; y++)
-        rgb[y] = convert_light(self, rgb[y]);
-    for (int y = 0; y < HB_COLOR_LUMA_NODES; y++)
-        for (int i = 0; i < 3; i++)
-            rgb[y].v[i] = curve_at_light(&self->to_signal, rgb[y].v[i]);
-}
-
-static inline float signal_of(int code, float zero, float extent)
-{
-    return ((float)code - zero) / extent;
-}
-
-static inline int16_t table_value(float value, float zero, float extent)
-{
-    const float code = zero + value * extent + 0.5F;
-    return (int16_t)HB_CLAMP(code, INT16_MIN, INT16_MAX);
-}
-
-static void fill_column(const converter_t *self, hb_color_table_t *table, int cb, int cr)
-{
-    const coding_t in = self->in, out = self->out;
-    const hb_triple_t chroma = { { 0, signal_of(hb_color_chroma_at(self->grid, cb), in.grey, in.chroma_extent),
-                                   signal_of(hb_color_chroma_at(self->grid, cr), in.grey, in.chroma_extent) } };
-    const hb_triple_t tint = hb_matrix_apply(&self->to_rgb, chroma);
-
-    hb_triple_t rgb[HB_COLOR_LUMA_NODES];
-    for (int y = 0; y < HB_COLOR_LUMA_NODES; y++)
-        rgb[y] = mix(tint, 1, signal_of(hb_color_luma_at(y), in.black, in.luma_extent));
-    if (self->through_light)
-        convert_column(self, rgb);
-
-    for (int y = 0; y < HB_COLOR_LUMA_NODES; y++) {
-        const hb_triple_t result = hb_matrix_apply(&self->to_ycbcr, rgb[y]);
-        table->value[0][cr][cb][y] = table_value(result.v[0], out.black, out.luma_extent);
-        table->value[1][cr][cb][y] = table_value(result.v[1], out.grey, out.chroma_extent);
-        table->value[2][cr][cb][y] = table_value(result.v[2], out.grey, out.chroma_extent);
-    }
-}
-
-static bool fill_table(const void *key, void *data)
-{
-    converter_t *converter = calloc(1, sizeof *converter);
-    if (!converter)
-        return false;
-    prepare(converter, key);
-    for (int cr = 0; cr < HB_COLOR_CHROMA_NODES; cr++)
-        for (int cb = 0; cb < HB_COLOR_CHROMA_NODES; cb++)
-            fill_column(converter, data, cb, cr);
-    free(converter);
-    return true;
-}
-
-hb_color_params_t hb_color_map_params(const hb_color_map_t *map)
-{
-    return (hb_color_params_t){ map->depth, grid_for(map), fill_table, map, sizeof *map };
+    hb_colorimetry_t from = map->from;
+    from.range = map->to.range;
+    return map->cube || !hb_colorimetry_equal(from, map->to);
 }

@@ -12,6 +12,10 @@
 #define HLG_B 0.28466892
 #define HLG_C 0.55991073
 
+/* From SMPTE ST 428-1. */
+#define CINEMA_GAMMA 2.6
+#define CINEMA_TOP   (52.37 / 48)
+
 static double pq_to_light(double signal)
 {
     const double root = pow(signal, 1 / PQ_M2);
@@ -24,52 +28,78 @@ static double pq_to_signal(double light)
     return pow((PQ_C1 + PQ_C2 * root) / (1 + PQ_C3 * root), PQ_M2);
 }
 
-enum AVColorTransferCharacteristic hb_transfer_family(enum AVColorTransferCharacteristic transfer)
+enum AVColorTransferCharacteristic hb_transfer_family(enum AVColorTransferCharacteristic transfer, bool exact)
 {
     switch (transfer) {
     case AVCOL_TRC_SMPTE2084:
     case AVCOL_TRC_ARIB_STD_B67:
     case AVCOL_TRC_LINEAR:
         return transfer;
+    case AVCOL_TRC_GAMMA22:
+    case AVCOL_TRC_GAMMA28:
+    case AVCOL_TRC_IEC61966_2_1:
+    case AVCOL_TRC_LOG:
+    case AVCOL_TRC_LOG_SQRT:
+    case AVCOL_TRC_SMPTE428:
+        return exact ? transfer : AVCOL_TRC_BT709;
     default:
         return AVCOL_TRC_BT709;
     }
 }
 
-/* BT.1886. */
 static double gamma_of(enum AVColorTransferCharacteristic transfer)
 {
-    return transfer == AVCOL_TRC_LINEAR ? 1 : 2.4;
+    switch (transfer) {
+    case AVCOL_TRC_LINEAR:
+        return 1;
+    case AVCOL_TRC_GAMMA22:
+        return 2.2;
+    case AVCOL_TRC_GAMMA28:
+        return 2.8;
+    default:
+        return 2.4; /* BT.1886. */
+    }
+}
+
+static double decades_of(enum AVColorTransferCharacteristic logarithmic)
+{
+    return logarithmic == AVCOL_TRC_LOG ? 2 : 2.5;
 }
 
 double hb_transfer_to_light(enum AVColorTransferCharacteristic transfer, double signal)
 {
-    if (transfer == AVCOL_TRC_SMPTE2084)
+    switch (transfer) {
+    case AVCOL_TRC_SMPTE2084:
         return pq_to_light(signal);
-    if (transfer == AVCOL_TRC_ARIB_STD_B67)
+    case AVCOL_TRC_ARIB_STD_B67:
         return signal <= 0.5 ? signal * signal / 3 : (exp((signal - HLG_C) / HLG_A) + HLG_B) / 12;
-    return pow(signal, gamma_of(transfer));
+    case AVCOL_TRC_IEC61966_2_1:
+        return signal <= 0.04045 ? signal / 12.92 : pow((signal + 0.055) / 1.055, 2.4);
+    case AVCOL_TRC_LOG:
+    case AVCOL_TRC_LOG_SQRT:
+        return signal > 0 ? pow(10, (signal - 1) * decades_of(transfer)) : 0;
+    case AVCOL_TRC_SMPTE428:
+        return pow(signal, CINEMA_GAMMA) * CINEMA_TOP;
+    default:
+        return pow(signal, gamma_of(transfer));
+    }
 }
 
 double hb_transfer_to_signal(enum AVColorTransferCharacteristic transfer, double light)
 {
-    if (transfer == AVCOL_TRC_SMPTE2084)
+    switch (transfer) {
+    case AVCOL_TRC_SMPTE2084:
         return pq_to_signal(light);
-    if (transfer == AVCOL_TRC_ARIB_STD_B67)
+    case AVCOL_TRC_ARIB_STD_B67:
         return light <= 1 / 12.0 ? sqrt(3 * light) : HLG_A * log(12 * light - HLG_B) + HLG_C;
-    return pow(light, 1 / gamma_of(transfer));
-}
-
-double hb_tone_curve(double light, double peak)
-{
-    if (light >= peak || peak <= 1)
-        return fmin(light, 1);
-    const double top = pq_to_signal(peak), white = pq_to_signal(1), signal = pq_to_signal(light);
-    const double knee = 1.5 * white - 0.5 * top;
-    if (signal <= knee)
-        return light;
-
-    /* With this knee, the standard's Hermite spline is a plain cubic. */
-    const double left = (top - signal) / (top - knee);
-    return pq_to_light(white - (white - knee) * left * left * left);
+    case AVCOL_TRC_IEC61966_2_1:
+        return light <= 0.0031308 ? light * 12.92 : 1.055 * pow(light, 1 / 2.4) - 0.055;
+    case AVCOL_TRC_LOG:
+    case AVCOL_TRC_LOG_SQRT:
+        return light > 0 ? fmax(1 + log10(light) / decades_of(transfer), 0) : 0;
+    case AVCOL_TRC_SMPTE428:
+        return pow(light / CINEMA_TOP, 1 / CINEMA_GAMMA);
+    default:
+        return pow(light, 1 / gamma_of(transfer));
+    }
 }

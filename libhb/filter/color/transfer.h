@@ -1,4 +1,4 @@
-/* Transfer functions and the tone curve. Light is what a display gives, in units of diffuse white. */
+/* Transfer functions. Light is what a display gives, in units of diffuse white. */
 #ifndef HB_FILTER_COLOR_TRANSFER_H
 #define HB_FILTER_COLOR_TRANSFER_H
 
@@ -11,14 +11,12 @@
 
 #define HB_HLG_SYSTEM_GAMMA 1.2
 
-/* One name for all the transfers that a display shows alike. */
-enum AVColorTransferCharacteristic hb_transfer_family(enum AVColorTransferCharacteristic transfer);
+/* One name for all the transfers that a display shows alike: an `exact` display, or a usual one, which has one curve
+ * for every gamma. */
+enum AVColorTransferCharacteristic hb_transfer_family(enum AVColorTransferCharacteristic transfer, bool exact);
 
 /* For a signal of 0 to 1, and back. For HLG these use the scene's light, from 0 to 1. */
 double hb_transfer_to_light(enum AVColorTransferCharacteristic transfer, double signal);
 double hb_transfer_to_signal(enum AVColorTransferCharacteristic transfer, double light);
-
-/* Brings light of 0 to `peak` into 0 to 1: unchanged up to a knee, then rolled off as in BT.2390. */
-double hb_tone_curve(double light, double peak);
 
 #endif
