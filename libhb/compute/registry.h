@@ -5,6 +5,7 @@
 #include "kernels/blur/blur.h"
 #include "kernels/color/color.h"
 #include "kernels/lapsharp/lapsharp.h"
+#include "kernels/nlmeans/nlmeans.h"
 #include "kernels/orient/orient.h"
 #include "kernels/pad/pad.h"
 #include "kernels/scale/scale.h"
@@ -14,6 +15,7 @@
 #define HB_KERNEL_LIST(KERNEL)                                                                                         \
     KERNEL(SCALE, scale)                                                                                               \
     KERNEL(COLOR, color)                                                                                               \
+    KERNEL(NLMEANS, nlmeans)                                                                                           \
     KERNEL(LAPSHARP, lapsharp)                                                                                         \
     KERNEL(BLUR, blur)                                                                                                 \
     KERNEL(PAD, pad)                                                                                                   \

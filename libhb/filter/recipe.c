@@ -3,6 +3,7 @@
 #include "libhb/filter/recipe.h"
 
 #include "libhb/filter/chroma.h"
+#include "libhb/filter/denoise.h"
 #include "libhb/filter/lapsharp.h"
 
 #include <libavutil/mathematics.h>
@@ -158,6 +159,8 @@ void hb_recipe_make(hb_recipe_t *recipe, const hb_job_picture_t *picture, const 
     hb_scale_params_t scale = plan_geometry(recipe, picture, source, output, input);
     const hb_shape_t *view = &recipe->view;
 
+    if (picture->filters.nlmeans.on)
+        add_step(recipe, hb_denoise_step(&picture->filters.nlmeans));
     if (picture->filters.chroma_smooth.on)
         add_step(recipe, (hb_step_t){ HB_KERNEL_UNSHARP, .unsharp = hb_chroma_smooth_params(
                                                              &picture->filters.chroma_smooth, input->color.range) });
@@ -194,6 +197,5 @@ void hb_recipe_make(hb_recipe_t *recipe, const hb_job_picture_t *picture, const 
 
 int hb_recipe_lead_in(const hb_job_picture_t *picture)
 {
-    (void)picture;
-    return 0;
+    return hb_denoise_lead_in(&picture->filters.nlmeans);
 }
