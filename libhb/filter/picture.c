@@ -9,23 +9,13 @@ typedef struct picture_filter {
     hb_work_t work;
     hb_picture_filter_params_t params;
     hb_converter_t *converter;
-    hb_pool_t *fields, *barred; /* For the copies of rearrange.h. */
+    hb_pool_t *fields; /* For the copies of rearrange.h. */
 
     /* For pictures of this kind; the chain is NULL if the recipe has no steps. */
     hb_picture_kind_t kind;
     hb_recipe_t recipe;
     hb_chain_t *chain;
 } picture_filter_t;
-
-/* A buffer for the CPU to copy `input` into. */
-static hb_status_t get_copy(picture_filter_t *self, hb_pool_t *pool, const hb_shape_t *shape, const hb_buffer_t *input,
-                            hb_buffer_t **copy, hb_error_t *error)
-{
-    HB_TRY(hb_pool_get_picture(pool, shape, copy, error));
-    hb_buffer_copy_properties(*copy, input);
-    self->params.tally->cpu_copies++;
-    return HB_OK;
-}
 
 /* Consumes `result`. */
 static hb_status_t emit(picture_filter_t *self, hb_buffer_t *result, hb_error_t *error)
@@ -35,18 +25,8 @@ static hb_status_t emit(picture_filter_t *self, hb_buffer_t *result, hb_error_t 
         return HB_OK;
     }
     HB_TRY(hb_compute_fetch(self->params.compute, &result, error));
-    const hb_video_format_t *output = self->params.output;
-    const hb_shape_t whole = { result->picture.shape.format, output->width, output->height };
-    result->color = output->color;
-    if (hb_shape_equal(&result->picture.shape, &whole))
-        return hb_work_emit(&self->work, result, error);
-
-    hb_buffer_t *barred;
-    const hb_status_t status = get_copy(self, self->barred, &whole, result, &barred, error);
-    if (status == HB_OK)
-        hb_copy_between_bars(&result->picture, &barred->picture, output->color.range == AVCOL_RANGE_JPEG);
-    hb_buffer_close(&result);
-    return status == HB_OK ? hb_work_emit(&self->work, barred, error) : status;
+    result->color = self->params.output->color;
+    return hb_work_emit(&self->work, result, error);
 }
 
 static hb_status_t emit_oldest(picture_filter_t *self, hb_error_t *error)
@@ -97,9 +77,12 @@ static hb_status_t crop_fields(picture_filter_t *self, hb_buffer_t *input, hb_bu
     HB_TRY(hb_compute_fetch(self->params.compute, &on_host, error));
     const hb_picture_t *whole = &on_host->picture;
     const hb_picture_t columns = hb_picture_crop(whole, recipe->x, 0, recipe->view.width, whole->shape.height);
-    const hb_status_t status = get_copy(self, self->fields, &recipe->view, input, copy, error);
-    if (status == HB_OK)
+    const hb_status_t status = hb_pool_get_picture(self->fields, &recipe->view, copy, error);
+    if (status == HB_OK) {
+        hb_buffer_copy_properties(*copy, input);
         hb_copy_fields(&columns, recipe->y, &(*copy)->picture);
+        self->params.tally->cpu_copies++;
+    }
     hb_buffer_close(&on_host);
     return status;
 }
@@ -172,7 +155,6 @@ static void close_filter(hb_work_t *work)
     hb_chain_close(&self->chain);
     hb_converter_close(&self->converter);
     hb_pool_close(&self->fields);
-    hb_pool_close(&self->barred);
 }
 
 hb_status_t hb_picture_filter_open(const hb_picture_filter_params_t *params, hb_work_t **work, hb_error_t *error)
@@ -187,7 +169,6 @@ hb_status_t hb_picture_filter_open(const hb_picture_filter_params_t *params, hb_
     self->params = *params;
     self->converter = hb_converter_create(hb_compute_allocator(params->compute));
     self->fields = hb_pool_create(hb_compute_allocator(params->compute));
-    self->barred = hb_pool_create(NULL);
-    const bool complete = self->converter && self->fields && self->barred;
+    const bool complete = self->converter && self->fields;
     return hb_work_opened(&self->work, complete ? HB_OK : hb_fail_memory(error), work);
 }

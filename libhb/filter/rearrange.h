@@ -1,4 +1,4 @@
-/* Copies of a picture that rare jobs need before or after the kernels. */
+/* The copy of an interlaced picture that rare jobs need before the kernels. */
 #ifndef HB_FILTER_REARRANGE_H
 #define HB_FILTER_REARRANGE_H
 
@@ -7,8 +7,5 @@
 /* Fills `dst`, whose height is a multiple of 4 and whose chroma has half as many rows, from row `top` of `src` on. Each
  * field gets its chroma from that field alone. In all else the two have one format and width. */
 void hb_copy_fields(const hb_picture_t *src, int top, const hb_picture_t *dst);
-
-/* Puts `src` in the middle of `dst`, which has the same format, between black bars. */
-void hb_copy_between_bars(const hb_picture_t *src, const hb_picture_t *dst, bool full_range);
 
 #endif

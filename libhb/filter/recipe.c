@@ -2,9 +2,11 @@
  * one. So crop, size and chroma siting are translated to the stored picture's axes, and the turn follows the scale. */
 #include "libhb/filter/recipe.h"
 
+#include "libhb/filter/blur.h"
 #include "libhb/filter/chroma.h"
 #include "libhb/filter/denoise.h"
 #include "libhb/filter/lapsharp.h"
+#include "libhb/filter/pad.h"
 
 #include <libavutil/mathematics.h>
 
@@ -113,7 +115,8 @@ static void keep_fields_apart(hb_recipe_t *recipe, hb_scale_params_t *scale)
     scale->from.siting_y = scale->to.siting_y;
 }
 
-/* Sets the recipe's view, and gives the scale that takes it to the output's size and format, before the turn. */
+/* Sets the recipe's view, and gives the scale that takes it to the job's size and the output's format, before the turn.
+ */
 static hb_scale_params_t plan_geometry(hb_recipe_t *recipe, const hb_job_picture_t *picture,
                                        const hb_title_video_t *source, const hb_video_format_t *output,
                                        const hb_picture_kind_t *input)
@@ -123,8 +126,8 @@ static hb_scale_params_t plan_geometry(hb_recipe_t *recipe, const hb_job_picture
     hb_scale_params_t scale = {
         /* NV12 is x264's own layout. */
         .output = { .format = { (uint8_t)output->depth, 0, 1, 1, .interleaved = output->depth == 8 },
-                    output->width,
-                    output->height },
+                    picture->width,
+                    picture->height },
         .from = side_of(input->color),
         .to = stored_side(side_of(output->color), orientation),
         .scaler = picture->scaler,
@@ -191,8 +194,15 @@ void hb_recipe_make(hb_recipe_t *recipe, const hb_job_picture_t *picture, const 
         add_step(recipe, (hb_step_t){ HB_KERNEL_LAPSHARP, .lapsharp = hb_lapsharp_params(&picture->filters.lapsharp) });
     if (picture->sharpen)
         add_step(recipe, (hb_step_t){ HB_KERNEL_UNSHARP, .unsharp = picture->unsharp });
+
+    hb_shape_t scaled = scale.output;
+    if (orientation.transpose)
+        swap(&scaled.width, &scaled.height);
+    if (picture->filters.blur.on)
+        add_step(recipe, hb_blur_step(picture, source, &scaled, output->interlace));
     if (picture->filters.grayscale.on)
         add_step(recipe, (hb_step_t){ HB_KERNEL_UNSHARP, .unsharp = hb_grayscale_params() });
+    recipe->step_count += hb_pad_steps(picture, output, &scaled, recipe->steps + recipe->step_count);
 }
 
 int hb_recipe_lead_in(const hb_job_picture_t *picture)

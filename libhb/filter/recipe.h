@@ -25,7 +25,7 @@ typedef struct hb_recipe {
 } hb_recipe_t;
 
 /* `input` need not have the title's size: the crop then keeps its proportions. If it has another shape on screen, the
- * result is narrower or lower than the output, and needs bars. */
+ * result is fitted between bars. */
 void hb_recipe_make(hb_recipe_t *recipe, const hb_job_picture_t *picture, const hb_title_video_t *source,
                     const hb_video_format_t *output, const hb_cube_t *cube, const hb_picture_kind_t *input);
 

@@ -2,6 +2,7 @@
 
 #include "libhb/engine/subtitle/loading.h"
 #include "libhb/filter/bitmap_subtitle.h"
+#include "libhb/filter/pad.h"
 #include "libhb/filter/typesetter.h"
 
 #include <libavutil/imgutils.h>
@@ -10,6 +11,8 @@ typedef struct burner {
     hb_work_t work;
     hb_subtitles_t *subtitles;
     hb_tally_t *tally;
+    hb_region_t place;        /* Of the picture between the bars, which is all that is drawn on, */
+    hb_video_format_t format; /* and its format. */
     hb_subtitle_view_t view;
     bool has_cues;
     hb_cue_sweep_t sweep;
@@ -70,7 +73,9 @@ static hb_status_t emit_with_overlay(burner_t *self, const hb_buffer_t *input, h
                             (int)from->stride[plane], (int)hb_plane_row_bytes(&from->shape, plane),
                             hb_plane_height(&from->shape, plane));
     self->tally->cpu_copies++;
-    hb_overlay_blend(self->overlay, &output->picture);
+    const hb_region_t place = self->place;
+    const hb_picture_t between_bars = hb_picture_crop(&output->picture, place.x, place.y, place.width, place.height);
+    hb_overlay_blend(self->overlay, &between_bars);
     return hb_work_emit(&self->work, output, error);
 }
 
@@ -112,9 +117,13 @@ hb_status_t hb_subtitle_burner_open(hb_subtitles_t *subtitles, hb_tally_t *tally
     const hb_context_t *context = subtitles->context;
     self->subtitles = subtitles;
     self->tally = tally;
-    self->view = (hb_subtitle_view_t){ &context->title->video, context->job->picture.crop, &context->video };
+    self->place = hb_pad_place(&context->job->picture, context->video.interlace);
+    self->format = context->video;
+    self->format.width = self->place.width;
+    self->format.height = self->place.height;
+    self->view = (hb_subtitle_view_t){ &context->title->video, context->job->picture.crop, &self->format };
     self->sweep.cues = &subtitles->burned->cues;
-    self->overlay = hb_overlay_create(&context->video);
+    self->overlay = hb_overlay_create(&self->format);
     self->pool = hb_pool_create(NULL);
     return hb_work_opened(&self->work, self->overlay && self->pool ? HB_OK : hb_fail_memory(error), work);
 }
