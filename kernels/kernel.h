@@ -73,6 +73,7 @@ typedef struct hb_kernel {
     void (*conclude)(const hb_plan_t *plan, const uint32_t *tallies, void *state);
 
     struct {
+        const unsigned char *prelude; /* Optional: text that the CPU's code includes too. It goes before the source. */
         const unsigned char *source;
         void (*describe)(const hb_plan_t *plan, const struct hb_launch_target *target, struct hb_launch_list *list);
     } opencl;

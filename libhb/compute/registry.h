@@ -9,6 +9,7 @@
 #include "kernels/orient/orient.h"
 #include "kernels/pad/pad.h"
 #include "kernels/scale/scale.h"
+#include "kernels/stretch/stretch.h"
 #include "kernels/unsharp/unsharp.h"
 
 /* Adding a kernel is its folder in kernels/, its header above, a line here and its cases in test/checkasm/cases/. */
@@ -20,6 +21,7 @@
     KERNEL(BLUR, blur)                                                                                                 \
     KERNEL(PAD, pad)                                                                                                   \
     KERNEL(ORIENT, orient)                                                                                             \
+    KERNEL(STRETCH, stretch)                                                                                           \
     KERNEL(UNSHARP, unsharp)
 
 #define HB_KERNEL_ID(NAME, name) HB_KERNEL_##NAME,

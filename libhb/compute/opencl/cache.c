@@ -64,7 +64,8 @@ static cl_program build(hb_cl_context_t *context, const hb_kernel_t *kernel, con
 
     hb_log(HB_LOG_DEBUG, "OpenCL: building %s with %s", kernel->name, options);
     /* The log's line numbers are then those of the kernel's own file. */
-    const char *sources[] = { (const char *)hb_picture_cl, "#line 1\n", (const char *)kernel->opencl.source };
+    const char *prelude = kernel->opencl.prelude ? (const char *)kernel->opencl.prelude : "\n";
+    const char *sources[] = { (const char *)hb_picture_cl, prelude, "#line 1\n", (const char *)kernel->opencl.source };
     cl_int code;
     program = clCreateProgramWithSource(context->handle, HB_COUNT(sources), sources, NULL, &code);
     if (!hb_cl_check(context, "clCreateProgramWithSource", code))

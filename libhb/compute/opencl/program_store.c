@@ -33,7 +33,8 @@ static uint64_t name_of(const hb_cl_device_t *device, const hb_kernel_t *kernel,
 static uint64_t key_of(const hb_cl_device_t *device, const hb_kernel_t *kernel, const char *options)
 {
     const uint64_t name = name_of(device, kernel, options);
-    return hash_text(hash_text(hash_text(name, device->driver), hb_picture_cl), kernel->opencl.source);
+    const uint64_t key = hash_text(hash_text(hash_text(name, device->driver), hb_picture_cl), kernel->opencl.source);
+    return kernel->opencl.prelude ? hash_text(key, kernel->opencl.prelude) : key;
 }
 
 /* False if the program is not one to keep, or there is nowhere to keep it. */
