@@ -7,6 +7,7 @@
 #include "libhb/filter/denoise.h"
 #include "libhb/filter/lapsharp.h"
 #include "libhb/filter/pad.h"
+#include "libhb/filter/stretch.h"
 
 #include <libavutil/mathematics.h>
 
@@ -200,6 +201,8 @@ void hb_recipe_make(hb_recipe_t *recipe, const hb_job_picture_t *picture, const 
         swap(&scaled.width, &scaled.height);
     if (picture->filters.blur.on)
         add_step(recipe, hb_blur_step(picture, source, &scaled, output->interlace));
+    if (picture->filters.stretch_contrast.on)
+        add_step(recipe, hb_stretch_step(&picture->filters.stretch_contrast, output->color));
     if (picture->filters.grayscale.on)
         add_step(recipe, (hb_step_t){ HB_KERNEL_UNSHARP, .unsharp = hb_grayscale_params() });
     recipe->step_count += hb_pad_steps(picture, output, &scaled, recipe->steps + recipe->step_count);
@@ -207,5 +210,6 @@ void hb_recipe_make(hb_recipe_t *recipe, const hb_job_picture_t *picture, const 
 
 int hb_recipe_lead_in(const hb_job_picture_t *picture)
 {
-    return hb_denoise_lead_in(&picture->filters.nlmeans);
+    const hb_stretch_settings_t *stretch = &picture->filters.stretch_contrast;
+    return hb_denoise_lead_in(&picture->filters.nlmeans) + (stretch->on ? stretch->window - 1 : 0);
 }

@@ -27,7 +27,8 @@ typedef struct fixture {
 static int set_up(void **state)
 {
     fixture_t *f = *state = calloc(1, sizeof *f);
-    return !f || hb_compute_open(&(hb_job_compute_t){ HB_BACKEND_SIMD, -1, HB_HW_DECODE_OFF }, &f->compute, &f->error) != HB_OK;
+    return !f || hb_compute_open(&(hb_job_compute_t){ HB_BACKEND_SIMD, -1, HB_HW_DECODE_OFF }, &f->compute,
+                                 &f->error) != HB_OK;
 }
 
 static void stop(fixture_t *f)
@@ -200,15 +201,14 @@ static void a_fade_in_keeps_its_highlights(void **state)
 
 int main(void)
 {
-#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
     const struct CMUnitTest tests[] = {
-        TEST(without_clip_or_window_it_is_the_exact_stretch),
-        TEST(a_flat_picture_is_left_as_it_is),
-        TEST(outliers_are_ignored_up_to_the_clip),
-        TEST(a_capped_gain_keeps_dark_pictures_dark_and_light_ones_light),
-        TEST(the_window_steadies_the_levels),
-        TEST(the_first_picture_after_a_cut_has_its_own_levels),
-        TEST(a_fade_in_keeps_its_highlights),
+        cmocka_unit_test_setup_teardown(without_clip_or_window_it_is_the_exact_stretch, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_flat_picture_is_left_as_it_is, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(outliers_are_ignored_up_to_the_clip, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_capped_gain_keeps_dark_pictures_dark_and_light_ones_light, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(the_window_steadies_the_levels, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(the_first_picture_after_a_cut_has_its_own_levels, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_fade_in_keeps_its_highlights, set_up, tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
