@@ -1,6 +1,7 @@
 #include "option_actions.h"
 
 #include "console.h"
+#include "filter_flags.h"
 #include "values.h"
 
 #include <stdlib.h>
@@ -31,7 +32,7 @@ static hb_status_t set_json(request_t *request, const char *flag, const char *ke
     return HB_OK;
 }
 
-static hb_status_t set_key(request_t *request, const char *flag, const char *key, const char *value, hb_error_t *error)
+hb_status_t set_key(request_t *request, const char *flag, const char *key, const char *value, hb_error_t *error)
 {
     return set_json(request, flag, key, json_string(value), error);
 }
@@ -75,11 +76,11 @@ hb_status_t set_file(request_t *request, const option_spec_t *option, const char
     return HB_OK;
 }
 
-hb_status_t set_work_dir(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
+hb_status_t set_path(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
 {
     if (!value[0])
-        return cli_fail(error, HB_ERR_INVALID, "the folder's name is empty");
-    return set_json(request, option_label(option).text, "DownshiftWorkDir", file_name_json(value), error);
+        return cli_fail(error, HB_ERR_INVALID, "the name is empty");
+    return set_json(request, option_label(option).text, option->path_key, file_name_json(value), error);
 }
 
 hb_status_t set_crop(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
@@ -93,15 +94,6 @@ hb_status_t set_pixel_aspect(request_t *request, const option_spec_t *option, co
 {
     static const char *const keys[] = { "PicturePARWidth", "PicturePARHeight", NULL };
     return set_keys_from_parts(request, option, keys, value, error);
-}
-
-hb_status_t set_unsharp(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
-{
-    option_label_t flag = option_label(option);
-    if (!value || !strchr(value, '='))
-        return set_key(request, flag.text, "PictureSharpenPreset", value ? value : "medium", error);
-    hb_status_t status = set_key(request, flag.text, "PictureSharpenPreset", "custom", error);
-    return status == HB_OK ? set_key(request, flag.text, "PictureSharpenCustom", value, error) : status;
 }
 
 static hb_status_t set_file_list(request_t *request, const option_spec_t *option, const char *key, const char *value,
@@ -217,6 +209,8 @@ static hb_status_t imply(request_t *request, const char *cause, const char *key,
 hb_status_t options_finish(request_t *request, hb_error_t *error)
 {
     hb_status_t status = choose_format(request, error);
+    if (status == HB_OK)
+        status = filter_flags_finish(request, error);
     if (status == HB_OK)
         status = choose_rate_control(request, error);
     const char *rate = json_string_value(json_object_get(request->preset, "VideoFramerate"));

@@ -4,8 +4,11 @@
 
 #include "options.h"
 
-option_apply_t set_file, set_work_dir, set_verbosity, set_stats;
+option_apply_t set_file, set_path, set_verbosity, set_stats;
 option_apply_t set_crop, set_pixel_aspect, set_unsharp;
 option_apply_t set_srt_files, set_ssa_files, set_chapter_names;
+
+/* Sets a key of the preset, and notes that `flag` did. */
+hb_status_t set_key(request_t *request, const char *flag, const char *key, const char *value, hb_error_t *error);
 
 #endif

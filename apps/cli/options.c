@@ -1,8 +1,14 @@
 #include "options.h"
 
+#include "filter_flags.h"
 #include "option_actions.h"
 
 // clang-format off
+#define FILTER(flag, usual) .name = flag, .value = "SETTINGS", .optional = true, .bare = usual, .apply = set_filter
+#define TUNE(flag)          .name = flag "-tune", .value = "NAME", .apply = set_filter_tune
+#define NO_FILTER(flag)     .name = "no-" flag, .apply = unset_filter, .help = "Switch it off."
+#define LEVELS              "ultralight, light, medium (default), strong, stronger or verystrong"
+
 const option_spec_t options[] = {
     { .heading = "Files",
       .letter = 'i', .name = "input", .value = "FILE", .apply = set_file,
@@ -108,17 +114,75 @@ const option_spec_t options[] = {
     { .letter = 'M', .name = "color-matrix", .value = "NAME", .key = "VideoColorMatrixCodeOverride",
       .help = "The output's colour standard: 709, 601 (or ntsc), pal or 2020 (default: the source's)." },
 
-    { .heading = "Filters",
-      .name = "unsharp", .value = "SETTINGS", .optional = true, .key = "PictureSharpenFilter", .setting = "unsharp",
-      .apply = set_unsharp,
-      .help = "Sharpen: ultralight, light, medium (default), strong, stronger or verystrong; or KEY=VALUE:... with "
-              "y-strength (0 to 1.5), y-size, y-size-x and y-size-y (3 to 63), and the same for cb- and cr-." },
-    { .name = "unsharp-tune", .value = "NAME", .key = "PictureSharpenTune",
+    { .heading = "Filters (SETTINGS is a name, or KEY=VALUE:...; a y- key has cb- and cr- forms too)",
+      .letter = '9', FILTER("detelecine", "default"),
+      .help = "Undo 3:2 pulldown. Keys: skip-left, skip-right, skip-top, skip-bottom, strict-breaks, plane, parity." },
+    { NO_FILTER("detelecine") },
+    { FILTER("comb-detect", "default"),
+      .help = "Deinterlace only the frames that show combing: default, permissive or fast. Keys: mode, "
+              "spatial-metric, motion-thresh, spatial-thresh, filter-mode, block-thresh, block-width, block-height." },
+    { NO_FILTER("comb-detect") },
+    { .letter = '5', FILTER("decomb", "default"),
+      .help = "Deinterlace: default, bob, eedi2 or eedi2bob. Keys: mode, parity." },
+    { NO_FILTER("decomb") },
+    { FILTER("bwdif", "default"),
+      .help = "Deinterlace with bwdif: default, or bob for twice the frame rate. Keys: mode, parity." },
+    { NO_FILTER("bwdif") },
+    { .letter = 'd', FILTER("deinterlace", "default"),
+      .help = "Deinterlace with yadif: default, skip-spatial or bob. Keys: mode, parity." },
+    { .name = "no-deinterlace", .key = "DownshiftDeinterlace", .setting = "false", .apply = unset_filter,
+      .help = "Switch it off, and leave the frames that are flagged as interlaced as they are." },
+    { .letter = '7', FILTER("deblock", "medium"),
+      .help = "Soften the edges of blocks: " LEVELS ". Keys: strength, thresh, blocksize." },
+    { TUNE("deblock"),
+      .help = "The blocks' size: small, medium (default) or large." },
+    { NO_FILTER("deblock") },
+    { .letter = '8', FILTER("hqdn3d", "medium"),
+      .help = "Denoise simply: ultralight, light, medium (default) or strong. Keys: y-spatial, y-temporal." },
+    { NO_FILTER("hqdn3d") },
+    { FILTER("nlmeans", "medium"),
+      .help = "Denoise well: ultralight, light, medium (default) or strong. Keys: y-strength, y-origin-tune, "
+              "y-patch-size, y-range, y-frame-count." },
+    { TUNE("nlmeans"),
+      .help = "none (default), film, grain, highmotion, animation, tape or sprite." },
+    { NO_FILTER("nlmeans") },
+    { FILTER("chroma-smooth", "medium"),
+      .help = "Smooth colour noise: " LEVELS ". Keys: cb-strength, cb-size, cr-strength, cr-size." },
+    { TUNE("chroma-smooth"),
+      .help = "none (default), tiny, small, medium, wide or verywide." },
+    { NO_FILTER("chroma-smooth") },
+    { .name = "rotate", .value = "SETTINGS", .optional = true, .key = "PictureRotate", .bare = "angle=180",
+      .help = "Turn the picture upside down. Keys: angle (0, 90, 180 or 270, clockwise), hflip (1 mirrors it first)." },
+    { .name = "colorspace", .value = "SETTINGS", .apply = set_filter,
+      .help = "Convert to bt709, bt2020, bt601-6-525 or bt601-6-625. Keys: primaries, transfer, matrix, range, "
+              "tonemap, param, desat." },
+    { NO_FILTER("colorspace") },
+    { .name = "lut", .value = "FILE", .path_key = "DownshiftLut", .apply = set_path,
+      .help = "Grade the colours by a .cube look-up table." },
+    { .name = "no-lut", .key = "DownshiftLut", .setting = "",
+      .help = "Switch it off." },
+    { FILTER("lapsharp", "medium"),
+      .help = "Sharpen by a Laplacian: " LEVELS ". Keys: y-strength, y-kernel." },
+    { TUNE("lapsharp"),
+      .help = "none (default), film, grain, animation or sprite." },
+    { NO_FILTER("lapsharp") },
+    { FILTER("unsharp", "medium"),
+      .help = "Sharpen by an unsharp mask: " LEVELS ". Keys: y-strength, y-size, y-size-x, y-size-y." },
+    { TUNE("unsharp"),
       .help = "none (default), ultrafine, fine, medium, coarse or verycoarse." },
-    { .name = "no-unsharp", .key = "PictureSharpenFilter", .setting = "off",
-      .help = "Do not sharpen (default)." },
-    { .name = "no-deinterlace", .key = "DownshiftDeinterlace", .setting = "false",
-      .help = "Leave interlaced frames as they are." },
+    { NO_FILTER("unsharp") },
+    { FILTER("blur", "default"),
+      .help = "Gaussian blur. Keys: sigma (0.3 to 100; default: 2), sigma-y, region (X,Y,WIDTH,HEIGHT)." },
+    { NO_FILTER("blur") },
+    { FILTER("stretch-contrast", "default"),
+      .help = "Stretch the darkest and lightest levels to black and white. Keys: clip, window, max-gain." },
+    { NO_FILTER("stretch-contrast") },
+    { .letter = 'g', .name = "grayscale", .key = "VideoGrayScale", .setting = "true",
+      .help = "Remove the colour." },
+    { .name = "no-grayscale", .key = "VideoGrayScale", .setting = "false",
+      .help = "Keep it." },
+    { .name = "pad", .value = "SETTINGS", .key = "PicturePad",
+      .help = "Add bars. Keys: width, height, x, y; or top, bottom, left, right; and color (a name, 0xRRGGBB or blur)." },
 
     { .heading = "Audio (a LIST has an item for each output track, or one for all)",
       .letter = 'a', .name = "audio", .value = "LIST", .key = "DownshiftAudioTracks", .separator = ',',
@@ -198,7 +262,7 @@ const option_spec_t options[] = {
       .help = "Encode the video in one piece." },
     { .name = "no-resume", .key = "DownshiftResume", .setting = "false",
       .help = "Start afresh, whatever an interrupted run has left." },
-    { .name = "work-dir", .value = "FOLDER", .apply = set_work_dir,
+    { .name = "work-dir", .value = "FOLDER", .path_key = "DownshiftWorkDir", .apply = set_path,
       .help = "Where segments are kept until the job is done (default: beside the output)." },
 
     { .heading = "Devices",
@@ -228,6 +292,7 @@ const option_spec_t options[] = {
 
 /* Older spellings that scripts still use. */
 const option_alias_t option_aliases[] = {
+    { "denoise", "hqdn3d" },
     { "multi-pass", "two-pass" },
     { "no-multi-pass", "no-two-pass" },
     { "x264-preset", "encoder-preset" },

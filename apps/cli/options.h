@@ -19,6 +19,7 @@ struct option_spec {
     const char *help;
     const char *key;       /* The preset key that the flag sets, */
     const char *setting;   /* and what to, if not to the flag's value. */
+    const char *path_key;  /* In place of `key`, for a file name, which need not be UTF-8. */
     const char *bare;      /* What an optional value is when it is left out. */
     option_apply_t *apply; /* For a flag that does more than set its key. */
     action_t action;       /* For one that replaces the transcode. */

@@ -1,7 +1,7 @@
 #include "request.h"
 
 #include "console.h"
-#include "options.h"
+#include "filter_flags.h"
 
 #include <getopt.h>
 #include <stdlib.h>
@@ -215,9 +215,7 @@ void request_warn(const request_t *request)
 
     if (key_is_set(request, "VideoQualitySlider") && key_is_set(request, "VideoAvgBitrate"))
         console_warning("-b/--vb has no effect with -q/--quality");
-    if (key_is_set(request, "PictureSharpenTune") &&
-        (!key_is(request, "PictureSharpenFilter", "unsharp") || key_is(request, "PictureSharpenPreset", "custom")))
-        console_warning("--unsharp-tune has no effect without one of --unsharp's named presets");
+    filter_flags_warn(request);
     if (key_is_set(request, "PictureTopCrop") && !key_is(request, "PictureCropMode", "custom"))
         console_warning("-n/--crop has no effect with a later --crop-mode");
     if (key_is_set(request, "PictureDARWidth") && key_is(request, "PictureKeepRatio", "true"))

@@ -19,11 +19,20 @@ typedef enum stats_form {
     STATS_JSON,
 } stats_form_t;
 
+#define FILTER_FLAG_COUNT 14
+
+/* What the flags say of one filter. */
+typedef struct filter_flag {
+    const struct option_spec *on, *off, *tuned; /* Each is NULL unless that flag was given. */
+    const char *settings, *tune;
+} filter_flag_t;
+
 typedef struct request {
     action_t action;
     const char *input, *output;
     json_t *preset; /* The preset keys that flags have set. libhb checks the values. */
     json_t *flags;  /* For each of those keys, the flag that set it. */
+    filter_flag_t filters[FILTER_FLAG_COUNT];
     const char *chapter_file;
     const char *stray; /* The first word that belongs to no flag, */
     int stray_count;   /* and how many there are. */

@@ -4,6 +4,7 @@
 #include "libhb/engine/range.h"
 #include "libhb/engine/subtitle/pipelines.h"
 #include "libhb/filter/output_format.h"
+#include "libhb/job/filter/frame.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,11 +23,12 @@ hb_status_t hb_context_open(hb_context_t *self, const hb_job_t *job, const hb_ti
         HB_TRY(hb_title_scan(job->source, 0, &self->title, error));
     HB_TRY(hb_job_check_against(job, self->title, error));
 
+    self->source = hb_video_turned(&self->title->video, &job->picture.filters.rotate);
     hb_time_range_t range;
     HB_TRY(hb_resolve_range(job, self->title, &range, error));
     self->timeline = hb_timeline_for(self->title, &job->video, range);
     self->length_us = HB_MIN(self->timeline.range.end_us, self->title->duration_us) - self->timeline.range.start_us;
-    HB_TRY(hb_picture_output_format(self->job, self->title, &self->video, error));
+    HB_TRY(hb_picture_output_format(self->job, &self->source, &self->video, error));
     self->video.time_base = self->timeline.time_base;
     self->video.frame_rate = self->timeline.frame_rate;
     self->video.constant_rate = self->timeline.constant;

@@ -1,6 +1,7 @@
 #include "libhb/engine/summary.h"
 
 #include "libhb/base/log.h"
+#include "libhb/job/filter/spec.h"
 
 #include <libavutil/bprint.h>
 #include <libavutil/pixdesc.h>
@@ -51,13 +52,14 @@ static void log_video(const hb_context_t *context)
     AVBPrint line;
     av_bprint_init(&line, 0, AV_BPRINT_SIZE_UNLIMITED);
     av_bprintf(&line, "Video: ");
-    add_size(&line, picture->width, picture->height, picture->sar);
+    add_size(&line, context->video.width, context->video.height, picture->sar);
     if (turn.transpose || turn.flip_x || turn.flip_y)
         av_bprintf(&line, ", turned upright");
     if (crop.top || crop.bottom || crop.left || crop.right)
         av_bprintf(&line, ", crop (%d/%d/%d/%d)", crop.top, crop.bottom, crop.left, crop.right);
-    if (picture->sharpen)
-        av_bprintf(&line, ", unsharp");
+    for (const hb_filter_spec_t *const *spec = hb_filter_specs; *spec; spec++)
+        if (hb_filter_is_on(*spec, &picture->filters))
+            av_bprintf(&line, ", %s", (*spec)->name);
     if (context->timeline.mode != HB_RATE_VARIABLE)
         av_bprintf(&line, ", %s%.5g fps", context->timeline.mode == HB_RATE_PEAK ? "at most " : "",
                    av_q2d(context->timeline.peak_rate));

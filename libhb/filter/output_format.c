@@ -37,10 +37,9 @@ static hb_interlace_t output_interlace(const hb_job_picture_t *picture, const hb
     return top_first ? HB_TOP_FIELD_FIRST : HB_BOTTOM_FIELD_FIRST;
 }
 
-hb_status_t hb_picture_output_format(const hb_job_t *job, const hb_title_t *title, hb_video_format_t *format,
+hb_status_t hb_picture_output_format(const hb_job_t *job, const hb_title_video_t *source, hb_video_format_t *format,
                                      hb_error_t *error)
 {
-    const hb_title_video_t *source = &title->video;
     HB_TRY(hb_dolby_vision_check_track(source, error));
     HB_TRY(hb_blur_check(&job->picture, source, error));
 

@@ -3,9 +3,9 @@
 #include "libhb/filter/recipe.h"
 
 #include "libhb/filter/blur.h"
-#include "libhb/filter/chroma.h"
 #include "libhb/filter/denoise.h"
 #include "libhb/filter/lapsharp.h"
+#include "libhb/filter/mask.h"
 #include "libhb/filter/pad.h"
 #include "libhb/filter/stretch.h"
 
@@ -193,8 +193,8 @@ void hb_recipe_make(hb_recipe_t *recipe, const hb_job_picture_t *picture, const 
         add_step(recipe, (hb_step_t){ HB_KERNEL_ORIENT, .orient = { orientation } });
     if (picture->filters.lapsharp.on)
         add_step(recipe, (hb_step_t){ HB_KERNEL_LAPSHARP, .lapsharp = hb_lapsharp_params(&picture->filters.lapsharp) });
-    if (picture->sharpen)
-        add_step(recipe, (hb_step_t){ HB_KERNEL_UNSHARP, .unsharp = picture->unsharp });
+    if (picture->filters.unsharp.on)
+        add_step(recipe, (hb_step_t){ HB_KERNEL_UNSHARP, .unsharp = hb_unsharp_params(&picture->filters.unsharp) });
 
     hb_shape_t scaled = scale.output;
     if (orientation.transpose)

@@ -1,21 +1,17 @@
 #include "libhb/job/filter_list.h"
 
+#include "libhb/job/filter/frame.h"
+#include "libhb/job/filter/spec.h"
 #include "libhb/job/json.h"
-#include "libhb/job/unsharp_settings.h"
 #include "libhb/job/video_settings.h"
 
 #include <limits.h>
 
 enum {
     FILTER_RATE = 7,
-    FILTER_CROP_SCALE = 14,
-    FILTER_UNSHARP = 16
+    FILTER_BURN_IN = 13,
+    FILTER_CROP_SCALE = 14
 };
-
-static void read_rate(const hb_fields_t *settings, hb_job_t *job)
-{
-    hb_frame_rate_read(settings, "mode", "rate", &job->video);
-}
 
 static int read_side(const hb_fields_t *settings, const char *key)
 {
@@ -39,37 +35,6 @@ static void read_crop_scale(const hb_fields_t *settings, hb_job_t *job)
     picture->crop.right = hb_field_int(settings, "crop-right", 0, HB_MAX_SIDE, 0);
 }
 
-static void read_unsharp(const hb_fields_t *settings, hb_job_t *job)
-{
-    job->picture.sharpen = true;
-    job->picture.unsharp = hb_unsharp_settings_read(settings);
-}
-
-/* By ID. One with no reader is refused by name. */
-static const struct {
-    const char *name;
-    void (*read)(const hb_fields_t *settings, hb_job_t *job);
-} filters_by_id[] = {
-    [2] = { .name = "detelecine" },
-    [3] = { .name = "comb-detect" },
-    [4] = { .name = "decomb" },
-    [5] = { .name = "deinterlace" },
-    [6] = { .name = "bwdif" },
-    [FILTER_RATE] = { .name = "frame rate", .read = read_rate },
-    [8] = { .name = "deblock" },
-    [9] = { .name = "hqdn3d" },
-    [10] = { .name = "nlmeans" },
-    [11] = { .name = "chroma-smooth" },
-    [12] = { .name = "rotate" },
-    [13] = { .name = "subtitle burn-in" },
-    [FILTER_CROP_SCALE] = { .name = "crop and scale", .read = read_crop_scale },
-    [15] = { .name = "lapsharp" },
-    [FILTER_UNSHARP] = { .name = "unsharp", .read = read_unsharp },
-    [17] = { .name = "grayscale" },
-    [18] = { .name = "pad" },
-    [19] = { .name = "colorspace" },
-};
-
 static int read_id(const hb_fields_t *entry)
 {
     hb_field_require(entry, "ID");
@@ -89,29 +54,48 @@ static void check_numbering(const hb_fields_t *filters, int count)
     }
 }
 
+static bool is_listed(const hb_fields_t *filters, int count, int id)
+{
+    for (int i = 0; i < count; i++) {
+        hb_fields_t entry = hb_field_item(filters, "FilterList", i);
+        if (read_id(&entry) == id)
+            return true;
+    }
+    return false;
+}
+
+static void read_entry(const hb_fields_t *filters, int index, hb_job_t *job)
+{
+    hb_fields_t entry = hb_field_item(filters, "FilterList", index), settings = hb_field_object(&entry, "Settings");
+    const int id = read_id(&entry);
+    const hb_filter_spec_t *spec = hb_filter_spec_for(id);
+    if (is_listed(filters, index, id))
+        hb_field_reject(&entry, "ID", "filter %d is listed twice", id);
+    else if (spec)
+        hb_filter_read(spec, &settings, &job->picture.filters);
+    else if (id == FILTER_RATE)
+        hb_frame_rate_read(&settings, "mode", "rate", &job->video);
+    else if (id == FILTER_CROP_SCALE)
+        read_crop_scale(&settings, job);
+    else if (id != FILTER_BURN_IN) /* The list of subtitles says what is burned in. */
+        hb_field_reject(&entry, "ID", "there is no filter %d", id);
+}
+
 void hb_filter_list_read(const hb_fields_t *filters, hb_job_t *job)
 {
     int count = hb_field_count(filters, "FilterList");
     check_numbering(filters, count);
+    for (int i = 0; i < count && hb_fields_ok(filters); i++)
+        read_entry(filters, i, job);
 
-    bool seen[HB_COUNT(filters_by_id)] = { false };
-    for (int i = 0; i < count; i++) {
-        hb_fields_t entry = hb_field_item(filters, "FilterList", i);
-        hb_fields_t settings = hb_field_object(&entry, "Settings");
-        int id = read_id(&entry);
-        if (id >= (int)HB_COUNT(filters_by_id) || !filters_by_id[id].name) {
-            hb_field_reject(&entry, "ID", "there is no filter %d", id);
-        } else if (!filters_by_id[id].read) {
-            hb_field_reject(&entry, "ID", "the %s filter is not supported", filters_by_id[id].name);
-        } else if (seen[id]) {
-            hb_field_reject(&entry, "ID", "the %s filter is listed twice", filters_by_id[id].name);
-        } else {
-            seen[id] = true;
-            filters_by_id[id].read(&settings, job);
-        }
-    }
-    if (!seen[FILTER_CROP_SCALE])
+    const hb_filters_t *chosen = &job->picture.filters;
+    hb_error_t fault;
+    if (hb_fields_ok(filters) && !is_listed(filters, count, FILTER_CROP_SCALE))
         hb_field_reject(filters, "FilterList", "crop and scale (ID %d) is required", FILTER_CROP_SCALE);
+    else if (chosen->decomb.on + chosen->yadif.on + chosen->bwdif.on > 1)
+        hb_field_reject(filters, "FilterList", "a job can have only one of decomb, deinterlace and bwdif");
+    else if (hb_fields_ok(filters) && hb_pad_fit(&job->picture, &fault) != HB_OK)
+        hb_field_reject(filters, "FilterList", "%s", fault.message);
 }
 
 static json_t *with_filter(json_t *list, int id, json_t *settings)
@@ -136,7 +120,8 @@ json_t *hb_filter_list_json(const hb_job_t *job)
                        json_pack("{si si si si si si}", "width", picture->width, "height", picture->height, "crop-top",
                                  crop->top, "crop-bottom", crop->bottom, "crop-left", crop->left, "crop-right",
                                  crop->right));
-    if (picture->sharpen)
-        list = with_filter(list, FILTER_UNSHARP, hb_unsharp_settings_json(&picture->unsharp));
+    for (const hb_filter_spec_t *const *spec = hb_filter_specs; *spec; spec++)
+        if (hb_filter_is_on(*spec, &picture->filters))
+            list = with_filter(list, (*spec)->id, hb_filter_json(*spec, &picture->filters));
     return hb_json_with(json_object(), "FilterList", list);
 }

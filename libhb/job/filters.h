@@ -103,7 +103,7 @@ typedef struct hb_region {
 typedef struct hb_blur_settings {
     bool on;
     double sigma_x, sigma_y; /* In luma samples of the output. */
-    hb_region_t region;   /* Of the picture that the crop is taken from; a width of 0 stands for all of it. */
+    hb_region_t region;      /* Of the picture that the crop is taken from; a width of 0 stands for all of it. */
 } hb_blur_settings_t;
 
 typedef struct hb_stretch_settings {
@@ -123,7 +123,8 @@ typedef struct hb_grayscale_settings {
 typedef struct hb_pad_settings {
     bool on;
     int top, bottom, left, right;
-    int color; /* 0xRRGGBB, or HB_PAD_BLUR. */
+    int color;         /* 0xRRGGBB, or HB_PAD_BLUR. */
+    hb_region_t asked; /* For hb_pad_fit(): the padded size, or 0, and the picture's corner in it, or -1. */
 } hb_pad_settings_t;
 
 typedef enum hb_tonemap {

@@ -115,6 +115,18 @@ static hb_status_t check_crop_axis(int first, int second, int size, const char *
                    sides, size, lines, size - 1);
 }
 
+hb_crop_t hb_crop_turned(hb_crop_t crop, hb_orientation_t turn)
+{
+    if (turn.transpose)
+        crop = (hb_crop_t){ .top = crop.left, .bottom = crop.right, .left = crop.top, .right = crop.bottom };
+    return (hb_crop_t){
+        .top = turn.flip_y ? crop.bottom : crop.top,
+        .bottom = turn.flip_y ? crop.top : crop.bottom,
+        .left = turn.flip_x ? crop.right : crop.left,
+        .right = turn.flip_x ? crop.left : crop.right,
+    };
+}
+
 hb_status_t hb_crop_check(hb_crop_t crop, int width, int height, hb_error_t *error)
 {
     HB_TRY(check_crop_axis(crop.top, crop.bottom, height, "top and bottom", "rows", error));

@@ -36,6 +36,9 @@ typedef struct hb_geometry_rules {
 /* The pixel aspect nearest num:den whose terms are at most HB_MAX_SAR_TERM. */
 AVRational hb_sar_storable(int64_t num, int64_t den);
 
+/* The same cut, of a picture that has been turned. */
+hb_crop_t hb_crop_turned(hb_crop_t crop, hb_orientation_t turn);
+
 /* HB_ERR_INVALID unless the crop leaves some of the picture. */
 hb_status_t hb_crop_check(hb_crop_t crop, int width, int height, hb_error_t *error);
 

@@ -2,6 +2,7 @@
 
 #include "libhb/base/error.h"
 #include "libhb/base/path.h"
+#include "libhb/job/filter/frame.h"
 #include "libhb/job/geometry.h"
 
 #include <inttypes.h>
@@ -11,8 +12,9 @@
 /* Calls `visit` on each string that the job owns, and returns whether every call succeeded. */
 static bool visit_strings(hb_job_t *job, bool (*visit)(char **string))
 {
-    char **strings[] = { &job->source,        &job->destination, &job->video.preset,  &job->video.tune,
-                         &job->video.profile, &job->video.level, &job->video.options, &job->execution.work_dir };
+    char **strings[] = { &job->source,        &job->destination,        &job->video.preset,
+                         &job->video.tune,    &job->video.profile,      &job->video.level,
+                         &job->video.options, &job->execution.work_dir, &job->picture.filters.lut.file };
     bool ok = true;
     for (size_t i = 0; i < HB_COUNT(strings); i++)
         ok &= visit(strings[i]);
@@ -109,7 +111,8 @@ static hb_status_t check_range(const hb_job_t *job, const hb_title_t *title, hb_
 
 hb_status_t hb_job_check_against(const hb_job_t *job, const hb_title_t *title, hb_error_t *error)
 {
-    HB_TRY(hb_crop_check(job->picture.crop, title->video.width, title->video.height, error));
+    const hb_title_video_t video = hb_video_turned(&title->video, &job->picture.filters.rotate);
+    HB_TRY(hb_crop_check(job->picture.crop, video.width, video.height, error));
     for (int i = 0; i < job->audio_count; i++)
         HB_TRY(check_track("Audio", i, job->audio[i].track, title->audio_count, error));
     for (int i = 0; i < job->subtitle_count; i++) {

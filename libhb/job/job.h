@@ -3,7 +3,6 @@
 #define HB_JOB_JOB_H
 
 #include "kernels/scale/scale.h"
-#include "kernels/unsharp/unsharp.h"
 #include "libhb/job/filters.h"
 #include "libhb/job/title.h"
 
@@ -57,12 +56,10 @@ typedef struct hb_job_execution {
 
 typedef struct hb_job_picture {
     bool deinterlace; /* The frames that are flagged as interlaced. */
-    hb_crop_t crop;   /* Of the upright picture. */
+    hb_crop_t crop;   /* Of the upright picture, once the rotate filter has turned it. */
     int width, height;
     AVRational sar;
     hb_scaler_t scaler;
-    bool sharpen;
-    hb_unsharp_params_t unsharp;
     hb_filters_t filters;
 } hb_job_picture_t;
 

@@ -1,7 +1,7 @@
 #include "libhb/job/preset.h"
 
 #include "libhb/job/choices.h"
-#include "libhb/job/unsharp_settings.h"
+#include "libhb/job/filter/preset_keys.h"
 #include "libhb/job/video_settings.h"
 
 #include <stdlib.h>
@@ -10,19 +10,9 @@ static const hb_unsupported_t unsupported[] = {
     { "AlignAVStart", NULL },
     { "InlineParameterSets", NULL },
     { "Mp4iPodCompatible", NULL },
-    { "PictureChromaSmoothPreset", "off" },
-    { "PictureColorspacePreset", "off" },
-    { "PictureCombDetectPreset", "off" },
-    { "PictureDeblockPreset", "off" },
-    { "PictureDeinterlaceFilter", "off" },
-    { "PictureDenoiseFilter", "off" },
-    { "PictureDetelecine", "off" },
     { "PictureItuPAR", NULL },
-    { "PicturePadMode", "none" },
-    { "PictureRotate", "angle=0:hflip=0" },
     { "SubtitleAddCC", NULL },
     { "SubtitleAddForeignAudioSubtitle", NULL },
-    { "VideoGrayScale", NULL },
     { 0 },
 };
 
@@ -76,16 +66,13 @@ static void read_geometry(const hb_fields_t *fields, hb_geometry_rules_t *rules)
     }
 }
 
-static void read_filters(const hb_fields_t *fields, hb_job_picture_t *picture)
+static void read_filters(const hb_fields_t *fields, hb_preset_t *preset)
 {
-    static const hb_choice_t sharpeners[] = { { "off", false }, { "unsharp", true }, { 0 } };
-
+    hb_job_picture_t *picture = &preset->job->picture;
     picture->deinterlace =
         hb_field_bool(fields, "DownshiftDeinterlace", !hb_field_is(fields, "PictureDeinterlaceFilter", "off"));
     picture->scaler = hb_field_choice(fields, "DownshiftScaler", hb_scaler_choices, HB_SCALER_BICUBIC);
-    picture->sharpen = hb_field_choice(fields, "PictureSharpenFilter", sharpeners, false);
-    if (picture->sharpen)
-        picture->unsharp = hb_unsharp_preset_read(fields);
+    hb_filters_preset_read(fields, &preset->geometry, &picture->filters);
 }
 
 static void read_video(const hb_fields_t *fields, hb_job_video_t *video)
@@ -158,7 +145,7 @@ hb_status_t hb_preset_read(const char *json, hb_preset_t *preset, hb_error_t *er
     hb_work_settings_read(&fields, "Downshift", job);
     read_crop(&fields, preset);
     read_geometry(&fields, &preset->geometry);
-    read_filters(&fields, &job->picture);
+    read_filters(&fields, preset);
     read_video(&fields, &job->video);
     read_color(&fields, preset);
     hb_range_rules_read(&fields, &preset->range);

@@ -1,5 +1,6 @@
 /* Applies a preset to a title. */
 #include "libhb/base/log.h"
+#include "libhb/job/filter/frame.h"
 #include "libhb/job/preset.h"
 
 #include <stdlib.h>
@@ -53,14 +54,15 @@ static hb_status_t resolve_picture(const hb_preset_t *preset, const hb_title_vid
     picture->width = output.width;
     picture->height = output.height;
     picture->sar = output.sar;
-    return HB_OK;
+    return hb_pad_fit(picture, error);
 }
 
 /* Completes the preset's own job. */
 static hb_status_t resolve(hb_preset_t *preset, const hb_title_t *title, char **job_json, hb_error_t *error)
 {
     hb_job_t *job = preset->job;
-    HB_TRY(resolve_picture(preset, &title->video, &job->picture, error));
+    const hb_title_video_t video = hb_video_turned(&title->video, &job->picture.filters.rotate);
+    HB_TRY(resolve_picture(preset, &video, &job->picture, error));
     HB_TRY(hb_range_rules_apply(&preset->range, title, job, error));
     HB_TRY(hb_audio_rules_apply(&preset->audio, title, job, error));
     HB_TRY(hb_subtitle_rules_apply(&preset->subtitles, title, job, error));

@@ -1,5 +1,6 @@
 /* Presets, applied to a title and read back as jobs. */
 #include "job_support.h"
+#include "libhb/filter/mask.h"
 
 static hb_status_t check(const char *preset, unsigned *scan_flags, hb_error_t *error)
 {
@@ -17,7 +18,7 @@ static void an_empty_preset_gives_the_defaults(void **state)
     assert_true(job->range.start_us == 0 && job->range.end_us == HB_TIME_END);
     assert_int_equal(job->mux, HB_MUX_MP4);
     assert_true(job->compute.backend == HB_BACKEND_AUTO && job->compute.opencl_device == -1);
-    assert_true(job->picture.width == 1280 && job->picture.height == 600 && !job->picture.sharpen);
+    assert_true(job->picture.width == 1280 && job->picture.height == 600 && !job->picture.filters.unsharp.on);
     assert_int_equal(job->picture.scaler, HB_SCALER_BICUBIC);
     assert_true(job->video.depth == 8 && job->video.quality == 22 && job->video.bitrate_kbps == 0);
     assert_string_equal(job->video.preset, "medium");
@@ -101,8 +102,9 @@ static void unsharp_takes_presets_tunes_and_keys(void **state)
     };
     for (size_t i = 0; i < HB_COUNT(cases); i++) {
         hb_job_t *job = resolve(*state, cases[i].preset);
-        assert_true(job->picture.sharpen);
-        assert_memory_equal(job->picture.unsharp.component, cases[i].masks, sizeof cases[i].masks);
+        assert_true(job->picture.filters.unsharp.on);
+        const hb_unsharp_params_t params = hb_unsharp_params(&job->picture.filters.unsharp);
+        assert_memory_equal(params.component, cases[i].masks, sizeof cases[i].masks);
         hb_job_close(&job);
     }
 }
@@ -134,7 +136,7 @@ static void a_bad_setting_is_named_without_a_source(void **state)
         { "{'VideoEncoder': 'x264_10bit', 'VideoProfile': 'high'}", "VideoProfile: high cannot hold 10 bits" },
         { "{'VideoQualityType': 1, 'VideoTwoPass': 'twice'}", "VideoTwoPass: " },
         { "{'PictureDenoiseFilter': 'nlmeans'}", "PictureDenoiseFilter: \"nlmeans\" is not supported" },
-        { "{'PictureSharpenFilter': 'lapsharp'}", "PictureSharpenFilter: \"lapsharp\" is not supported" },
+        { "{'PictureSharpenFilter': 'cas'}", "PictureSharpenFilter: \"cas\" is not supported" },
         { "{'AudioList': [{}, {'AudioEncoder': 'wma'}]}", "AudioList[1].AudioEncoder: \"wma\" is not supported" },
         { CUSTOM("y-size=5:strong"), "PictureSharpenCustom: \"strong\" is not of the form key=value" },
         { CUSTOM("y-strength="), "PictureSharpenCustom: y-strength: \"\" is not a number" },

@@ -5,6 +5,7 @@
 #include "libhb/codec/decoding.h"
 #include "libhb/container/demuxer.h"
 #include "libhb/filter/convert.h"
+#include "libhb/job/geometry.h"
 
 #include <limits.h>
 
@@ -227,16 +228,7 @@ static hb_crop_t upright_crop(const search_t *self)
 
     leave_even_length(&bars.top, &bars.bottom, self->height);
     leave_even_length(&bars.left, &bars.right, self->width);
-
-    const hb_orientation_t orientation = self->video->orientation;
-    if (orientation.transpose)
-        bars = (hb_crop_t){ .top = bars.left, .bottom = bars.right, .left = bars.top, .right = bars.bottom };
-    return (hb_crop_t){
-        .top = orientation.flip_y ? bars.bottom : bars.top,
-        .bottom = orientation.flip_y ? bars.top : bars.bottom,
-        .left = orientation.flip_x ? bars.right : bars.left,
-        .right = orientation.flip_x ? bars.left : bars.right,
-    };
+    return hb_crop_turned(bars, self->video->orientation);
 }
 
 hb_status_t hb_find_bars(hb_title_t *title, const AVFrame *first, hb_error_t *error)

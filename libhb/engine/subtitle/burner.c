@@ -121,7 +121,7 @@ hb_status_t hb_subtitle_burner_open(hb_subtitles_t *subtitles, hb_tally_t *tally
     self->format = context->video;
     self->format.width = self->place.width;
     self->format.height = self->place.height;
-    self->view = (hb_subtitle_view_t){ &context->title->video, context->job->picture.crop, &self->format };
+    self->view = (hb_subtitle_view_t){ &context->source, context->job->picture.crop, &self->format };
     self->sweep.cues = &subtitles->burned->cues;
     self->overlay = hb_overlay_create(&self->format);
     self->pool = hb_pool_create(NULL);

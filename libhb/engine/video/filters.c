@@ -25,7 +25,7 @@ hb_status_t hb_add_picture_filters(hb_pipeline_t *pipeline, hb_context_t *contex
 {
     const hb_picture_filter_params_t params = {
         .picture = &context->job->picture,
-        .source = &context->title->video,
+        .source = &context->source,
         .output = &context->video,
         .start = start,
         .cube = context->cube,

@@ -1,0 +1,15 @@
+/* The flags of filters: --NAME[=SETTINGS], --NAME-tune and --no-NAME. */
+#ifndef CLI_FILTER_FLAGS_H
+#define CLI_FILTER_FLAGS_H
+
+#include "options.h"
+
+option_apply_t set_filter, set_filter_tune, unset_filter;
+
+/* Turns what those have noted into preset keys. */
+hb_status_t filter_flags_finish(request_t *request, hb_error_t *error);
+
+/* Warns of the filter flags that have no effect. */
+void filter_flags_warn(const request_t *request);
+
+#endif
