@@ -12,6 +12,9 @@
 /* Hardware that takes over has to decode the GOP again from its start. Further in, it waits for the next. */
 #define MAX_FRAMES_TO_REDO 32
 
+/* H.264 pictures come out this many late, so that the device decodes the next while one is being collected. */
+#define HARDWARE_LEAD 1
+
 /* Each return to software costs part of a GOP. */
 #define MAX_SETBACKS 4
 
@@ -107,7 +110,7 @@ static hb_status_t open_decoder(hb_video_decoding_t *self, bool on_hardware, hb_
         .track = &self->params.video->track,
         .threads = on_hardware ? 1 : self->params.threads,
         .pool = self->pool,
-        .reorder_depth = reorder_depth,
+        .reorder_depth = on_hardware ? HB_MAX(reorder_depth, HARDWARE_LEAD) : reorder_depth,
         .set_up = set_up,
         .opaque = self,
     };
