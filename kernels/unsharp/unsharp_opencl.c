@@ -2,7 +2,7 @@
 #include "kernels/unsharp/plan.h"
 
 #define TILE_WIDTH  128
-#define TILE_HEIGHT 16
+#define TILE_HEIGHT 24
 #define VECTOR      8 /* Samples that a work-item blurs down their columns at once. */
 
 _Static_assert(sizeof(uint32_t) * TILE_HEIGHT * (TILE_WIDTH + 2 * HB_ROUND_UP(2 * HB_UNSHARP_MAX_RADIUS, VECTOR)) <=
