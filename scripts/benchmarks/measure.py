@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shlex
+import statistics
 import subprocess
 import tempfile
 import time
@@ -19,6 +20,12 @@ class Cost(NamedTuple):
     seconds: float
     cpu_seconds: float
     peak_bytes: int  # Resident.
+
+
+def typical(costs: Sequence[Cost]) -> Cost:
+    """The median times, and the highest peak."""
+    return Cost(statistics.median(cost.seconds for cost in costs),
+                statistics.median(cost.cpu_seconds for cost in costs), max(cost.peak_bytes for cost in costs))
 
 
 def failure(command: Sequence[str], status: int, log: str) -> BenchError:

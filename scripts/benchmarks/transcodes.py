@@ -1,15 +1,20 @@
 """Whole processes beside their peers. Each part's docstring is printed above its table."""
 
+import statistics
+
 from benchmarks import clips, floor
 from benchmarks.chart import bar_chart
 from benchmarks.contenders import DOWNSHIFT, FFMPEG, HANDBRAKE, QUALITY, Job, best_of, downshift, peers
 from benchmarks.context import Context
-from benchmarks.measure import Cost
+from benchmarks.measure import Cost, typical
 from benchmarks.report import print_table
 
 STARTUP_ROUNDS = 15
 SHORT_SECONDS = 5
 SHORT_ROUNDS = 3
+
+# Enough for Downshift to move to the GPU.
+WARM_UP_FRAMES = 1200
 
 # HandBrakeCLI finds no title in a shorter file.
 HANDBRAKE_FEWEST_FRAMES = 2
@@ -45,7 +50,7 @@ def memory(context: Context) -> None:
 
 def print_race(title: str, races: dict[str, tuple[int, dict[str, Cost]]]) -> None:
     """Each race is a number of frames, and what they cost each program."""
-    yardsticks = [name for name in (FFMPEG, HANDBRAKE, floor.NAME) if name in next(iter(races.values()))[1]]
+    yardsticks = [name for name in (FFMPEG, HANDBRAKE) if name in next(iter(races.values()))[1]]
     print_table([title, "program", "fps", "CPU ms a frame", "peak MB", *(f"times {name}" for name in yardsticks)],
                 [[race, name, f"{frames / cost.seconds:.1f}", f"{cost.cpu_seconds * 1000 / frames:.1f}",
                   f"{cost.peak_bytes / 1e6:.0f}",
@@ -53,22 +58,35 @@ def print_race(title: str, races: dict[str, tuple[int, dict[str, Cost]]]) -> Non
                  for race, (frames, costs) in races.items() for name, cost in costs.items()])
 
 
+def print_shares(turns: dict[str, list[tuple[Cost, Cost]]]) -> None:
+    """Each turn is a run of the floor and the run of ours straight after it."""
+    shares = {preset: [lowest.seconds / ours.seconds for lowest, ours in pairs] for preset, pairs in turns.items()}
+    print_table(["x264 preset", "share of the floor, median", "each round", "seconds, floor / ours"],
+                [[preset, f"{statistics.median(each):.1%}", ", ".join(f"{share:.1%}" for share in each),
+                  ", ".join(f"{lowest.seconds:.2f} / {ours.seconds:.2f}" for lowest, ours in turns[preset])]
+                 for preset, each in shares.items()])
+
+
 def job(context: Context) -> None:
     """The main job, 4K to 1080p with unsharp and x264: frames a second of the whole process."""
-    contenders = [*(downshift(context, backend) for backend in context.backends),
-                  *(peers() if context.with_peers else [])]
-    # Untimed: it fills the page cache, and the cache of compiled kernels.
-    contenders[0].run(main_job(context, context.frames, "ultrafast"))
-    races = {}
+    ours, *others = [*(downshift(context, backend) for backend in context.backends),
+                     *(peers() if context.with_peers else [])]
+    # Untimed: it fills the cache of compiled kernels.
+    ours.run(main_job(context, min(context.frames, WARM_UP_FRAMES), "ultrafast"))
+    races, turns = {}, {}
     for preset in context.encoder_presets:
         work = main_job(context, context.frames, preset)
-        # Straight before Downshift, since a shared machine's speed drifts while the slow peers run.
-        lowest = floor.measure(context, work)
-        costs = best_of(context.rounds, {each.name: (each, work) for each in contenders})
-        races[preset] = (work.frames, {**costs, floor.NAME: lowest})
+        # In turns, since a shared machine's speed drifts by more than the two differ.
+        lowest = floor.Floor(context, work)
+        turns[preset] = [(lowest.run(), ours.run(work)) for _ in range(context.rounds)]
+        floor_cost, our_cost = map(typical, zip(*turns[preset]))
+        races[preset] = (work.frames, {ours.name: our_cost, **{each.name: each.run(work) for each in others},
+                                       floor.NAME: floor_cost})
     print_race("x264 preset", races)
-    print(f"\nSource: {clips.describe(context, work.source)}. {context.frames} frames, CRF {QUALITY}, "
-          f"best of {context.rounds}.")
+    print()
+    print_shares(turns)
+    print(f"\nSource: {clips.describe(context, work.source)}. {context.frames} frames, CRF {QUALITY}. "
+          f"{ours.name} and the floor in turns, median of {context.rounds}; any other once.")
 
     if context.chart:
         rates = {f"x264 {preset}": {name: frames / cost.seconds for name, cost in costs.items()}
