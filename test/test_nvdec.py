@@ -117,6 +117,15 @@ def test_full_range_and_crops_in_the_stream_and_the_job(clip, same_as_software, 
 
 
 @needs_gpu
+@pytest.mark.parametrize("job", [SHRINK, NO_CROP, (*SHRINK, "--chroma-smooth", "--lapsharp", "--grayscale")],
+                         ids=["scaled", "same size", "filtered"])
+def test_hdr_is_tone_mapped_on_the_device(clip, same_as_software, job):
+    tags = ("-color_primaries", "bt2020", "-color_trc", "smpte2084", "-colorspace", "bt2020nc")
+    result = same_as_software(clip("hevc", "yuv420p10le", options=tags), *job, "--colorspace", "bt709")
+    assert counts(result) == (FRAMES, 0, 0)
+
+
+@needs_gpu
 def test_a_10_bit_picture_that_is_only_turned(clip, clips, same_as_software):
     source = clips.rotated(clip("hevc", "yuv420p10le", container="mp4"), 90)
     assert counts(same_as_software(source, *NO_CROP, "-e", ENCODERS[10])) == (FRAMES, 0, 0)

@@ -193,6 +193,14 @@ def test_changed_subtitles_are_noticed(job):
     assert job.finish(job.uninterrupted(*options), *options) == 0
 
 
+def test_a_changed_lut_is_noticed(job):
+    table, options = job.home / "look.cube", ("--lut", "look.cube")
+    table.write_text("LUT_1D_SIZE 2\n0 0 0\n1 1 0.9\n")
+    job.fill_disk(*options)
+    table.write_text("LUT_1D_SIZE 2\n0 0 0\n1 1 0.5\n")
+    assert job.finish(job.uninterrupted(*options), *options) == 0
+
+
 @pytest.mark.parametrize("options", [("-q", 23), ("--unsharp",), ("--start-at", "seconds:1"), ("--no-resume",)])
 def test_other_settings_start_afresh(job, options):
     job.fill_disk()
