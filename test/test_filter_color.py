@@ -63,7 +63,13 @@ def test_tone_curves_are_ffmpegs(clips, transcode, curve):
     assert_close(media.frames(output), theirs, 48, depth=10)
 
 
-@pytest.mark.parametrize("setting, reason", [("transfer=smpte2084", "x264_10bit"), ("tonemap=mobius:param=1", "below 1")])
+def test_another_range_alone_keeps_hdr(clips, transcode):
+    output = transcode(gradients(clips, HDR10, 10, nits=1000), "--colorspace", "range=pc", "-e", ENCODERS[10], *EXACT)
+    assert cards.tags(output) == (*HDR10, "pc")
+
+
+@pytest.mark.parametrize("setting, reason", [("transfer=smpte2084", "x264_10bit"),
+                                             ("tonemap=mobius:param=1", "below 1")])
 def test_what_cannot_be_made_is_refused(clips, downshift, setting, reason):
     assert reason in downshift("-i", gradients(clips), "-o", "out.mp4", "--colorspace", setting, status=2).stderr
 

@@ -38,8 +38,8 @@ def check_sdr(name: str, path: Path) -> None:
 
 def tonemap(context: Context) -> None:
     """4K HDR10 HEVC to 1080p SDR with --colorspace bt709 and x264: frames a second of the whole process."""
-    contenders = [to_sdr(each) for each in (*(downshift(context, backend) for backend in context.backends),
-                                            *(peer for peer in peers() if context.with_peers and peer.name == HANDBRAKE))]
+    contenders = [to_sdr(downshift(context, backend)) for backend in context.backends]
+    contenders += [to_sdr(peer) for peer in peers() if context.with_peers and peer.name == HANDBRAKE]
     source = hdr10(context)
     entries = {each.name: (each, Job(source, context.scratch / f"sdr-{number}.mp4", context.frames, 1920, 1080,
                                      sharpen=False))

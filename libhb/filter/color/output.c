@@ -11,9 +11,12 @@ static bool players_show(enum AVColorSpace matrix)
     return hb_ycbcr_matrix_is_known(matrix) && matrix != AVCOL_SPC_YCGCO && matrix != AVCOL_SPC_CHROMA_DERIVED_NCL;
 }
 
+/* Hable is the default curve, so it is a request only where the filter has nothing else to do. */
 static bool names_tone_mapping(const hb_colorspace_settings_t *filter)
 {
-    return filter->on && (filter->tonemap != HB_TONEMAP_AUTO || filter->desat > 0);
+    const bool converts = filter->primaries != AVCOL_PRI_UNSPECIFIED || filter->matrix != AVCOL_SPC_UNSPECIFIED ||
+                          filter->range != AVCOL_RANGE_UNSPECIFIED;
+    return filter->on && (filter->tonemap != HB_TONEMAP_HABLE || filter->desat > 0 || !converts);
 }
 
 static hb_status_t check_filter(const hb_colorspace_settings_t *filter, int depth, hb_error_t *error)
@@ -22,9 +25,6 @@ static hb_status_t check_filter(const hb_colorspace_settings_t *filter, int dept
     if (depth == 8 && hb_colorimetry_is_hdr(named))
         return hb_fail(error, HB_ERR_INVALID, "colorspace: the transfer %s is HDR, which needs -e x264_10bit",
                        av_color_transfer_name(named.transfer));
-    if (named.matrix != AVCOL_SPC_UNSPECIFIED && !hb_ycbcr_matrix_is_known(named.matrix))
-        return hb_fail(error, HB_ERR_INVALID, "colorspace: cannot convert to the matrix %s",
-                       av_color_space_name(named.matrix));
     if (!filter->on || filter->param == 0)
         return HB_OK;
     if (filter->tonemap == HB_TONEMAP_AUTO || filter->tonemap == HB_TONEMAP_NONE || filter->tonemap == HB_TONEMAP_HABLE)
@@ -57,7 +57,7 @@ static hb_colorimetry_t output_color(const hb_job_t *job, hb_colorimetry_t sourc
         usual = bt709;
 
     hb_colorimetry_t color = hb_colorimetry_or(asked, usual);
-    if (!players_show(color.matrix) && named.matrix == AVCOL_SPC_UNSPECIFIED)
+    if (!players_show(color.matrix))
         color.matrix = color.primaries == AVCOL_PRI_BT2020 ? AVCOL_SPC_BT2020_NCL : AVCOL_SPC_BT709;
     return color;
 }
