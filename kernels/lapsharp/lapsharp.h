@@ -6,16 +6,16 @@
 
 #define HB_LAPSHARP_MAX_STRENGTH 1.5
 
-typedef enum hb_lapsharp_stencil {
-    HB_LAPSHARP_LAP,    /* The four nearest samples. */
-    HB_LAPSHARP_ISOLAP, /* The eight nearest. */
-    HB_LAPSHARP_LOG,    /* The Laplacian of a Gaussian: twelve. */
-    HB_LAPSHARP_ISOLOG, /* Twenty. */
-} hb_lapsharp_stencil_t;
+typedef enum hb_laplacian {
+    HB_LAPLACIAN_LAP,    /* The four nearest samples. */
+    HB_LAPLACIAN_ISOLAP, /* The eight nearest. */
+    HB_LAPLACIAN_LOG,    /* The Laplacian of a Gaussian: twelve. */
+    HB_LAPLACIAN_ISOLOG, /* Twenty. */
+} hb_laplacian_t;
 
 typedef struct hb_lapsharp_params {
     struct {
-        hb_lapsharp_stencil_t stencil;
+        hb_laplacian_t stencil;
         double strength; /* 0 leaves the component as it is. */
     } component[3];      /* Y, Cb, Cr. */
 } hb_lapsharp_params_t;

@@ -11,13 +11,13 @@ static const struct {
     hb_lapsharp_weights_t weights;
     int divisor;
 } stencils[] = {
-    [HB_LAPSHARP_LAP] = { { 2, 0, 0, 0 }, 2 },
-    [HB_LAPSHARP_ISOLAP] = { { 4, 1, 0, 0 }, 5 },
-    [HB_LAPSHARP_LOG] = { { 2, 1, 1, 0 }, 5 },
-    [HB_LAPSHARP_ISOLOG] = { { 4, 3, 1, 1 }, 15 },
+    [HB_LAPLACIAN_LAP] = { { 2, 0, 0, 0 }, 2 },
+    [HB_LAPLACIAN_ISOLAP] = { { 4, 1, 0, 0 }, 5 },
+    [HB_LAPLACIAN_LOG] = { { 2, 1, 1, 0 }, 5 },
+    [HB_LAPLACIAN_ISOLOG] = { { 4, 3, 1, 1 }, 15 },
 };
 
-static hb_lapsharp_filter_t plan_filter(hb_lapsharp_stencil_t stencil, double strength)
+static hb_lapsharp_filter_t plan_filter(hb_laplacian_t stencil, double strength)
 {
     const hb_lapsharp_weights_t weights = stencils[stencil].weights;
     hb_lapsharp_filter_t filter = {

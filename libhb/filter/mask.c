@@ -25,3 +25,13 @@ hb_unsharp_params_t hb_grayscale_params(void)
     const hb_unsharp_mask_t untouched = { HB_UNSHARP_MIN_SIZE, HB_UNSHARP_MIN_SIZE, 0 };
     return (hb_unsharp_params_t){ .component = { untouched, untouched, untouched }, .chroma_limits = { 128, 128 } };
 }
+
+hb_lapsharp_params_t hb_lapsharp_params(const hb_lapsharp_settings_t *settings)
+{
+    hb_lapsharp_params_t params;
+    for (size_t i = 0; i < HB_COUNT(params.component); i++) {
+        params.component[i].stencil = settings->component[i].kernel;
+        params.component[i].strength = settings->component[i].strength;
+    }
+    return params;
+}

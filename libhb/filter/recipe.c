@@ -4,7 +4,6 @@
 
 #include "libhb/filter/blur.h"
 #include "libhb/filter/denoise.h"
-#include "libhb/filter/lapsharp.h"
 #include "libhb/filter/mask.h"
 #include "libhb/filter/pad.h"
 #include "libhb/filter/stretch.h"

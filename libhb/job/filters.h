@@ -3,6 +3,7 @@
 #ifndef HB_JOB_FILTERS_H
 #define HB_JOB_FILTERS_H
 
+#include "kernels/lapsharp/lapsharp.h"
 #include "libhb/buffer/color.h"
 
 typedef struct hb_detelecine_settings {
@@ -80,13 +81,6 @@ typedef struct hb_rotate_settings {
     bool on;
     int angle, hflip;
 } hb_rotate_settings_t;
-
-typedef enum hb_laplacian {
-    HB_LAPLACIAN_LAP,
-    HB_LAPLACIAN_ISOLAP,
-    HB_LAPLACIAN_LOG,
-    HB_LAPLACIAN_ISOLOG,
-} hb_laplacian_t;
 
 typedef struct hb_lapsharp_settings {
     bool on;

@@ -23,7 +23,7 @@ static void set_mask(hb_mask_settings_t *mask, int component, double strength, i
 }
 
 static const hb_filter_key_t chroma_smooth_keys[] = {
-    { COMPONENT_KEY("strength", REAL, mask, strength), RANGE(0, 3, 1.2) },
+    { COMPONENT_KEY("strength", REAL, mask, strength), RANGE(0, HB_SMOOTH_MAX_STRENGTH, 1.2) },
     { COMPONENT_KEY("size", SIZE, mask, size_x), RANGE(HB_UNSHARP_MIN_SIZE, HB_UNSHARP_MAX_SIZE, 7) },
     { 0 },
 };
@@ -70,7 +70,7 @@ static const hb_choice_t laplacians[] = {
 };
 
 static const hb_filter_key_t lapsharp_keys[] = {
-    { COMPONENT_KEY("strength", REAL, lapsharp, strength), RANGE(0, 1.5, .2) },
+    { COMPONENT_KEY("strength", REAL, lapsharp, strength), RANGE(0, HB_LAPSHARP_MAX_STRENGTH, .2) },
     { COMPONENT_KEY("kernel", CHOICE, lapsharp, kernel), .fallback = HB_LAPLACIAN_ISOLAP, .choices = laplacians },
     { 0 },
 };
