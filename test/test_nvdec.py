@@ -13,6 +13,7 @@ from support.programs import BUILD
 FRAMES = 40
 NVDEC = ("--enable-hw-decoding", "nvdec")
 SHRINK = (*NO_CROP, "-w", 320, "-l", 180, "--unsharp")
+TEMPORAL = ("--nlmeans=y-strength=10:y-frame-count=3", "--stretch-contrast=clip=5")
 
 # Open GOPs of 12 frames, with reordering.
 CODECS = {
@@ -193,3 +194,12 @@ def test_the_cpu_takes_pictures_from_the_device_when_opencl_fails(clip, same_as_
 def test_pictures_pass_through_the_host_to_another_device(clip, same_as_software):
     result = same_as_software(clip(), *SHRINK, env=preloading("opencl", OPENCL_OTHER_UUID=1))
     assert (counts(result), result.stats["Compute"]["PageableUploads"]) == ((FRAMES, FRAMES, FRAMES), 0)
+
+
+@needs_gpu
+@pytest.mark.parametrize("driver, fault", [(None, None), ("opencl", "event:9"), ("cuda", "cuvidDecodePicture:27")])
+def test_temporal_filters_keep_their_past(clip, same_as_software, driver, fault):
+    env = driver and preloading(driver, **{f"{driver.upper()}_FAULT": fault})
+    result = same_as_software(clip(), *SHRINK, *TEMPORAL, env=env)
+    assert len(warnings_in(result)) == bool(driver)
+    assert driver or counts(result) == (FRAMES, 0, 0)

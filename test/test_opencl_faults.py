@@ -130,6 +130,17 @@ def test_sweep_over_the_calls_of_a_job(job, assert_survived, device):
     assert (result.returncode, warnings_in(result), frames_on(result, "opencl")) == (0, [], FRAMES)
 
 
+@pytest.mark.sanitize
+@pytest.mark.parametrize("fault, device", [("event:4", SHARED), ("clEnqueueWriteBuffer:2", DISCRETE),
+                                           ("clEnqueueReadBuffer:11", DISCRETE), ("clFlush:6", DISCRETE)])
+def test_the_cpu_takes_over_temporal_filters(downshift, transcode, source, tmp_path, fault, device):
+    temporal = *NO_CROP, *LOSSLESS, "--nlmeans=y-strength=20:y-frame-count=3", "--stretch-contrast=clip=10"
+    result = downshift("-i", source, "-o", "out.mp4", *temporal, "--backend", "opencl",
+                       env=preloading(OPENCL_FAULT=fault, **device))
+    assert "injected a fault" in result.stderr and len(warnings_in(result)) == 1
+    assert media.frame_hashes(tmp_path / "out.mp4") == media.frame_hashes(transcode(source, *temporal, "--backend", "c"))
+
+
 def test_a_failed_build_shows_the_compilers_log(job, assert_survived):
     result = job(OPENCL_FAULT="source:2")
     assert_survived(result)
@@ -152,8 +163,9 @@ def test_kernels_fit_a_device_with_small_work_groups():
 
 
 @pytest.mark.sanitize
-def test_chains_on_a_device_with_memory_of_its_own():
-    run(BUILD / "test" / "unit" / "compute_chain", env=preloading(**DISCRETE))
+@pytest.mark.parametrize("program", ["compute_chain", "compute_past"])
+def test_chains_on_a_device_with_memory_of_its_own(program):
+    run(BUILD / "test" / "unit" / program, env=preloading(**DISCRETE))
 
 
 @pytest.mark.oclgrind

@@ -60,6 +60,8 @@ SOURCES = {
     "intra refresh": ("mp4", *moving(size="128x48"), *h264("keyint=12:intra-refresh=1")),
     "intra refresh, broadcast": ("ts", *moving(size="128x48"), *h264("keyint=12:intra-refresh=1")),
     "variable rate": ("mp4", *UNEVEN),
+    "a long still": ("mp4", *moving(filters="select='not(between(t,3,9.5)+between(t,13,19.5))'"), "-vsync", "vfr",
+                     *h264("keyint=5")),
     "rounded times": ("mkv", *moving(rate="6000/1001"), *h264("keyint=20")),
     "interlaced": ("mkv", *INTERLACED),
     "matroska without an index": ("mkv", *moving(), *h264("keyint=16:open-gop=1:b-adapt=0"), "-live", 1),
@@ -97,6 +99,21 @@ def test_pictures_are_those_of_one_piece(clips, same_pictures, name):
 ])
 def test_pictures_with_options(clips, same_pictures, name, options):
     same_pictures(make(clips, name), *options.split())
+
+
+@pytest.mark.parametrize("name, options", [
+    ("h264 open gop", ""),
+    ("h264 open gop", "--start-at seconds:3.3 --stretch-contrast=window=60"),
+    ("rounded times", "--cfr -r 12"),
+    ("variable rate", ""),
+    ("variable rate", "--cfr -r 5"),
+    ("variable rate", "--pfr -r 5"),
+    ("a long still", ""),
+    ("interlaced", ""),
+])
+def test_temporal_filters_get_their_lead_in(clips, same_pictures, name, options):
+    temporal = "--nlmeans=y-strength=20:y-frame-count=3", "--stretch-contrast=clip=10:window=5"
+    same_pictures(make(clips, name), *temporal, *options.split())
 
 
 def bytes_read():
