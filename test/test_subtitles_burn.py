@@ -44,8 +44,8 @@ def test_only_frames_with_text_are_touched(clips, downshift, tmp_path):
 @pytest.mark.parametrize("track", [drawn_box(), pgs([(0, 2000, BOX, False)])], ids=["script", "bitmap"])
 @pytest.mark.parametrize("args, expected", [
     ([], BOX), (["--crop", "20:0:40:0"], (60, 120, 120, 20)), (["-w", 160, "-l", 90], (50, 70, 60, 10)),
-    (["-w", 160, "-l", 180], (50, 140, 60, 20))])
-def test_place_follows_crop_and_scale(burn, track, args, expected):
+    (["-w", 160, "-l", 180], (50, 140, 60, 20)), (["--pad=left=30:right=50:top=8:bottom=40"], (130, 148, 120, 20))])
+def test_place_follows_crop_scale_and_pad(burn, track, args, expected):
     assert np.abs(np.subtract(first_box(burn(track, *args)), expected)).max() <= 1
 
 
