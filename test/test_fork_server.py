@@ -1,5 +1,6 @@
 """A run that is forked from a waiting copy cannot be told from one that was started afresh."""
 
+import os
 import re
 import signal
 import subprocess
@@ -43,3 +44,11 @@ def test_a_change_of_the_environment_is_followed(monkeypatch):
 def test_a_sanitized_command_starts_afresh():
     is_sanitized = bool(re.search(r"__[at]san_", run("nm", "-D", DOWNSHIFT).stdout))
     assert (server_for(str(DOWNSHIFT), FORK_SERVER) is None) == is_sanitized
+
+
+def test_ctrl_c_stops_the_test_run(monkeypatch):
+    monkeypatch.setenv("SETTING", "a server that no other test uses")
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        forked("sh", "-c", f"kill -KILL $PPID; sleep 0.2; kill -INT {os.getpid()}; exec sleep 1000")
+    signal.signal(signal.SIGINT, handler)

@@ -79,10 +79,9 @@ class ForkServer:
             except BaseException:
                 with contextlib.suppress(ProcessLookupError):
                     os.kill(copy, signal.SIGKILL)
+                self.socket.recv(ANSWER.size)  # Ctrl-C ends the server too, and then there is no answer.
                 raise
-            finally:
-                status = self._answer()
-        return subprocess.CompletedProcess(command, os.waitstatus_to_exitcode(status), stdout, stderr)
+        return subprocess.CompletedProcess(command, os.waitstatus_to_exitcode(self._answer()), stdout, stderr)
 
 
 @functools.lru_cache(maxsize=8)
