@@ -86,8 +86,8 @@ KERNEL stretch(PICTURES, int4 sizes, __global const stretch_state_t *restrict st
         const int x = tile.x + i % (TILE_WIDTH / 8) * 8, y = tile.y + i / (TILE_WIDTH / 8);
         if (x >= tile.width || y >= tile.height)
             continue;
-        const uint8 bounded = as_uint8(clamp(load_8_samples(in, x, y), line.in_min, line.in_max));
+        const uint8 bounded = as_uint8(clamp(load_8_samples(in, x, y), (int8)line.in_min, (int8)line.in_max));
         const int8 mapped = CODES / 2 + (as_int8(line.offset + bounded * line.gain) >> GAIN_BITS);
-        store_8_samples(out, x, y, clamp(mapped, line.out_min, line.out_max));
+        store_8_samples(out, x, y, clamp(mapped, (int8)line.out_min, (int8)line.out_max));
     }
 }
