@@ -138,6 +138,22 @@ def test_source_without_an_index_is_not_read_anew_for_each_segment(clips, tmp_pa
     assert (cut - whole) / count < source.stat().st_size / 4
 
 
+FIELDS = "scroll=0.02,interlace=lowpass=0"
+PULLDOWN = moving(rate="24000/1001", seconds=23, filters="scroll=0.02,telecine")
+
+
+@pytest.mark.parametrize("source, options", [
+    ((*moving(rate=10, filters=FIELDS), *h264()), "--comb-detect --decomb=bob --hqdn3d"),
+    ((*moving(rate=10, filters=FIELDS), *h264()), "--deinterlace=bob --pfr -r 8 --start-at seconds:7.1"),
+    ((*PULLDOWN, *h264()), "--detelecine --hqdn3d"),
+    ((*PULLDOWN, *h264()), "--detelecine --bwdif=bob --cfr"),
+    (UNEVEN, "--bwdif=bob --hqdn3d=strong"),
+    ((*moving(size="66x50"), *h264()), "--deblock=verystrong"),
+])
+def test_filters_that_remember(clips, same_pictures, source, options):
+    same_pictures(clips.make(*source, container="mkv"), *options.split())
+
+
 def test_edit_list(clips, same_pictures):
     same_pictures(clips.make("-ss", 2.1, "-i", make(clips, "h264 open gop"), "-c", "copy"))
 

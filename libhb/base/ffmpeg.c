@@ -49,6 +49,22 @@ bool hb_av_frame_has_top_field_first(const AVFrame *frame)
 #endif
 }
 
+void hb_av_frame_set_fields(AVFrame *frame, bool interlaced, bool top_field_first)
+{
+#ifdef AV_FRAME_FLAG_INTERLACED
+    frame->flags &= ~(AV_FRAME_FLAG_INTERLACED | AV_FRAME_FLAG_TOP_FIELD_FIRST);
+    frame->flags |= (interlaced ? AV_FRAME_FLAG_INTERLACED : 0) | (top_field_first ? AV_FRAME_FLAG_TOP_FIELD_FIRST : 0);
+#endif
+    /* Until these were removed, libavfilter set the flags from them. */
+#if LIBAVUTIL_VERSION_MAJOR < 60
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+    frame->interlaced_frame = interlaced;
+    frame->top_field_first = top_field_first;
+#pragma GCC diagnostic pop
+#endif
+}
+
 int64_t hb_av_frame_duration(const AVFrame *frame)
 {
 #if LIBAVUTIL_VERSION_MAJOR >= 58

@@ -36,6 +36,7 @@ int hb_av_add_stream_side_data(AVStream *stream, enum AVPacketSideDataType type,
 
 bool hb_av_frame_is_interlaced(const AVFrame *frame);
 bool hb_av_frame_has_top_field_first(const AVFrame *frame);
+void hb_av_frame_set_fields(AVFrame *frame, bool interlaced, bool top_field_first);
 
 /* In the stream's time base; 0 if unknown. */
 int64_t hb_av_frame_duration(const AVFrame *frame);

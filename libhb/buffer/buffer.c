@@ -62,6 +62,7 @@ void hb_buffer_copy_properties(hb_buffer_t *to, const hb_buffer_t *from)
     to->pts = from->pts;
     to->duration = from->duration;
     to->force_keyframe = from->force_keyframe;
+    to->lacks_history = from->lacks_history;
     to->color = from->color;
 }
 

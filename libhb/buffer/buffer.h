@@ -26,6 +26,7 @@ typedef struct hb_buffer hb_buffer_t;
 struct hb_buffer {
     int64_t pts, duration; /* In the time base of the fifo that carries the buffer. */
     bool force_keyframe;
+    bool lacks_history; /* A filter would have made another picture, had decoding started earlier. */
 
     hb_picture_t picture; /* data[0] is NULL unless this is a picture in a format that the kernels take. */
     hb_colorimetry_t color;

@@ -15,6 +15,17 @@ typedef enum hb_interlace {
     HB_BOTTOM_FIELD_FIRST,
 } hb_interlace_t;
 
+typedef enum hb_frame_choice {
+    HB_NO_FRAMES,
+    HB_FLAGGED_FRAMES, /* As interlaced. */
+    HB_ALL_FRAMES,
+} hb_frame_choice_t;
+
+static inline bool hb_frame_is_chosen(hb_frame_choice_t choice, hb_interlace_t flag)
+{
+    return choice == HB_ALL_FRAMES || (choice == HB_FLAGGED_FRAMES && flag != HB_PROGRESSIVE);
+}
+
 /* What a video encoder is given: 4:2:0, planar or (at 8 bits) interleaved. */
 typedef struct hb_video_format {
     int width, height, depth;

@@ -35,8 +35,6 @@ static hb_status_t emit_sound(void *opaque, AVFrame *frame, hb_error_t *error)
 static hb_status_t emit_picture(void *opaque, hb_buffer_t *buffer, hb_error_t *error)
 {
     decoder_t *self = opaque;
-    if (!self->has_output && hb_interlace_of_frame(buffer->frame) != HB_PROGRESSIVE)
-        self->tally->opened_interlaced = true;
     buffer->color = hb_colorimetry_or(hb_colorimetry_of_frame(buffer->frame), self->video->color);
     self->tally->foreign_frames += !buffer->block;
     return emit(self, buffer, error);
@@ -70,8 +68,8 @@ static void close_decoder(hb_work_t *work)
     hb_video_decoding_close(&self->pictures);
 }
 
-hb_status_t hb_video_decoder_open(const hb_title_video_t *video, int threads, hb_compute_t *compute, hb_tally_t *tally,
-                                  hb_work_t **work, hb_error_t *error)
+hb_status_t hb_video_decoder_open(const hb_title_video_t *video, int threads, hb_frame_choice_t to_host,
+                                  hb_compute_t *compute, hb_tally_t *tally, hb_work_t **work, hb_error_t *error)
 {
     static const hb_work_class_t class = {
         .name = "video decoder", .work = decode, .flush = drain, .close = close_decoder
@@ -88,6 +86,7 @@ hb_status_t hb_video_decoder_open(const hb_title_video_t *video, int threads, hb
         .threads = threads,
         .allocator = hb_compute_allocator(compute),
         .hardware = hb_compute_hardware(compute, video),
+        .to_host = to_host,
         .history_limit = HISTORY_BYTES,
         .handler = emit_picture,
         .opaque = self,

@@ -7,10 +7,10 @@
 #include "libhb/work/tally.h"
 #include "libhb/work/work.h"
 
-/* Pictures go into the compute's memory where the codec allows, and those that hardware decodes stay on its device.
- * `threads` is for software. Every pointer must outlive the decoder. */
-hb_status_t hb_video_decoder_open(const hb_title_video_t *video, int threads, hb_compute_t *compute, hb_tally_t *tally,
-                                  hb_work_t **work, hb_error_t *error);
+/* Pictures go into the compute's memory where the codec allows, and those that hardware decodes stay on its device
+ * unless they are `to_host`. `threads` is for software. Every pointer must outlive the decoder. */
+hb_status_t hb_video_decoder_open(const hb_title_video_t *video, int threads, hb_frame_choice_t to_host,
+                                  hb_compute_t *compute, hb_tally_t *tally, hb_work_t **work, hb_error_t *error);
 
 hb_status_t hb_audio_decoder_open(const hb_track_t *track, hb_tally_t *tally, hb_work_t **work, hb_error_t *error);
 

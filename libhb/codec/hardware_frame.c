@@ -1,8 +1,6 @@
 #include "libhb/codec/hardware_frame.h"
 
 #include "kernels/sample.h"
-#include "libhb/base/ffmpeg.h"
-#include "libhb/buffer/format.h"
 
 /* libavutil pads the planes by a multiple of this, which covers what kernels read past a row. */
 #define FRAME_ALIGN (2 * HB_PICTURE_ALIGN)
@@ -40,7 +38,7 @@ static hb_buffer_t *fetch_into(hb_hardware_t *hardware, const hb_buffer_t *surfa
 }
 
 hb_buffer_t *hb_buffer_from_hardware(hb_hardware_t *hardware, const AVFrame *frame, enum AVPixelFormat software_format,
-                                     AVBufferRef *origin)
+                                     hb_frame_choice_t to_host, AVBufferRef *origin)
 {
     hb_shape_t shape = {
         .width = frame->width - (int)(frame->crop_left + frame->crop_right),
@@ -51,7 +49,7 @@ hb_buffer_t *hb_buffer_from_hardware(hb_hardware_t *hardware, const AVFrame *fra
     hb_buffer_t *surface = hb_hardware_take(hardware, frame, &shape), *buffer = NULL;
     AVFrame *properties = surface && origin ? properties_of(frame, software_format, &shape) : NULL;
 
-    if (properties && hb_av_frame_is_interlaced(frame)) {
+    if (properties && hb_frame_is_chosen(to_host, hb_interlace_of_frame(frame))) {
         buffer = fetch_into(hardware, surface, properties);
     } else if (properties) {
         FFSWAP(AVBufferRef *, properties->opaque_ref, origin);

@@ -163,7 +163,8 @@ static hb_buffer_t *buffer_from(hb_video_decoding_t *self, AVFrame *frame)
     if (self->on_hardware) {
         AVBufferRef *origin =
             hb_replay_origin(&self->replay, &self->history, self->next, self->decoding.context, frame);
-        hb_buffer_t *buffer = hb_buffer_from_hardware(self->hardware, frame, self->software_format, origin);
+        hb_buffer_t *buffer =
+            hb_buffer_from_hardware(self->hardware, frame, self->software_format, self->params.to_host, origin);
         av_frame_free(&frame);
         return buffer;
     }

@@ -14,6 +14,7 @@ typedef struct hb_video_decoding_params {
     int threads;               /* For software. */
     hb_allocator_t *allocator; /* Where software puts its pictures; may be NULL. */
     hb_hardware_t *hardware;   /* May be NULL, or still starting. */
+    hb_frame_choice_t to_host; /* The frames that do not stay on its device. */
     size_t history_limit;      /* Bytes of packets to keep for a change of decoder; a longer GOP is left to software. */
 
     /* Takes over `picture`, whose frame, pts, picture and block are set. */

@@ -24,7 +24,7 @@ static bool hardware_pays(const hb_title_video_t *video, int64_t frames)
                             ? (double)codec->bit_rate / av_q2d(video->frame_rate)
                             : pixels * USUAL_BITS_PER_PIXEL;
     const double frame_ns = pixels * NS_PER_PIXEL + bits * NS_PER_BIT;
-    return video->interlace == HB_PROGRESSIVE && frame_ns >= MIN_NS_PER_FRAME &&
+    return frame_ns >= MIN_NS_PER_FRAME &&
            frame_ns * (double)frames >= HB_MAX(MIN_NS, MIN_NS_PER_CORE * hb_core_count());
 }
 

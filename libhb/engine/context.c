@@ -2,12 +2,25 @@
 
 #include "libhb/base/error.h"
 #include "libhb/engine/range.h"
+#include "libhb/engine/scan/combing.h"
 #include "libhb/engine/subtitle/pipelines.h"
+#include "libhb/engine/video/filters.h"
 #include "libhb/filter/output_format.h"
 #include "libhb/job/filter/frame.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+static hb_status_t plan_fields(hb_context_t *self, hb_error_t *error)
+{
+    const hb_title_video_t *source = &self->title->video;
+    hb_field_survey_t survey = { 0 };
+    if (hb_field_plan_needs_survey(&self->job->picture, source))
+        HB_TRY(hb_survey_fields(self->title, &survey, error));
+    self->fields = hb_field_plan_for(&self->job->picture, source, survey);
+    self->announced_deinterlacing = hb_deinterlacing_is_foreseen(&self->fields, source);
+    return HB_OK;
+}
 
 hb_status_t hb_context_open(hb_context_t *self, const hb_job_t *job, const hb_title_t *title, hb_error_t *error)
 {
@@ -26,9 +39,10 @@ hb_status_t hb_context_open(hb_context_t *self, const hb_job_t *job, const hb_ti
     self->source = hb_video_turned(&self->title->video, &job->picture.filters.rotate);
     hb_time_range_t range;
     HB_TRY(hb_resolve_range(job, self->title, &range, error));
-    self->timeline = hb_timeline_for(self->title, &job->video, range);
+    HB_TRY(plan_fields(self, error));
+    self->timeline = hb_timeline_for(self->title, &job->video, &self->fields, range);
     self->length_us = HB_MIN(self->timeline.range.end_us, self->title->duration_us) - self->timeline.range.start_us;
-    HB_TRY(hb_picture_output_format(self->job, &self->source, &self->video, error));
+    HB_TRY(hb_picture_output_format(self->job, &self->source, &self->fields, &self->video, error));
     self->video.time_base = self->timeline.time_base;
     self->video.frame_rate = self->timeline.frame_rate;
     self->video.constant_rate = self->timeline.constant;
@@ -39,9 +53,11 @@ hb_status_t hb_context_open(hb_context_t *self, const hb_job_t *job, const hb_ti
 
 hb_status_t hb_context_start_compute(hb_context_t *self, hb_error_t *error)
 {
-    /* Hardware does not report all the damage that it conceals. */
+    /* Hardware does not report all the damage that it conceals, and saves little if the CPU is to filter its frames. */
     hb_job_compute_t settings = self->job->compute;
-    if (self->job->strict && settings.hw_decode == HB_HW_DECODE_AUTO)
+    const bool needs_host = self->video.interlace != HB_PROGRESSIVE ||
+                            hb_frame_is_chosen(hb_frames_for_host(self), self->title->video.interlace);
+    if ((self->job->strict || needs_host) && settings.hw_decode == HB_HW_DECODE_AUTO)
         settings.hw_decode = HB_HW_DECODE_OFF;
     HB_TRY(hb_compute_open(&settings, &self->compute, error));
     hb_compute_expect(self->compute, av_rescale_q(self->length_us, AV_TIME_BASE_Q, av_inv_q(self->video.frame_rate)));

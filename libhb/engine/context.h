@@ -14,6 +14,7 @@ typedef struct hb_context {
     hb_job_t *job;
     hb_title_t *title;
     hb_title_video_t source; /* The title's, as the rotate filter turns it. */
+    hb_field_plan_t fields;
     hb_timeline_t timeline;
     hb_video_format_t video; /* The output's. */
     int64_t length_us;       /* Of the output, as far as it is known beforehand. */

@@ -4,12 +4,11 @@
 #include "libhb/filter/blur.h"
 #include "libhb/filter/color/dolby_vision.h"
 #include "libhb/filter/color/output.h"
-#include "libhb/filter/deinterlace.h"
 #include "libhb/filter/pad.h"
 
 static hb_interlace_t output_interlace(const hb_job_picture_t *picture, const hb_title_video_t *source)
 {
-    if (source->interlace == HB_PROGRESSIVE || picture->deinterlace)
+    if (source->interlace == HB_PROGRESSIVE)
         return HB_PROGRESSIVE;
 
     const hb_crop_t crop = picture->crop;
@@ -37,8 +36,8 @@ static hb_interlace_t output_interlace(const hb_job_picture_t *picture, const hb
     return top_first ? HB_TOP_FIELD_FIRST : HB_BOTTOM_FIELD_FIRST;
 }
 
-hb_status_t hb_picture_output_format(const hb_job_t *job, const hb_title_video_t *source, hb_video_format_t *format,
-                                     hb_error_t *error)
+hb_status_t hb_picture_output_format(const hb_job_t *job, const hb_title_video_t *source, const hb_field_plan_t *fields,
+                                     hb_video_format_t *format, hb_error_t *error)
 {
     HB_TRY(hb_dolby_vision_check_track(source, error));
     HB_TRY(hb_blur_check(&job->picture, source, error));
@@ -48,10 +47,7 @@ hb_status_t hb_picture_output_format(const hb_job_t *job, const hb_title_video_t
         .height = hb_padded_height(&job->picture),
         .depth = job->video.depth,
         .sar = job->picture.sar,
-        .interlace = output_interlace(&job->picture, source),
+        .interlace = fields->leaves_fields ? output_interlace(&job->picture, source) : HB_PROGRESSIVE,
     };
-    HB_TRY(hb_choose_output_color(job, source, format, error));
-    if (job->picture.deinterlace && source->interlace != HB_PROGRESSIVE)
-        hb_log_deinterlacing(source->interlace);
-    return HB_OK;
+    return hb_choose_output_color(job, source, format, error);
 }

@@ -140,7 +140,7 @@ static json_t *chapters_json(const hb_title_t *title)
     return list;
 }
 
-char *hb_title_json(const hb_title_t *title)
+char *hb_title_describe(const hb_title_t *title, bool is_interlaced)
 {
     const hb_title_video_t *video = &title->video;
     json_t *geometry = json_pack("{si si}", "Width", video->width, "Height", video->height);
@@ -156,7 +156,7 @@ char *hb_title_json(const hb_title_t *title)
     root = hb_json_with(root, "Crop", crop_json(video->auto_crop));
     root = hb_json_with(root, "LooseCrop", crop_json(video->loose_crop));
     root = hb_json_with(root, "Color", color_json(video));
-    root = hb_json_with(root, "InterlaceDetected", json_boolean(video->interlace != HB_PROGRESSIVE));
+    root = hb_json_with(root, "InterlaceDetected", json_boolean(is_interlaced));
     root = hb_json_with(root, "AudioList", tracks_json(title->audio, title->audio_count, audio_json));
     root = hb_json_with(root, "SubtitleList", tracks_json(title->subtitles, title->subtitle_count, subtitle_json));
     root = hb_json_with(root, "ChapterList", chapters_json(title));

@@ -77,6 +77,9 @@ static inline const char *hb_title_noun(const hb_title_t *title)
     return title->cut_short ? "truncated source" : "source";
 }
 
+/* hb_title_json(), given the one answer that takes more than the scan. */
+char *hb_title_describe(const hb_title_t *title, bool is_interlaced);
+
 /* Another reference, to release with hb_title_close(). */
 hb_title_t *hb_title_ref(const hb_title_t *title);
 

@@ -13,7 +13,6 @@ typedef struct hb_tally {
     _Atomic int64_t cpu_copies;     /* Pictures that the CPU copied or converted outside a kernel. */
     _Atomic int64_t foreign_frames; /* Decoded into a decoder's own memory. */
     _Atomic int64_t glitches;       /* Damaged packets and frames that a decoder skipped or concealed. */
-    atomic_bool opened_interlaced;  /* The first frame that was decoded is flagged as interlaced. */
     atomic_bool started_late;       /* Decoding began too late for the span. */
 } hb_tally_t;
 
@@ -21,7 +20,7 @@ static inline void hb_tally_reset(hb_tally_t *tally)
 {
     tally->frames = tally->encoded_us = tally->end_us = 0;
     tally->cpu_copies = tally->foreign_frames = tally->glitches = 0;
-    tally->opened_interlaced = tally->started_late = false;
+    tally->started_late = false;
 }
 
 #endif

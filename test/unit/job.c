@@ -199,7 +199,7 @@ static void a_title_outlives_one_reference_and_describes_itself(void **state)
     hb_title_close(&reference);
     assert_null(reference);
 
-    char *text = hb_title_json(*state);
+    char *text = hb_title_describe(*state, false);
     json_t *root = json_loads(text, 0, NULL);
     json_t *expected = load("{'Name': 'caf?', 'Crop': [60, 60, 0, 0], 'FrameRate': {'Num': 25, 'Den': 1},"
                             " 'Duration': {'Hours': 0, 'Minutes': 0, 'Seconds': 10, 'Ticks': 900000},"

@@ -41,6 +41,7 @@ typedef struct trial {
     int ready_at; /* The packet before which the hardware starts; -1 for before the decoder opens. */
     int failing_take, dying_fetch;
     bool cannot_attach;
+    hb_frame_choice_t to_host;
     size_t history_limit;
 
     hb_hardware_t *hardware;
@@ -175,6 +176,7 @@ static void run(const stream_t *stream, trial_t *trial, int64_t *hardware_frames
         .video = &stream->video,
         .threads = 3,
         .hardware = trial->ready_at == NEVER ? NULL : trial->hardware,
+        .to_host = trial->to_host,
         .history_limit = trial->history_limit ? trial->history_limit : SIZE_MAX,
         .handler = queue,
         .opaque = trial,
@@ -268,14 +270,28 @@ static void pre_roll_is_never_shown(void **state)
     assert_int_equal(check(stream, (trial_t){ .ready_at = 12, .failing_take = 3 }, 1), 2);
 }
 
+static void check_frames_on_device(stream_t *stream, hb_frame_choice_t to_host, int expected)
+{
+    trial_t trial = { .ready_at = -1, .to_host = to_host };
+    assert_int_equal(check(stream, trial, 0), FRAMES);
+    run(stream, &trial, &(int64_t){ 0 });
+    assert_int_equal(trial.on_device, expected);
+}
+
 static void interlaced_frames_come_to_the_host(void **state)
 {
     encode(*state, &(encoding_t){ "libx264", "g=10" }, AV_PIX_FMT_YUV420P, WIDTH, AV_CODEC_FLAG_INTERLACED_DCT);
-    assert_int_equal(check(*state, (trial_t){ .ready_at = -1 }, 0), FRAMES);
-    trial_t trial = { .ready_at = -1 };
-    run(*state, &trial, &(int64_t){ 0 });
-    assert_int_equal(trial.on_device, 0);
-    assert_int_equal(check(*state, (trial_t){ .ready_at = -1, .dying_fetch = 14 }, 1), 14);
+    check_frames_on_device(*state, HB_FLAGGED_FRAMES, 0);
+    check_frames_on_device(*state, HB_NO_FRAMES, FRAMES);
+    assert_int_equal(check(*state, (trial_t){ .ready_at = -1, .dying_fetch = 14, .to_host = HB_FLAGGED_FRAMES }, 1),
+                     14);
+}
+
+static void progressive_frames_come_only_if_all_are_to(void **state)
+{
+    encode(*state, &h264, AV_PIX_FMT_YUV420P, WIDTH, 0);
+    check_frames_on_device(*state, HB_FLAGGED_FRAMES, FRAMES);
+    check_frames_on_device(*state, HB_ALL_FRAMES, 0);
 }
 
 static void a_gop_too_long_to_keep_goes_to_software(void **state)
@@ -318,6 +334,7 @@ int main(void)
         cmocka_unit_test_setup_teardown(damage_is_left_to_software_without_a_warning, set_up, tear_down),
         cmocka_unit_test_setup_teardown(pre_roll_is_never_shown, set_up, tear_down),
         cmocka_unit_test_setup_teardown(interlaced_frames_come_to_the_host, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(progressive_frames_come_only_if_all_are_to, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_gop_too_long_to_keep_goes_to_software, set_up, tear_down),
         cmocka_unit_test_setup_teardown(other_failures_give_one_warning, set_up, tear_down),
     };

@@ -53,6 +53,10 @@ static uint64_t hash_source(uint64_t hash, const hb_context_t *context)
         context->timeline.time_base.den,
         context->timeline.period,
         context->timeline.first_frame,
+        context->fields.matches_fields,
+        context->fields.pulldown,
+        context->fields.frames,
+        context->fields.assumed_order,
     };
     for (size_t i = 0; i < HB_COUNT(facts); i++)
         hash = hb_hash_number(hash, facts[i]);

@@ -26,6 +26,8 @@ struct hb_planner {
 
     hb_cut_frame_t carried; /* What dropped frames pass on to the next that is kept. */
     int64_t last_time, last_stated_time;
+    int64_t last_pts; /* With last_size, for bobbing. */
+    int last_size;
     int64_t timed, untimed; /* Frames so far. */
     bool has_shared_times;
     bool at_end;
@@ -108,6 +110,28 @@ static hb_status_t add_frame(hb_planner_t *self, const hb_listed_frame_t *frame,
     return append(self, time, error);
 }
 
+/* Does to a listed frame's time what detelecine will probably do. False if no frame will be there. */
+static bool undo_pulldown(const hb_planner_t *self, int64_t *pts)
+{
+    if (self->context->fields.pulldown != HB_PULLDOWN_HARD)
+        return true;
+    const hb_frame_grid_t grid = hb_source_grid(&self->context->title->video);
+    const int64_t index = hb_grid_index(grid, *pts);
+    *pts = hb_film_pts(grid, index - index / HB_PULLDOWN_FRAMES);
+    return index % HB_PULLDOWN_FRAMES < HB_FILM_FRAMES;
+}
+
+/* Bobbing puts a frame halfway to this one. */
+static hb_status_t add_second_field(hb_planner_t *self, const hb_listed_frame_t *frame, int64_t pts, hb_error_t *error)
+{
+    const hb_listed_frame_t field = { .size = HB_MIN(self->last_size, frame->size), .is_repeat = frame->is_repeat };
+    const int64_t time = hb_timeline_frame_time(&self->context->timeline, self->last_pts / 2 + pts / 2);
+    const bool is_between = self->last_size > 0 && pts > self->last_pts && time > self->last_time;
+    self->last_size = frame->size;
+    self->last_pts = pts;
+    return is_between ? add_frame(self, &field, time, error) : HB_OK;
+}
+
 static hb_status_t read_frame(hb_planner_t *self, hb_error_t *error)
 {
     const hb_timeline_t *timeline = &self->context->timeline;
@@ -124,8 +148,18 @@ static hb_status_t read_frame(hb_planner_t *self, hb_error_t *error)
     }
     self->timed++;
 
+    int64_t pts = frame.pts;
+    if (!undo_pulldown(self, &pts)) {
+        self->carried.is_keyframe |= frame.is_keyframe;
+        return HB_OK;
+    }
+    if (self->context->fields.bobs) {
+        pts = hb_in_subticks(pts, 2);
+        HB_TRY(add_second_field(self, &frame, pts, error));
+    }
+
     /* Sync moves a frame on by a millisecond if its time does not rise. */
-    const int64_t stated = hb_timeline_frame_time(timeline, frame.pts), second = timeline->time_base.den;
+    const int64_t stated = hb_timeline_frame_time(timeline, pts), second = timeline->time_base.den;
     const int64_t time = stated > self->last_time ? stated : self->last_time + second / 1000;
     self->at_end = time >= hb_timeline_span(timeline).end;
     self->has_shared_times |= time != stated;

@@ -9,6 +9,9 @@
 /* What the job's filters need from before a span. */
 hb_lead_in_t hb_filters_lead_in(const hb_context_t *context);
 
+/* The decoded frames that the filters before sync read on the CPU. */
+hb_frame_choice_t hb_frames_for_host(const hb_context_t *context);
+
 /* Between the decoder and sync, where a filter sees every frame of the source, and those next to the range too. */
 hb_status_t hb_add_source_filters(hb_pipeline_t *pipeline, hb_context_t *context, hb_error_t *error);
 

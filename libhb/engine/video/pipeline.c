@@ -67,7 +67,6 @@ static hb_status_t add_stages(hb_pipeline_t *pipeline, hb_context_t *context, co
         .chapters = &context->chapters,
         .extra_keyframe = part->extra_keyframe,
         .checks_run_up = start > 0 && start_us > 0,
-        .deinterlaced = context->job->picture.deinterlace,
         .tally = part->tally,
     };
 
@@ -78,7 +77,8 @@ static hb_status_t add_stages(hb_pipeline_t *pipeline, hb_context_t *context, co
     hb_work_t *work;
     HB_TRY(hb_reader_open(context->title, &source->track, start_us, part->landmarks, &work, error));
     HB_TRY(hb_pipeline_append(pipeline, 0, work, error));
-    HB_TRY(hb_video_decoder_open(source, threads, context->compute, part->tally, &work, error));
+    HB_TRY(hb_video_decoder_open(source, threads, hb_frames_for_host(context), context->compute, part->tally, &work,
+                                 error));
     HB_TRY(hb_pipeline_append(pipeline, HB_PACKET_FIFO, work, error));
     HB_TRY(hb_add_source_filters(pipeline, context, error));
     HB_TRY(hb_video_sync_open(&sync, &work, error));

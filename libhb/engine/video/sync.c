@@ -9,8 +9,7 @@ typedef struct video_sync {
     hb_work_t work;
     hb_video_sync_params_t params;
     int next_chapter;
-    int64_t frames_seen, frames_kept;
-    int64_t frames_before_held; /* That were seen. */
+    int64_t frames_kept;
     int64_t lead_in_pictures;
 
     /* The latest frame that was kept, until the next says how long it lasts. */
@@ -42,10 +41,8 @@ static hb_status_t give_up_as_late(video_sync_t *self)
 static bool lacks_predecessors(const video_sync_t *self)
 {
     const hb_video_sync_params_t *params = &self->params;
-    const bool needs_one =
-        params->timeline->mode == HB_RATE_PEAK || (params->deinterlaced && params->tally->opened_interlaced);
     return params->checks_run_up &&
-           ((needs_one && self->frames_kept == 1) || self->frames_before_held < params->lead_in.source_frames);
+           (self->held->lacks_history || (params->timeline->mode == HB_RATE_PEAK && self->frames_kept == 1));
 }
 
 static bool lacks_lead_in(const video_sync_t *self)
@@ -118,7 +115,6 @@ static hb_status_t place_frame(hb_work_t *work, hb_buffer_t *input, hb_error_t *
         return give_up_as_late(self);
 
     bool dropped = self->held && hb_timeline_exceeds_peak(timeline, self->last_time, time);
-    self->frames_seen++;
     self->last_time = time;
     self->last_end = time + hb_timeline_frame_duration(timeline, input->duration);
     if (dropped)
@@ -137,7 +133,6 @@ static hb_status_t place_frame(hb_work_t *work, hb_buffer_t *input, hb_error_t *
         return hb_fail_memory(error);
     self->held->pts = time;
     self->frames_kept++;
-    self->frames_before_held = self->frames_seen - 1;
     return HB_OK;
 }
 

@@ -10,7 +10,7 @@
 
 /* What temporal filters must be fed from before a span, to give it the pictures of one run over the whole. */
 typedef struct hb_lead_in {
-    int source_frames; /* For filters before sync: frames that they emit before the first that sync passes on. */
+    int source_frames; /* For filters before sync: a guess, as they mark the frames that lack history. */
     int pictures;      /* For those after it: sync passes these on too, and the picture filter drops them. */
 } hb_lead_in_t;
 
@@ -25,7 +25,6 @@ typedef struct hb_video_sync_params {
     /* Whether to stop, and set the tally's started_late, if the span's first picture needs frames from before the first
      * that was decoded. It always does if the time from lead_in_start holds too few pictures. */
     bool checks_run_up;
-    bool deinterlaced; /* Interlaced frames are, which takes the frame before. */
     hb_tally_t *tally;
 } hb_video_sync_params_t;
 

@@ -35,6 +35,8 @@ static AVRational choose_time_base(const hb_timeline_t *self, const hb_title_vid
     int64_t ticks = source->track.time_base.den;
     if (source->constant_rate)
         ticks = least_common_multiple(ticks, source->frame_rate.num);
+    else
+        ticks *= self->subticks;
     if (self->constant && ticks <= MAX_TICKS_PER_SECOND)
         ticks = least_common_multiple(ticks, self->frame_rate.num);
     if (ticks > MAX_TICKS_PER_SECOND)
@@ -58,16 +60,32 @@ static int64_t output_time(const hb_timeline_t *self, int64_t title_us)
                                    : av_rescale_q(title_us - self->range.start_us, AV_TIME_BASE_Q, self->time_base);
 }
 
-hb_timeline_t hb_timeline_for(const hb_title_t *title, const hb_job_video_t *video, hb_time_range_t range)
+/* The source with the rate that the field filters give it. */
+static hb_title_video_t retimed(hb_title_video_t source, const hb_field_plan_t *fields)
 {
-    const hb_title_video_t *source = &title->video;
+    if (fields->pulldown == HB_PULLDOWN_HARD)
+        source.frame_rate = av_mul_q(source.frame_rate, (AVRational){ HB_FILM_FRAMES, HB_PULLDOWN_FRAMES });
+    if (fields->pulldown == HB_PULLDOWN_SOFT && !source.constant_rate) {
+        source.frame_rate = (AVRational){ 24000, 1001 };
+        source.constant_rate = true;
+    }
+    if (fields->bobs)
+        source.frame_rate = av_mul_q(source.frame_rate, (AVRational){ 2, 1 });
+    return source;
+}
+
+hb_timeline_t hb_timeline_for(const hb_title_t *title, const hb_job_video_t *video, const hb_field_plan_t *fields,
+                              hb_time_range_t range)
+{
+    const hb_title_video_t filtered = retimed(title->video, fields), *source = &filtered;
     const AVRational source_period = av_inv_q(source->frame_rate);
     hb_timeline_t self = {
         .range = range,
         .source_time_base = source->track.time_base,
-        .source_first_pts = source->first_pts,
+        .subticks = hb_detelecine_subticks(fields) * hb_deinterlacer_subticks(fields),
         .source_constant = source->constant_rate,
     };
+    self.source_first_pts = hb_in_subticks(source->first_pts, self.subticks);
     choose_rate(&self, source, video);
     self.time_base = choose_time_base(&self, source);
     self.period = HB_MAX(1, av_rescale_q(1, av_inv_q(self.frame_rate), self.time_base));
@@ -77,11 +95,14 @@ hb_timeline_t hb_timeline_for(const hb_title_t *title, const hb_job_video_t *vid
     if (self.source_constant) {
         /* A time that was read off a frame has that frame's rounding, and a job's has that of 90 kHz ticks. */
         int64_t slack_us = 12;
-        if (av_div_q(source_period, self.source_time_base).den > 1 &&
+        if (av_div_q(av_inv_q(title->video.frame_rate), self.source_time_base).den > 1 &&
             av_div_q(source_period, self.time_base).den == 1) {
             self.rounding = av_rescale_q_rnd(1, self.source_time_base, self.time_base, AV_ROUND_UP);
             slack_us += av_rescale_q(1, self.source_time_base, AV_TIME_BASE_Q);
         }
+        /* Soft pulldown shows every other frame half a field early or late. */
+        if (fields->pulldown == HB_PULLDOWN_SOFT)
+            self.rounding = self.source_period / 4;
         self.range.start_us = round_to_frame(range.start_us, slack_us, first_us, source_period);
         self.range.end_us = round_to_frame(range.end_us, slack_us, first_us, source_period);
     }
@@ -114,10 +135,15 @@ static int64_t snap_to_range(const hb_timeline_t *self, int64_t time)
     return self->end != HB_TIME_END && llabs(time - self->end) <= slack ? self->end : time;
 }
 
+static int64_t from_subticks(const hb_timeline_t *self, int64_t count)
+{
+    return av_rescale(count, (int64_t)self->source_time_base.num * self->time_base.den,
+                      (int64_t)self->source_time_base.den * self->subticks);
+}
+
 int64_t hb_timeline_frame_time(const hb_timeline_t *self, int64_t source_pts)
 {
-    int64_t time =
-        av_rescale_q(av_sat_sub64(source_pts, self->source_first_pts), self->source_time_base, self->time_base);
+    int64_t time = from_subticks(self, av_sat_sub64(source_pts, self->source_first_pts));
     /* Leaves room for sums, whatever a damaged file says. */
     time = HB_CLAMP(time, INT64_MIN / 4, INT64_MAX / 4);
     if (!self->source_constant)
@@ -128,7 +154,7 @@ int64_t hb_timeline_frame_time(const hb_timeline_t *self, int64_t source_pts)
 
 int64_t hb_timeline_frame_duration(const hb_timeline_t *self, int64_t source_duration)
 {
-    int64_t stated = av_rescale_q(HB_CLAMP(source_duration, 0, INT32_MAX), self->source_time_base, self->time_base);
+    int64_t stated = from_subticks(self, HB_CLAMP(source_duration, 0, INT32_MAX));
     return stated <= 0 || (self->source_constant && stated <= self->source_period + self->rounding)
                ? self->source_period
                : stated;

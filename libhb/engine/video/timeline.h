@@ -3,6 +3,7 @@
 #ifndef HB_ENGINE_VIDEO_TIMELINE_H
 #define HB_ENGINE_VIDEO_TIMELINE_H
 
+#include "libhb/filter/fields/plan.h"
 #include "libhb/job/job.h"
 
 /* Times are in the output's time base, from the output's start, unless they are named otherwise. */
@@ -15,7 +16,9 @@ typedef struct hb_timeline {
     hb_time_range_t range; /* The job's, moved to the nearest frames where the rate is constant. */
     int64_t end;           /* Of the range; may be HB_TIME_END. */
 
+    /* The source as sync sees it, after the filters that change its rate. They cut each of its ticks into subticks. */
     AVRational source_time_base;
+    int subticks;
     int64_t source_first_pts;
     int64_t source_period;
     bool source_constant;
@@ -28,14 +31,16 @@ typedef struct hb_span {
     int64_t start, end;
 } hb_span_t;
 
-hb_timeline_t hb_timeline_for(const hb_title_t *title, const hb_job_video_t *video, hb_time_range_t range);
+hb_timeline_t hb_timeline_for(const hb_title_t *title, const hb_job_video_t *video, const hb_field_plan_t *fields,
+                              hb_time_range_t range);
 
 /* All of the output. */
 hb_span_t hb_timeline_span(const hb_timeline_t *self);
 
+/* Here and below, the source counts in subticks. */
 int64_t hb_timeline_frame_time(const hb_timeline_t *self, int64_t source_pts);
 
-/* Of a frame that nothing follows, given what it says in the source's time base (0 if nothing). */
+/* Of a frame that nothing follows, given what it says (0 if nothing). */
 int64_t hb_timeline_frame_duration(const hb_timeline_t *self, int64_t source_duration);
 
 /* At a constant rate: the time of the first output frame that a source frame at `time` is early enough for. */

@@ -16,7 +16,8 @@ typedef enum hb_scan_flags {
  * HB_ERR_INVALID  The file is missing, unreadable or holds no video that can be decoded. */
 HB_API hb_status_t hb_title_scan(const char *path, unsigned flags, hb_title_t **title, hb_error_t *error);
 
-/* The title in the form of an entry of HandBrake's TitleList; NULL if memory ran out. Release it with free(). */
+/* The title in the form of an entry of HandBrake's TitleList; NULL if memory ran out. Release it with free().
+ * Decodes samples of the file for InterlaceDetected, which follows the stream's flags if it cannot be read. */
 HB_API char *hb_title_json(const hb_title_t *title);
 
 /* Sets *title to NULL. Does nothing if it is NULL already. */
