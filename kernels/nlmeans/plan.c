@@ -16,15 +16,22 @@ static int weight_bits(const hb_nlmeans_component_t *params, int depth)
     return bits;
 }
 
+static int gain_for(const hb_nlmeans_component_t *params, int depth)
+{
+    /* The difference that, alone in a patch, makes x 16. */
+    const double exact = 4 * params->patch_size * params->strength * (1 << (depth - 8));
+    const int saturating = HB_CLAMP((int)(exact + 0.5), 1, UINT16_MAX);
+    /* Rounding a great gain up would take a whole code from a small limit. */
+    return (UINT16_MAX + (saturating > UINT8_MAX ? saturating / 2 : 0)) / saturating;
+}
+
 static hb_nlmeans_filter_t plan_filter(const hb_nlmeans_component_t *params, int depth)
 {
     /* No candidates. */
     if (params->strength == 0)
         return (hb_nlmeans_filter_t){ .frame_count = 1, .weight_shift = 1, .origin_weight = 1 };
 
-    /* The difference that, alone in a patch, makes x 16. */
-    const double saturating = 4 * params->patch_size * params->strength * (1 << (depth - 8));
-    const int gain = UINT16_MAX / HB_CLAMP((int)(saturating + 0.5), 1, UINT16_MAX);
+    const int gain = gain_for(params, depth);
     const int bits = weight_bits(params, depth);
     const int origin_weight = HB_CLAMP((int)(params->origin_weight * (1 << bits) + 0.5), 1, (1 << bits) - 1);
     return (hb_nlmeans_filter_t){
