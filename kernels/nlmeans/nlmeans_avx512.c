@@ -34,6 +34,28 @@ static void sum_columns(const hb_nlmeans_tile_t *tile, const uint16_t *own, cons
         sum_columns_of(tile, tile->filter.patch_radius, own, other);
 }
 
+/* Nearly every load at an offset would straddle two cache lines, so the small patches shift their terms in registers.
+ */
+HB_SPECIALISED __m512i sum_across(const uint16_t *columns, int radius)
+{
+    const __m512i first = hb_load_512(columns);
+    if (radius != HB_NLMEANS_USUAL_RADIUS && radius != HB_NLMEANS_SMALL_RADIUS) {
+        __m512i sum = first;
+        for (int k = 1; k <= 2 * radius; k++)
+            sum = _mm512_adds_epu16(sum, hb_load_512(columns + k));
+        return sum;
+    }
+    const __m128i next = _mm_loadu_si128((const void *)(columns + 32));
+    const __m512i pairs = _mm512_adds_epu16(first, hb_load_512(columns + 1));
+    const __m512i next_pairs =
+        _mm512_castsi128_si512(_mm_adds_epu16(next, _mm_loadu_si128((const void *)(columns + 33))));
+    const __m512i fours = _mm512_adds_epu16(pairs, _mm512_alignr_epi32(next_pairs, pairs, 1));
+    if (radius == HB_NLMEANS_SMALL_RADIUS)
+        return _mm512_adds_epu16(fours, _mm512_alignr_epi32(_mm512_castsi128_si512(next), first, 2));
+    const __m512i sixes = _mm512_adds_epu16(fours, _mm512_alignr_epi32(next_pairs, pairs, 2));
+    return _mm512_adds_epu16(sixes, _mm512_alignr_epi32(_mm512_castsi128_si512(next), first, 3));
+}
+
 static __m512i weight_of(__m512i distance, __m512i shift)
 {
     const __m512i ones = _mm512_set1_epi16(-1), nearness = _mm512_xor_si512(distance, ones);
@@ -58,10 +80,7 @@ HB_SPECIALISED void add_candidates_of(const hb_nlmeans_tile_t *tile, int radius,
     hb_nlmeans_scratch_t *scratch = tile->scratch;
     for (ptrdiff_t y = 0; y < height; y++) {
         for (ptrdiff_t x = 0, at = y * HB_NLMEANS_PITCH; x < width; x += 32, at += 32) {
-            __m512i distance = hb_load_512(scratch->columns + at);
-#pragma GCC unroll 6
-            for (int k = 1; k <= 2 * radius; k++)
-                distance = _mm512_adds_epu16(distance, hb_load_512(scratch->columns + at + k));
+            const __m512i distance = sum_across(scratch->columns + at, radius);
             __m512i weights = weight_of(distance, shift);
             if (unmoved)
                 weights = _mm512_mask_mov_epi16(weights, _mm512_testn_epi16_mask(distance, distance), origin_weight);

@@ -43,7 +43,8 @@ def cpu(context: Context) -> None:
 
 
 def ffmpeg_opencl_seconds(frames: int) -> float:
-    return cost_of(["ffmpeg", "-v", "error", "-init_hw_device", "opencl=gpu:,device_type=gpu", "-filter_hw_device", "gpu",
+    return cost_of(["ffmpeg", "-v", "error",
+                    "-init_hw_device", "opencl=gpu:,device_type=gpu", "-filter_hw_device", "gpu",
                     "-f", "lavfi", "-i", f"testsrc2={WIDTH}x{HEIGHT},format=yuv420p,trim=end_frame=1,loop=-1:1",
                     "-vf", "hwupload,nlmeans_opencl=s=6:p=7:r=3,hwdownload,format=yuv420p", "-frames:v", frames,
                     "-f", "null", "-"]).seconds
