@@ -135,7 +135,7 @@ static void a_bad_setting_is_named_without_a_source(void **state)
         { "{'VideoPreset': 3}", "VideoPreset: this must be a string" },
         { "{'VideoEncoder': 'x264_10bit', 'VideoProfile': 'high'}", "VideoProfile: high cannot hold 10 bits" },
         { "{'VideoQualityType': 1, 'VideoTwoPass': 'twice'}", "VideoTwoPass: " },
-        { "{'PictureDenoiseFilter': 'nlmeans'}", "PictureDenoiseFilter: \"nlmeans\" is not supported" },
+        { "{'PictureDenoiseFilter': 'bm3d'}", "PictureDenoiseFilter: \"bm3d\" is not supported" },
         { "{'PictureSharpenFilter': 'cas'}", "PictureSharpenFilter: \"cas\" is not supported" },
         { "{'AudioList': [{}, {'AudioEncoder': 'wma'}]}", "AudioList[1].AudioEncoder: \"wma\" is not supported" },
         { CUSTOM("y-size=5:strong"), "PictureSharpenCustom: \"strong\" is not of the form key=value" },
