@@ -49,7 +49,7 @@ def test_help_fits_a_terminal_and_the_manual_has_every_flag(downshift):
     ("--unsharpp", ["--unsharpp", "nearest is --unsharp"]),
     ("-unsharp", ["-unsharp", "nearest is --unsharp"]),
     ("--frobnicate=1", ["--frobnicate", "--help"]),
-    ("--deinterlace", ["--deinterlace", "--help"]),
+    ("--stabilise", ["--stabilise", "--help"]),
     ("--modulus 1", ["--modulus", "supported; choose 2, 4"]),
     ("--encoder- fast", ["ambiguous", "--encoder-preset"]),
     ("--no-unsharp=1", ["--no-unsharp", "no value"]),

@@ -40,8 +40,9 @@ static void every_preset_and_tune_survives_a_job(void **state)
 
 static void chroma_inherits_from_luma(void **state)
 {
-    hb_job_t *job = resolve(*state, "{'PictureDenoiseFilter': 'nlmeans', 'PictureDenoisePreset': 'custom',"
-                                    " 'PictureDenoiseCustom': 'y-strength=2:y-range=6:cb-strength=4:cr-frame-count=1'}");
+    hb_job_t *job =
+        resolve(*state, "{'PictureDenoiseFilter': 'nlmeans', 'PictureDenoisePreset': 'custom',"
+                        " 'PictureDenoiseCustom': 'y-strength=2:y-range=6:cb-strength=4:cr-frame-count=1'}");
     const hb_nlmeans_settings_t *nlmeans = &job->picture.filters.nlmeans;
     for (int i = 0; i < 3; i++) {
         assert_true(nlmeans->component[i].strength == (i == 0 ? 2 : 4));

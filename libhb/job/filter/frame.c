@@ -152,7 +152,8 @@ hb_status_t hb_pad_fit(hb_job_picture_t *picture, hb_error_t *error)
         return HB_OK;
     const hb_region_t asked = pad->asked;
     if ((asked.width && asked.width < picture->width) || (asked.height && asked.height < picture->height))
-        hb_log(HB_LOG_WARNING, "padding cannot shrink the picture, which is %dx%d; give a maximum size as well",
+        hb_log(HB_LOG_WARNING,
+               "padding cannot shrink the picture, which is %dx%d; -X, -Y and --non-anamorphic fit it into a box",
                picture->width, picture->height);
 
     fit_axis(picture->width, asked.width, asked.x, &pad->left, &pad->right);
