@@ -138,7 +138,8 @@ def test_the_cpu_takes_over_temporal_filters(downshift, transcode, source, tmp_p
     result = downshift("-i", source, "-o", "out.mp4", *temporal, "--backend", "opencl",
                        env=preloading(OPENCL_FAULT=fault, **device))
     assert "injected a fault" in result.stderr and len(warnings_in(result)) == 1
-    assert media.frame_hashes(tmp_path / "out.mp4") == media.frame_hashes(transcode(source, *temporal, "--backend", "c"))
+    expected = transcode(source, *temporal, "--backend", "c")
+    assert media.frame_hashes(tmp_path / "out.mp4") == media.frame_hashes(expected)
 
 
 def test_a_failed_build_shows_the_compilers_log(job, assert_survived):

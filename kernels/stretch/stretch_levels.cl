@@ -110,7 +110,7 @@ static inline void set_lines(STATE_SPACE stretch_state_t *state, stretch_limits_
     const wide_t nominal = (wide_t)(limits.white - limits.black) << LEVEL_BITS, room = nominal - span;
     const wide_t unused = nominal - (span * gain >> GAIN_BITS);
     const wide_t lift = unused > 0 ? unused * within(low - (limits.black << LEVEL_BITS), 0, room) / room : 0;
-    const wide_t to_low = ((limits.black << LEVEL_BITS) + lift) << (GAIN_BITS - LEVEL_BITS);
+    const wide_t to_low = ((limits.black << LEVEL_BITS) + lift) * (1 << (GAIN_BITS - LEVEL_BITS));
     state->lines[0] = line_through(low, to_low, gain, limits.black, limits.white, limits.max_code);
 
     /* Chroma's nominal range is as far from the ends of the codes as black is. */
@@ -131,8 +131,8 @@ static inline void stretch_advance(STATE_SPACE stretch_state_t *state, stretch_l
     state->ring[state->latest] = levels;
 
     /* A fade has no cut, but leaves earlier pictures behind all the same. */
-    wide_t lows = 0, spans = 0;
-    int count = 0;
+    wide_t lows = levels.low, spans = span;
+    int count = 1;
     for (; count < state->shot_length; count++) {
         const stretch_levels_t earlier = state->ring[(state->latest + RING_SIZE - count) % RING_SIZE];
         if (earlier.mean - levels.mean > tolerance || levels.mean - earlier.mean > tolerance)

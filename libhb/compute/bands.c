@@ -3,6 +3,7 @@
 #include "libhb/base/log.h"
 #include "libhb/base/thread.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -134,6 +135,7 @@ size_t hb_bands_scratch_size(const hb_bands_t *bands, const hb_plan_t *plan)
 
 static void run_task(hb_bands_t *bands, task_t *task, const hb_shape_t *shape)
 {
+    assert(task->rows || task->measure);
     task->height = shape->height;
     task->band_height = band_height(bands, shape);
 

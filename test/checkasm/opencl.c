@@ -4,6 +4,7 @@
 
 #include <handbrake/log.h>
 
+#include <assert.h>
 #include <float.h>
 #include <stdio.h>
 
@@ -52,6 +53,7 @@ static int make_steps(const check_case_t *test, hb_step_t steps[2])
 static double run_on_device(hb_compute_t *compute, const check_case_t *test, const check_feed_t *feed,
                             const hb_picture_t *dst)
 {
+    assert(feed->count > 0);
     hb_step_t steps[2];
     const int step_count = make_steps(test, steps);
     hb_buffer_t buffers[CHECK_MAX_PICTURES], *inputs[CHECK_MAX_PICTURES], *outputs[CHECK_MAX_PICTURES] = { 0 };
