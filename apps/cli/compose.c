@@ -29,11 +29,13 @@ static hb_status_t complete(const request_t *request, json_t *draft, hb_job_t **
     return status;
 }
 
-static hb_status_t resolve(const request_t *request, const char *preset, const hb_title_t *title, hb_job_t **job,
-                           hb_error_t *error)
+hb_status_t compose_job(const request_t *request, const hb_title_t *title, hb_job_t **job, hb_error_t *error)
 {
-    char *json;
+    char *json, *preset = json_dumps(request->preset, 0);
+    if (!preset)
+        return cli_fail_memory(error);
     hb_status_t status = hb_job_resolve(title, preset, &json, error);
+    free(preset);
     if (status != HB_OK) {
         request_blame_flag(request, error);
         return status;
@@ -45,36 +47,39 @@ static hb_status_t resolve(const request_t *request, const char *preset, const h
     return status;
 }
 
-static hb_status_t check(const request_t *request, const char *preset, unsigned *scan_flags, hb_error_t *error)
+static hb_status_t check_preset(request_t *request, hb_error_t *error)
 {
-    hb_status_t status = hb_preset_check(preset, scan_flags, error);
-    if (status != HB_OK) {
+    char *preset = json_dumps(request->preset, 0);
+    if (!preset)
+        return cli_fail_memory(error);
+    hb_status_t status = hb_preset_check(preset, &request->scan_flags, error);
+    free(preset);
+    if (status != HB_OK)
         request_blame_flag(request, error);
-        return status;
-    }
+    return status;
+}
+
+static hb_status_t check_files(const request_t *request, hb_error_t *error)
+{
     if (!request->input)
         return cli_fail(error, HB_ERR_INVALID, "no source: name it with -i FILE, or see --help");
+    if (request->scan)
+        return HB_OK;
     if (!request->output)
         return cli_fail(error, HB_ERR_INVALID, "no output: name it with -o FILE");
     if (request->chapter_file && is_same_file(request->chapter_file, request->output))
         return cli_fail(error, HB_ERR_INVALID, "the output %s is the file of chapter names; choose another name",
                         request->output);
-    request_warn(request);
     return HB_OK;
 }
 
-hb_status_t compose_job(const request_t *request, hb_title_t **title, hb_job_t **job, hb_error_t *error)
+hb_status_t compose_settings(request_t *request, hb_error_t *error)
 {
-    char *preset = json_dumps(request->preset, 0);
-    if (!preset)
-        return cli_fail_memory(error);
-
-    unsigned scan_flags;
-    hb_status_t status = check(request, preset, &scan_flags, error);
+    request->preset_name = "CLI Default";
+    hb_status_t status = check_preset(request, error);
     if (status == HB_OK)
-        status = hb_title_scan(request->input, scan_flags, title, error);
+        status = check_files(request, error);
     if (status == HB_OK)
-        status = resolve(request, preset, *title, job, error);
-    free(preset);
+        request_warn(request);
     return status;
 }

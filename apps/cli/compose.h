@@ -4,8 +4,11 @@
 
 #include "request.h"
 
-/* Checks the settings, scans the source and resolves the job. Whatever the outcome, close *title and *job, which must
- * start as NULL. */
-hb_status_t compose_job(const request_t *request, hb_title_t **title, hb_job_t **job, hb_error_t *error);
+/* Call once, before a scan or a transcode; a queue needs none. Applies the flags to the chosen preset, checks the
+ * result, warns, and exports it if asked. Fails without a source, or without an output unless request->scan. */
+hb_status_t compose_settings(request_t *request, hb_error_t *error);
+
+/* Applies those settings to a title that was scanned with request->scan_flags. Close *job. */
+hb_status_t compose_job(const request_t *request, const hb_title_t *title, hb_job_t **job, hb_error_t *error);
 
 #endif

@@ -1,7 +1,7 @@
 /* downshift, the command. docs/cli.md is its manual. */
+#include "catalog.h"
 #include "compose.h"
 #include "console.h"
-#include "help.h"
 #include "interrupt.h"
 #include "report.h"
 #include "request.h"
@@ -46,11 +46,15 @@ static hb_status_t run_job(const request_t *request, const hb_job_t *job, const 
     return status;
 }
 
-static hb_status_t transcode(const request_t *request, hb_error_t *error)
+static hb_status_t transcode(request_t *request, hb_error_t *error)
 {
     hb_title_t *title = NULL;
     hb_job_t *job = NULL;
-    hb_status_t status = compose_job(request, &title, &job, error);
+    hb_status_t status = compose_settings(request, error);
+    if (status == HB_OK)
+        status = hb_title_scan(request->input, request->scan_flags, &title, error);
+    if (status == HB_OK)
+        status = compose_job(request, title, &job, error);
     if (status == HB_OK)
         status = run_job(request, job, title, error);
     hb_job_close(&job);
@@ -58,21 +62,21 @@ static hb_status_t transcode(const request_t *request, hb_error_t *error)
     return status;
 }
 
-static hb_status_t serve(const request_t *request, hb_error_t *error)
+static hb_status_t serve(request_t *request, hb_error_t *error)
 {
     console_open(request->log_level);
     hb_status_t status = HB_OK;
     switch (request->action) {
     case ACTION_TRANSCODE:
         return transcode(request, error);
-    case ACTION_HELP:
-        help_print();
-        break;
     case ACTION_VERSION:
         printf("Downshift %s\n", hb_library_version());
         break;
     case ACTION_LIST_DEVICES:
         status = report_devices(hb_devices_json(), stdout, error);
+        break;
+    default:
+        status = catalog_serve(request, error);
         break;
     }
     return status == HB_OK ? console_flush(error) : status;

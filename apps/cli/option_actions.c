@@ -4,6 +4,7 @@
 #include "filter_flags.h"
 #include "values.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -68,11 +69,32 @@ hb_status_t option_apply(request_t *request, const option_spec_t *option, const 
     return status == HB_OK && option->apply ? option->apply(request, option, value, error) : status;
 }
 
+static void *field_of(request_t *request, const option_spec_t *option)
+{
+    return (char *)request + option->field;
+}
+
 hb_status_t set_file(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
 {
     if (!value[0])
         return cli_fail(error, HB_ERR_INVALID, "the file name is empty");
-    *(option->letter == 'i' ? &request->input : &request->output) = value;
+    *(const char **)field_of(request, option) = value;
+    return HB_OK;
+}
+
+hb_status_t set_switch(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
+{
+    (void)value, (void)error;
+    *(bool *)field_of(request, option) = true;
+    return HB_OK;
+}
+
+hb_status_t set_count(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
+{
+    long count = strtol(value, NULL, 10);
+    if (!value[0] || value[strspn(value, DIGITS)] || count > INT_MAX)
+        return cli_fail(error, HB_ERR_INVALID, "\"%s\" is not a whole number from 0", value);
+    *(int *)field_of(request, option) = (int)count;
     return HB_OK;
 }
 
@@ -208,6 +230,7 @@ static hb_status_t imply(request_t *request, const char *cause, const char *key,
 
 hb_status_t options_finish(request_t *request, hb_error_t *error)
 {
+    request->scan |= request->title == 0 && !request->main_feature;
     hb_status_t status = choose_format(request, error);
     if (status == HB_OK)
         status = filter_flags_finish(request, error);

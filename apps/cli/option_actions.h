@@ -4,7 +4,7 @@
 
 #include "options.h"
 
-option_apply_t set_file, set_path, set_verbosity, set_stats;
+option_apply_t set_file, set_switch, set_count, set_path, set_verbosity, set_stats;
 option_apply_t set_crop, set_pixel_aspect, set_unsharp;
 option_apply_t set_srt_files, set_ssa_files, set_chapter_names;
 

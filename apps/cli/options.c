@@ -7,13 +7,14 @@
 #define FILTER(flag, usual) .name = flag, .value = "SETTINGS", .optional = true, .bare = usual, .apply = set_filter
 #define TUNE(flag)          .name = flag "-tune", .value = "NAME", .apply = set_filter_tune
 #define NO_FILTER(flag)     .name = "no-" flag, .apply = unset_filter, .help = "Switch it off."
+#define FIELD(member, how)  .field = offsetof(request_t, member), .apply = how
 #define LEVELS              "ultralight, light, medium (default), strong, stronger or verystrong"
 
 const option_spec_t options[] = {
     { .heading = "Files",
-      .letter = 'i', .name = "input", .value = "FILE", .apply = set_file,
+      .letter = 'i', .name = "input", .value = "FILE", FIELD(input, set_file),
       .help = "The source." },
-    { .letter = 'o', .name = "output", .value = "FILE", .apply = set_file,
+    { .letter = 'o', .name = "output", .value = "FILE", FIELD(output, set_file),
       .help = "The result. An existing file is replaced only when the new one is complete." },
     { .letter = 'f', .name = "format", .value = "NAME", .key = "FileFormat",
       .help = "av_mp4 or av_mkv (default: by the output's extension, otherwise av_mp4)." },
@@ -32,6 +33,23 @@ const option_spec_t options[] = {
       .help = "Write none of those tags." },
     { .name = "strict", .key = "DownshiftStrict", .setting = "true",
       .help = "Exit with 5 for damage that the decoder could conceal, too." },
+
+    { .name = "queue-import-file", .value = "FILE", FIELD(queue_file, set_file),
+      .help = "Run the jobs of a queue file, from HandBrake or from --dry-run." },
+    { .name = "dry-run", FIELD(dry_run, set_switch),
+      .help = "Print the job as JSON, which --queue-import-file can run, and encode nothing." },
+
+    { .heading = "Titles",
+      .name = "scan", FIELD(scan, set_switch),
+      .help = "Describe the source, and encode nothing." },
+    { .letter = 't', .name = "title", .value = "NUMBER", FIELD(title, set_count),
+      .help = "Which file of a folder (default: 1). 0 scans them all." },
+    { .name = "main-feature", FIELD(main_feature, set_switch),
+      .help = "Choose the longest title." },
+    { .name = "min-duration", .value = "SECONDS", FIELD(min_duration, set_count),
+      .help = "Skip the shorter files of a folder (default: 10)." },
+    { .name = "max-duration", .value = "SECONDS", FIELD(max_duration, set_count),
+      .help = "Skip the longer ones." },
 
     { .heading = "Time",
       .name = "start-at", .value = "UNIT:N", .key = "DownshiftStartAt", .separator = ':',
@@ -281,6 +299,8 @@ const option_spec_t options[] = {
     { .heading = "Information",
       .letter = 'v', .name = "verbose", .value = "LEVEL", .optional = true, .apply = set_verbosity,
       .help = "0 for warnings only, 1 for a few lines (default), 2 for decisions, 3 for everything." },
+    { .name = "json", FIELD(json, set_switch),
+      .help = "Print the version, progress and scans as JSON." },
     { .name = "stats", .value = "FORM", .optional = true, .apply = set_stats,
       .help = "Show where the time went: as a table on stderr (default), or as json on stdout." },
     { .letter = 'h', .name = "help", .action = ACTION_HELP,

@@ -23,6 +23,7 @@ struct option_spec {
     const char *bare;      /* What an optional value is when it is left out. */
     option_apply_t *apply; /* For a flag that does more than set its key. */
     action_t action;       /* For one that replaces the transcode. */
+    size_t field;          /* The offset in request_t of what set_switch(), set_count() or set_file() sets. */
     char letter;
     char separator; /* Splits the value into a list. */
     bool optional;  /* The value may be left out, so it needs "=". */

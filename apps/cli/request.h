@@ -5,12 +5,14 @@
 #include <handbrake/handbrake.h>
 
 #include <jansson.h>
+#include <stdbool.h>
 
 typedef enum action {
     ACTION_TRANSCODE,
-    ACTION_HELP,
     ACTION_VERSION,
     ACTION_LIST_DEVICES,
+    /* catalog_serve() does the rest. */
+    ACTION_HELP,
 } action_t;
 
 typedef enum stats_form {
@@ -29,7 +31,16 @@ typedef struct filter_flag {
 
 typedef struct request {
     action_t action;
-    const char *input, *output;
+    const char *input, *output; /* Each of these files is NULL unless given. */
+    const char *queue_file;
+    bool json, dry_run;
+    bool scan;                      /* --scan or -t 0: describe the source, and encode nothing. */
+    int title;                      /* From 1, the default; 0 is all of them. */
+    bool main_feature;              /* Chooses in place of `title`. */
+    int min_duration, max_duration; /* In seconds; 10 and 0 (no limit) unless given. */
+    int previews;                   /* This and the two thresholds are 0 unless given. */
+    int crop_threshold_pixels, crop_threshold_frames;
+
     json_t *preset; /* The preset keys that flags have set. libhb checks the values. */
     json_t *flags;  /* For each of those keys, the flag that set it. */
     filter_flag_t filters[FILTER_FLAG_COUNT];
@@ -38,6 +49,10 @@ typedef struct request {
     int stray_count;   /* and how many there are. */
     hb_log_level_t log_level;
     stats_form_t stats;
+
+    /* From compose_settings(). */
+    const char *preset_name;
+    unsigned scan_flags;
 } request_t;
 
 /* Keeps pointers into `argv`. Whatever the outcome, release `request` with request_clear(). */
