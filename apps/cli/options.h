@@ -5,6 +5,7 @@
 #include "request.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 
 typedef struct option_spec option_spec_t;
 
