@@ -1,6 +1,7 @@
 #include "kernels/sample.h"
 #include "kernels/stretch/plan.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 /* Neighbours often have the same code. Counting them apart saves each from waiting for the other's store. */
@@ -60,5 +61,6 @@ void hb_stretch_conclude(const hb_plan_t *base, const uint32_t *tallies, void *s
         moved += abs(share - kept->shares[code]);
         kept->shares[code] = share;
     }
+    assert(levels.high - levels.low >= 0); /* Less than half is ignored at each end. */
     stretch_advance(kept, plan->limits, levels, moved);
 }
