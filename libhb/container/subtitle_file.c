@@ -3,7 +3,7 @@
 
 #include "kernels/common.h"
 #include "libhb/base/log.h"
-#include "libhb/container/text_file.h"
+#include "libhb/base/text_file.h"
 
 #include <libavcodec/defs.h>
 #include <libavutil/avstring.h>
@@ -239,7 +239,8 @@ static hb_status_t copy_ssa_header(const hb_subtitle_file_t *self, AVCodecParame
 
 static hb_status_t load(hb_subtitle_file_t *self, const char *codeset, AVCodecParameters *codec, hb_error_t *error)
 {
-    HB_TRY(hb_text_file_read(self->path, codeset, &self->text, error));
+    static const hb_text_kind_t kind = { "a subtitle file", "--srt-codeset names another encoding" };
+    HB_TRY(hb_text_file_read(self->path, &kind, codeset, &self->text, error));
     HB_TRY(split_lines(self, error));
     codec->codec_type = AVMEDIA_TYPE_SUBTITLE;
     codec->codec_id = self->is_ssa ? AV_CODEC_ID_ASS : AV_CODEC_ID_SUBRIP;

@@ -1,4 +1,4 @@
-#include "libhb/container/text_file.h"
+#include "libhb/base/text_file.h"
 
 #include "kernels/common.h"
 #include "libhb/base/file.h"
@@ -33,7 +33,7 @@ static const char *marked_codeset(hb_bytes_t bytes)
     return NULL;
 }
 
-/* uchardet knows UTF-16 only by its mark. Times are ASCII, so one byte of most pairs is zero. */
+/* uchardet knows UTF-16 only by its mark. Times and JSON's keys are ASCII, so one byte of most pairs is zero. */
 static const char *unmarked_utf16(hb_bytes_t bytes)
 {
     size_t zeros[2] = { 0 };
@@ -76,7 +76,7 @@ static const char *windows_superset(const char *codeset)
     return codeset;
 }
 
-static void guess_codeset(const char *path, hb_bytes_t bytes, char *codeset, size_t size)
+static void guess_codeset(const char *path, const hb_text_kind_t *kind, hb_bytes_t bytes, char *codeset, size_t size)
 {
     const char *utf16 = unmarked_utf16(bytes);
     if (utf16 || is_utf8(bytes)) {
@@ -90,7 +90,7 @@ static void guess_codeset(const char *path, hb_bytes_t bytes, char *codeset, siz
         av_strlcpy(codeset, windows_superset(uchardet_get_charset(detector)), size);
         uchardet_delete(detector);
     }
-    hb_log(HB_LOG_INFO, "%s is not UTF-8; reading it as %s (--srt-codeset names another encoding)", path, codeset);
+    hb_log(HB_LOG_INFO, "%s is not UTF-8; reading it as %s (%s)", path, codeset, kind->advice);
 }
 
 /* Counts in *bad the bytes that mean nothing in the encoding. NULL if memory ran out. */
@@ -129,12 +129,13 @@ static void tidy_line_ends(char *text, size_t size)
     *to = '\0';
 }
 
-static hb_status_t decode(const char *path, hb_bytes_t bytes, const char *named, char **text, hb_error_t *error)
+static hb_status_t decode(const char *path, const hb_text_kind_t *kind, hb_bytes_t bytes, const char *named,
+                          char **text, hb_error_t *error)
 {
     char guess[64];
     const char *marked = marked_codeset(bytes), *codeset = marked ? marked : named;
     if (!codeset) {
-        guess_codeset(path, bytes, guess, sizeof guess);
+        guess_codeset(path, kind, bytes, guess, sizeof guess);
         codeset = guess;
     }
 
@@ -149,17 +150,17 @@ static hb_status_t decode(const char *path, hb_bytes_t bytes, const char *named,
         return hb_fail_memory(error);
     tidy_line_ends(*text, size);
     if (bad > 0)
-        hb_log(HB_LOG_WARNING, "%s has %zu bytes that are not %s; --srt-codeset names another encoding", path, bad,
-               codeset);
+        hb_log(HB_LOG_WARNING, "%s has %zu bytes that are not %s; %s", path, bad, codeset, kind->advice);
     return HB_OK;
 }
 
-hb_status_t hb_text_file_read(const char *path, const char *codeset, char **text, hb_error_t *error)
+hb_status_t hb_text_file_read(const char *path, const hb_text_kind_t *kind, const char *codeset, char **text,
+                              hb_error_t *error)
 {
     hb_bytes_t bytes;
     *text = NULL;
-    HB_TRY(hb_file_read(path, MAX_FILE_BYTES, "a subtitle file", &bytes, error));
-    const hb_status_t status = decode(path, bytes, codeset, text, error);
+    HB_TRY(hb_file_read(path, MAX_FILE_BYTES, kind->name, &bytes, error));
+    const hb_status_t status = decode(path, kind, bytes, codeset, text, error);
     free(bytes.data);
     return status;
 }

@@ -1,0 +1,34 @@
+#include "libhb/job/json_file.h"
+
+#include "libhb/base/error.h"
+#include "libhb/base/text_file.h"
+
+#include <libavutil/avstring.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+hb_status_t hb_json_text_read(const char *text, const char *name, json_t **root, hb_error_t *error)
+{
+    av_strstart(text, "\xEF\xBB\xBF", &text);
+    json_error_t fault;
+    *root = json_loads(text, 0, &fault);
+    if (*root)
+        return HB_OK;
+
+    const char *start = text + strspn(text, " \t\r\n");
+    if (!*start)
+        return hb_fail(error, HB_ERR_INVALID, "%s is empty", name);
+    return hb_fail(error, HB_ERR_INVALID, "%s:%d:%d: %s: %s", name, fault.line, fault.column,
+                   *start == '<' ? "this is XML or a web page, not JSON" : "broken JSON", fault.text);
+}
+
+hb_status_t hb_json_file_read(const char *path, const char *kind, json_t **root, hb_error_t *error)
+{
+    char *text;
+    *root = NULL;
+    HB_TRY(hb_text_file_read(path, &(hb_text_kind_t){ kind, "JSON is best saved as UTF-8" }, NULL, &text, error));
+    const hb_status_t status = hb_json_text_read(text, path, root, error);
+    free(text);
+    return status;
+}
