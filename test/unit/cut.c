@@ -97,13 +97,28 @@ static void rare_keyframes_get_long_segments(void **state)
     assert_int_equal(choose(COUNT, NEAR_THE_END), 4 * KEYINT);
 }
 
+static void a_lead_in_starts_at_a_keyframe_if_those_are_far_apart(void **state)
+{
+    (void)state;
+    hb_cut_rules_t rules = hb_cut_rules(KEYINT, RATE, true, RATE);
+    rules.lead_in = 14;
+    make_source(KEYINT, BUSY_SIZE);
+    assert_int_equal(hb_choose_cut(&rules, frames, COUNT, NEAR_THE_END), KEYINT + 14);
+    make_source(RATE, BUSY_SIZE);
+    assert_int_equal(hb_choose_cut(&rules, frames, COUNT, NEAR_THE_END), KEYINT);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(unit_is_whole_keyframe_intervals),     cmocka_unit_test(segments_shrink_towards_the_end),
-        cmocka_unit_test(leaves_no_tiny_last_segment),          cmocka_unit_test(cuts_at_a_scene_or_a_chapter),
-        cmocka_unit_test(sees_a_scene_between_fixed_keyframes), cmocka_unit_test(still_pictures_get_long_segments),
+        cmocka_unit_test(unit_is_whole_keyframe_intervals),
+        cmocka_unit_test(segments_shrink_towards_the_end),
+        cmocka_unit_test(leaves_no_tiny_last_segment),
+        cmocka_unit_test(cuts_at_a_scene_or_a_chapter),
+        cmocka_unit_test(sees_a_scene_between_fixed_keyframes),
+        cmocka_unit_test(still_pictures_get_long_segments),
         cmocka_unit_test(rare_keyframes_get_long_segments),
+        cmocka_unit_test(a_lead_in_starts_at_a_keyframe_if_those_are_far_apart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -115,6 +115,14 @@ static int run_up(const hb_cut_frame_t *frames, int cut)
     return cut - keyframe;
 }
 
+/* A lead-in before a source's keyframe means decoding from the keyframe before that. Where that is far, the cut moves
+ * on until the lead-in starts at the nearer one. */
+static int make_room_for_lead_in(const hb_cut_rules_t *rules, const hb_cut_frame_t *frames, int cut)
+{
+    const int missing = rules->lead_in - run_up(frames, cut);
+    return missing > 0 && run_up(frames, HB_MAX(cut - rules->lead_in, 0)) > cut / 3 ? cut + missing : cut;
+}
+
 int hb_choose_cut(const hb_cut_rules_t *rules, const hb_cut_frame_t *frames, int count, int64_t remaining)
 {
     const int tail = HB_MAX(2, rules->unit / TAIL_DIVISOR);
@@ -127,6 +135,8 @@ int hb_choose_cut(const hb_cut_rules_t *rules, const hb_cut_frame_t *frames, int
         if (count < target + tail)
             return target + tail;
         int cut = cut_near(rules, frames, count, target);
+        if (cut < count)
+            cut = make_room_for_lead_in(rules, frames, cut);
         if (count < cut + tail)
             return cut + tail;
         if (units >= USUAL_MAX_UNITS || run_up(frames, cut) <= cut / 3)

@@ -24,6 +24,7 @@ typedef struct hb_cut_rules {
     bool finds_scenes;
     int unit;      /* The shortest usual segment: a multiple of keyint, unless that is very long. */
     int min_units; /* Above 1 where rate control needs time to settle. */
+    int lead_in;   /* What temporal filters need from before a segment. */
 } hb_cut_rules_t;
 
 hb_cut_rules_t hb_cut_rules(int keyint, int min_keyint, bool finds_scenes, double frame_rate);

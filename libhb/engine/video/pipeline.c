@@ -29,6 +29,15 @@ static int64_t time_for(int frames, int64_t period, bool is_constant)
     return frames * period * (is_constant ? 1 : 2);
 }
 
+int hb_lead_in_length(const hb_context_t *context)
+{
+    const hb_timeline_t *timeline = &context->timeline;
+    const hb_lead_in_t lead_in = hb_filters_lead_in(context);
+    const int64_t time = time_for(lead_in.pictures, timeline->period, timeline->constant) +
+                         time_for(lead_in.source_frames, timeline->source_period, timeline->source_constant);
+    return (int)HB_DIVIDE_UP(time, timeline->period);
+}
+
 static int64_t lead_in_start(const hb_timeline_t *timeline, const hb_video_part_t *part, int pictures)
 {
     const int64_t start = part->span.start - time_for(pictures, timeline->period, timeline->constant);

@@ -22,6 +22,9 @@ typedef struct hb_video_part {
 /* All of the output, with all of the machine. */
 hb_video_part_t hb_whole_video(hb_context_t *context);
 
+/* About how many of the output's frames before its span a pipeline starts. */
+int hb_lead_in_length(const hb_context_t *context);
+
 hb_status_t hb_add_video_pipeline(hb_runner_t *runner, hb_context_t *context, const hb_video_part_t *part,
                                   hb_outputs_t *outputs, hb_error_t *error);
 
