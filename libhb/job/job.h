@@ -5,6 +5,7 @@
 #include "kernels/scale/scale.h"
 #include "libhb/job/filters.h"
 #include "libhb/job/title.h"
+#include "libhb/job/video_encoders.h"
 
 #include <handbrake/job.h>
 
@@ -22,11 +23,6 @@ typedef struct hb_time_range {
 typedef struct hb_count_range {
     int64_t first, last;
 } hb_count_range_t;
-
-typedef enum hb_mux {
-    HB_MUX_MP4,
-    HB_MUX_MKV,
-} hb_mux_t;
 
 typedef enum hb_backend {
     HB_BACKEND_AUTO,
