@@ -81,6 +81,16 @@ void hb_run_cancel(hb_run_t *run)
     hb_transcode_cancel(run->transcode);
 }
 
+void hb_run_pause(hb_run_t *run)
+{
+    hb_transcode_set_paused(run->transcode, true);
+}
+
+void hb_run_resume(hb_run_t *run)
+{
+    hb_transcode_set_paused(run->transcode, false);
+}
+
 char *hb_run_stats_json(hb_run_t *run)
 {
     join(run);

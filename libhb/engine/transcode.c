@@ -113,13 +113,14 @@ hb_status_t hb_transcode_open(const hb_run_params_t *params, hb_transcode_t **tr
 static hb_meter_reading_t take_reading(hb_transcode_t *self)
 {
     const hb_tally_t *tally = &self->context.tally;
+    const int64_t clock_ns = hb_team_clock_ns(self->context.team);
     if (!self->segments)
-        return (hb_meter_reading_t){ hb_clock_ns(), 1, 1, tally->frames, tally->encoded_us, 0, 0 };
+        return (hb_meter_reading_t){ clock_ns, 1, 1, tally->frames, tally->encoded_us, 0, 0 };
     hb_segments_progress_t now = hb_segments_progress(self->segments);
-    return (hb_meter_reading_t){ hb_clock_ns(),       now.pass,
-                                 now.pass_count,      now.crew.frames,
-                                 now.crew.encoded_us, now.crew.resumed_frames,
-                                 now.crew.resumed_us };
+    return (hb_meter_reading_t){
+        clock_ns,           now.pass, now.pass_count, now.crew.frames, now.crew.encoded_us, now.crew.resumed_frames,
+        now.crew.resumed_us
+    };
 }
 
 static void report_progress(hb_transcode_t *self, hb_meter_t *meter, bool finished)
@@ -153,7 +154,7 @@ static hb_status_t publish(hb_transcode_t *self, hb_error_t *error)
 hb_status_t hb_transcode_run(hb_transcode_t *self, hb_error_t *error)
 {
     hb_meter_t meter = { .length_us = self->context.length_us };
-    int64_t start_ns = hb_clock_ns();
+    int64_t start_ns = hb_team_clock_ns(self->context.team);
 
     /* What the scan decoded. */
     hb_return_free_memory();
@@ -163,10 +164,11 @@ hb_status_t hb_transcode_run(hb_transcode_t *self, hb_error_t *error)
         /* Stopping can take longer than a client that was interrupted will wait. */
         if (self->segments && hb_team_status(self->context.team, error) != HB_OK)
             hb_segments_say_where(self->segments);
-        report_progress(self, &meter, false);
+        if (!hb_team_is_paused(self->context.team))
+            report_progress(self, &meter, false);
     }
     hb_status_t status = hb_team_wait(self->context.team, self->runner, error);
-    self->seconds = (double)(hb_clock_ns() - start_ns) / HB_NS_PER_SECOND;
+    self->seconds = (double)(hb_team_clock_ns(self->context.team) - start_ns) / HB_NS_PER_SECOND;
     if (status == HB_OK)
         status = publish(self, error);
     else if (status == HB_ERR_INVALID && self->context.tally.frames == 0 && self->context.title->cut_short)
@@ -187,6 +189,11 @@ hb_status_t hb_transcode_run(hb_transcode_t *self, hb_error_t *error)
 void hb_transcode_cancel(hb_transcode_t *self)
 {
     hb_team_fail(self->context.team, HB_ERR_CANCELED, &(hb_error_t){ "canceled" });
+}
+
+void hb_transcode_set_paused(hb_transcode_t *self, bool paused)
+{
+    hb_team_set_paused(self->context.team, paused);
 }
 
 json_t *hb_transcode_stats(const hb_transcode_t *self)

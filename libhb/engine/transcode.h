@@ -5,6 +5,7 @@
 #include <handbrake/run.h>
 
 #include <jansson.h>
+#include <stdbool.h>
 
 typedef struct hb_transcode hb_transcode_t;
 
@@ -16,6 +17,7 @@ hb_status_t hb_transcode_run(hb_transcode_t *self, hb_error_t *error);
 
 /* From any thread, at any time. */
 void hb_transcode_cancel(hb_transcode_t *self);
+void hb_transcode_set_paused(hb_transcode_t *self, bool paused);
 
 /* After the run: a new object, or NULL if memory ran out. */
 json_t *hb_transcode_stats(const hb_transcode_t *self);

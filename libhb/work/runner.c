@@ -26,9 +26,10 @@ typedef struct hb_stage {
 struct hb_runner {
     stage_t *stages;
     pthread_mutex_t lock;
-    pthread_cond_t stage_ended;
+    pthread_cond_t stage_ended, released;
     int running;
-    _Atomic hb_status_t status; /* Written under the lock. */
+    atomic_bool paused;         /* Written under the lock, */
+    _Atomic hb_status_t status; /* as is this. */
     hb_error_t error;
     hb_failure_callback_t on_failure;
     void *opaque;
@@ -40,6 +41,7 @@ hb_runner_t *hb_runner_create(void)
     if (runner) {
         pthread_mutex_init(&runner->lock, NULL);
         hb_cond_init(&runner->stage_ended);
+        hb_cond_init(&runner->released);
     }
     return runner;
 }
@@ -84,6 +86,7 @@ static void fail(hb_runner_t *runner, hb_status_t status, const hb_error_t *erro
     if (is_first) {
         runner->error = *error;
         runner->status = status;
+        pthread_cond_broadcast(&runner->released);
     }
     pthread_mutex_unlock(&runner->lock);
 
@@ -104,6 +107,27 @@ void hb_runner_on_failure(hb_runner_t *runner, hb_failure_callback_t callback, v
 void hb_runner_cancel(hb_runner_t *runner)
 {
     fail(runner, HB_ERR_CANCELED, &(hb_error_t){ "canceled" });
+}
+
+void hb_runner_set_paused(hb_runner_t *runner, bool paused)
+{
+    pthread_mutex_lock(&runner->lock);
+    runner->paused = paused;
+    pthread_cond_broadcast(&runner->released);
+    pthread_mutex_unlock(&runner->lock);
+}
+
+static void wait_while_paused(stage_t *stage)
+{
+    hb_runner_t *runner = stage->runner;
+    if (!runner->paused)
+        return;
+    int64_t before = hb_clock_ns();
+    pthread_mutex_lock(&runner->lock);
+    while (runner->paused && runner->status == HB_OK)
+        pthread_cond_wait(&runner->released, &runner->lock);
+    pthread_mutex_unlock(&runner->lock);
+    stage->waited_ns += hb_clock_ns() - before;
 }
 
 hb_status_t hb_work_emit(hb_work_t *work, hb_buffer_t *output, hb_error_t *error)
@@ -163,7 +187,7 @@ static hb_buffer_t *take_input(stage_t *stage)
 static hb_status_t drive(stage_t *stage, hb_error_t *error)
 {
     hb_work_t *work = stage->work;
-    while (!hb_work_is_stopped(work)) {
+    for (wait_while_paused(stage); !hb_work_is_stopped(work); wait_while_paused(stage)) {
         if (work->class->produce) {
             HB_TRY(work->class->produce(work, error));
             continue;
@@ -275,6 +299,7 @@ void hb_runner_close(hb_runner_t **runner)
         free(stage);
     }
     pthread_cond_destroy(&self->stage_ended);
+    pthread_cond_destroy(&self->released);
     pthread_mutex_destroy(&self->lock);
     free(self);
     *runner = NULL;

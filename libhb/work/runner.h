@@ -37,6 +37,9 @@ void hb_runner_start(hb_runner_t *runner);
 /* From any thread, once every stage is linked. */
 void hb_runner_cancel(hb_runner_t *runner);
 
+/* From any thread. Each stage is held before its next input, until it is let go or the runner fails. */
+void hb_runner_set_paused(hb_runner_t *runner, bool paused);
+
 /* Sleeps until every stage has ended (true), or for `timeout_ns` (false). */
 bool hb_runner_ends_within(hb_runner_t *runner, int64_t timeout_ns);
 

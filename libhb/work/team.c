@@ -1,6 +1,7 @@
 #include "libhb/work/team.h"
 
-#include <pthread.h>
+#include "libhb/base/thread.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,6 +18,8 @@ struct hb_team {
     member_t *members;
     _Atomic hb_status_t status; /* Written under the lock, after the error. */
     hb_error_t error;
+    atomic_bool paused; /* Written under the lock. */
+    int64_t paused_at_ns, paused_for_ns;
     hb_stage_stats_t stats[MAX_STAGE_NAMES];
 };
 
@@ -51,6 +54,32 @@ hb_status_t hb_team_status(hb_team_t *team, hb_error_t *error)
     return status;
 }
 
+void hb_team_set_paused(hb_team_t *team, bool paused)
+{
+    pthread_mutex_lock(&team->lock);
+    if (paused && !team->paused)
+        team->paused_at_ns = hb_clock_ns();
+    if (!paused && team->paused)
+        team->paused_for_ns += hb_clock_ns() - team->paused_at_ns;
+    team->paused = paused;
+    for (const member_t *member = team->members; member; member = member->next)
+        hb_runner_set_paused(member->runner, paused);
+    pthread_mutex_unlock(&team->lock);
+}
+
+bool hb_team_is_paused(const hb_team_t *team)
+{
+    return team->paused;
+}
+
+int64_t hb_team_clock_ns(hb_team_t *team)
+{
+    pthread_mutex_lock(&team->lock);
+    const int64_t now = (team->paused ? team->paused_at_ns : hb_clock_ns()) - team->paused_for_ns;
+    pthread_mutex_unlock(&team->lock);
+    return now;
+}
+
 static void share_failure(void *team, hb_status_t status, const hb_error_t *error)
 {
     hb_team_fail(team, status, error);
@@ -66,6 +95,7 @@ hb_status_t hb_team_start(hb_team_t *team, hb_runner_t *runner, hb_error_t *erro
     pthread_mutex_lock(&team->lock);
     *member = (member_t){ team->members, runner };
     team->members = member;
+    hb_runner_set_paused(runner, team->paused);
     if (team->status != HB_OK)
         hb_runner_cancel(runner);
     pthread_mutex_unlock(&team->lock);

@@ -1,4 +1,4 @@
-/* The runners of one job, which fail or are canceled together, and whose stages' times are added up.
+/* The runners of one job, which pause, fail or are canceled together, and whose stages' times are added up.
  * Every function but hb_team_close() is thread-safe. */
 #ifndef HB_WORK_TEAM_H
 #define HB_WORK_TEAM_H
@@ -20,6 +20,13 @@ hb_status_t hb_team_wait(hb_team_t *team, hb_runner_t *runner, hb_error_t *error
 void hb_team_fail(hb_team_t *team, hb_status_t status, const hb_error_t *error);
 
 hb_status_t hb_team_status(hb_team_t *team, hb_error_t *error);
+
+/* Holds every runner, now and to come, or lets them go on. */
+void hb_team_set_paused(hb_team_t *team, bool paused);
+bool hb_team_is_paused(const hb_team_t *team);
+
+/* Like hb_clock_ns(), but it stands still while the team is paused. */
+int64_t hb_team_clock_ns(hb_team_t *team);
 
 /* The sums for each name of stage, over the runners that have ended; false past the last. */
 bool hb_team_stats(hb_team_t *team, int index, hb_stage_stats_t *stats);

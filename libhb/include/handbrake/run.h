@@ -25,7 +25,7 @@ typedef struct hb_run_params {
     uint32_t size;
     const hb_job_t *job;     /* Copied; the caller may close it once hb_run_start() returns. */
     const hb_title_t *title; /* Optional: the job's source, which saves scanning it again. Likewise not kept. */
-    /* Optional. Called on an engine thread, one call at a time, a few times a second; may call hb_run_cancel() only. */
+    /* Optional. Called on an engine thread, one at a time, a few times a second; may only cancel or pause the run. */
     void (*on_progress)(void *opaque, const hb_progress_t *progress);
     void *opaque;
 } hb_run_params_t;
@@ -48,6 +48,12 @@ HB_API hb_status_t hb_run_wait(hb_run_t *run, hb_error_t *error);
 
 /* Asks the run to stop and returns at once. Not safe in a signal handler. */
 HB_API void hb_run_cancel(hb_run_t *run);
+
+/* Holds every stage after the picture or packet that it is on, so that the run soon uses no CPU, and lets them go on.
+ * Both return at once, and neither counts its calls. A paused run reports no progress and can be canceled; its rates
+ * leave the pause out. */
+HB_API void hb_run_pause(hb_run_t *run);
+HB_API void hb_run_resume(hb_run_t *run);
 
 /* Waits for the run to end, then gives what it counted, as docs/jobs.md describes. NULL if memory ran out.
  * Release it with free(). */
