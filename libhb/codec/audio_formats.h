@@ -22,7 +22,7 @@ AVChannelLayout hb_audio_layout_or_guess(const AVChannelLayout *layout);
 /* With room for that many samples; NULL if memory ran out. */
 AVFrame *hb_audio_frame_create(const hb_audio_format_t *format, int samples);
 
-static inline bool hb_mixdown_is_one_side(hb_mixdown_t mixdown)
+static inline bool hb_mixdown_is_one_side(hb_downmix_t mixdown)
 {
     return mixdown == HB_MIXDOWN_LEFT_ONLY || mixdown == HB_MIXDOWN_RIGHT_ONLY;
 }

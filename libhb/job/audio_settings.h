@@ -15,7 +15,7 @@ typedef struct hb_audio_keys {
 /* An output as it was asked for. But for the encoder, 0 leaves the choice open. */
 typedef struct hb_audio_wish {
     int encoder; /* An hb_audio_codec_t, HB_AUDIO_NO_OUTPUT, or HB_COPY_ flags from bit 8. */
-    int mix;     /* The channels, and an hb_mixdown_t from bit 8. */
+    int mix;     /* The channels, and an hb_downmix_t from bit 8. */
     int bitrate_kbps, sample_rate;
     double gain_db;
 } hb_audio_wish_t;

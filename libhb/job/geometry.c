@@ -66,7 +66,7 @@ static int64_t box_side(int maximum, int64_t cropped, const hb_geometry_rules_t 
     return round_down(may_enlarge ? limit : HB_MIN(limit, cropped), rules->modulus);
 }
 
-static extent_t starting_size(const hb_geometry_t *source, extent_t cropped, const hb_geometry_rules_t *rules)
+static extent_t starting_size(const hb_dimensions_t *source, extent_t cropped, const hb_geometry_rules_t *rules)
 {
     if (rules->width || rules->height || !rules->use_maximum_size)
         return (extent_t){ rules->width ? rules->width : source->width,
@@ -77,11 +77,11 @@ static extent_t starting_size(const hb_geometry_t *source, extent_t cropped, con
     return cropped;
 }
 
-static AVRational pixel_aim(const hb_geometry_t *source, const hb_geometry_rules_t *rules)
+static AVRational pixel_aim(const hb_dimensions_t *source, const hb_geometry_rules_t *rules)
 {
-    if (rules->anamorphic == HB_ANAMORPHIC_NONE)
+    if (rules->anamorphic == HB_PAR_NONE)
         return (AVRational){ 1, 1 };
-    return rules->anamorphic == HB_ANAMORPHIC_CUSTOM ? rules->sar : source->sar;
+    return rules->anamorphic == HB_PAR_CUSTOM ? rules->sar : source->sar;
 }
 
 static extent_t fit_in_proportion(extent_t size, extent_t box, bool height_leads, const proportions_t *shape)
@@ -133,8 +133,8 @@ hb_status_t hb_crop_check(hb_crop_t crop, int width, int height, hb_error_t *err
     return check_crop_axis(crop.left, crop.right, width, "left and right", "columns", error);
 }
 
-hb_status_t hb_geometry_fit(const hb_geometry_t *source, hb_crop_t crop, const hb_geometry_rules_t *rules,
-                            hb_geometry_t *output, hb_error_t *error)
+hb_status_t hb_geometry_fit(const hb_dimensions_t *source, hb_crop_t crop, const hb_geometry_rules_t *rules,
+                            hb_dimensions_t *output, hb_error_t *error)
 {
     HB_TRY(hb_crop_check(crop, source->width, source->height, error));
     extent_t cropped = { source->width - crop.left - crop.right, source->height - crop.top - crop.bottom };
@@ -149,7 +149,7 @@ hb_status_t hb_geometry_fit(const hb_geometry_t *source, hb_crop_t crop, const h
         shape.display = av_mul_q(shape.pixel, av_make_q((int)start.width, (int)start.height));
 
     extent_t size = { round_up(start.width, rules->modulus), round_up(start.height, rules->modulus) };
-    if (rules->keep_display_aspect && rules->anamorphic != HB_ANAMORPHIC_AUTO)
+    if (rules->keep_display_aspect && rules->anamorphic != HB_PAR_AUTO)
         size = fit_in_proportion(size, box, rules->height != 0, &shape);
     size = (extent_t){ HB_MIN(size.width, box.width), HB_MIN(size.height, box.height) };
     if (size.width > HB_MAX_SIDE || size.height > HB_MAX_SIDE)
@@ -157,10 +157,10 @@ hb_status_t hb_geometry_fit(const hb_geometry_t *source, hb_crop_t crop, const h
                        "the picture would be %" PRId64 "x%" PRId64 ", and the limit is %d pixels a side", size.width,
                        size.height, HB_MAX_SIDE);
 
-    *output = (hb_geometry_t){ .width = (int)size.width, .height = (int)size.height };
-    if (rules->anamorphic == HB_ANAMORPHIC_AUTO || rules->anamorphic == HB_ANAMORPHIC_LOOSE)
+    *output = (hb_dimensions_t){ .width = (int)size.width, .height = (int)size.height };
+    if (rules->anamorphic == HB_PAR_AUTO || rules->anamorphic == HB_PAR_LOOSE)
         output->sar = hb_sar_storable(shape.display.num * size.height, shape.display.den * size.width);
-    else if (rules->anamorphic == HB_ANAMORPHIC_CUSTOM && !rules->keep_display_aspect && rules->display_width)
+    else if (rules->anamorphic == HB_PAR_CUSTOM && !rules->keep_display_aspect && rules->display_width)
         output->sar = hb_sar_storable(rules->display_width, size.width);
     else
         output->sar = hb_sar_storable(shape.pixel.num, shape.pixel.den);

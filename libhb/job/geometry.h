@@ -10,16 +10,16 @@
 /* H.264 stores each term of a pixel aspect in 16 bits. */
 #define HB_MAX_SAR_TERM 65535
 
-typedef struct hb_geometry {
+typedef struct hb_dimensions {
     int width, height;
     AVRational sar;
-} hb_geometry_t;
+} hb_dimensions_t;
 
 typedef enum hb_anamorphic {
-    HB_ANAMORPHIC_AUTO,   /* Sides are chosen apart, and the pixel aspect makes up for it. */
-    HB_ANAMORPHIC_NONE,   /* Square pixels. */
-    HB_ANAMORPHIC_LOOSE,  /* Close to the source's pixel aspect. */
-    HB_ANAMORPHIC_CUSTOM, /* The given pixel aspect or display width. */
+    HB_PAR_AUTO,   /* Sides are chosen apart, and the pixel aspect makes up for it. */
+    HB_PAR_NONE,   /* Square pixels. */
+    HB_PAR_LOOSE,  /* Close to the source's pixel aspect. */
+    HB_PAR_CUSTOM, /* The given pixel aspect or display width. */
 } hb_anamorphic_t;
 
 /* A size of 0 is not given. */
@@ -29,7 +29,7 @@ typedef struct hb_geometry_rules {
     int max_width, max_height;
     int modulus; /* Even. */
     bool use_maximum_size, allow_upscaling, keep_display_aspect;
-    AVRational sar;    /* For HB_ANAMORPHIC_CUSTOM, */
+    AVRational sar;    /* For HB_PAR_CUSTOM, */
     int display_width; /* unless this is given and the display aspect is not kept. */
 } hb_geometry_rules_t;
 
@@ -43,7 +43,7 @@ hb_crop_t hb_crop_turned(hb_crop_t crop, hb_orientation_t turn);
 hb_status_t hb_crop_check(hb_crop_t crop, int width, int height, hb_error_t *error);
 
 /* HB_ERR_INVALID if the crop leaves nothing, or a side would be longer than HB_MAX_SIDE. */
-hb_status_t hb_geometry_fit(const hb_geometry_t *source, hb_crop_t crop, const hb_geometry_rules_t *rules,
-                            hb_geometry_t *output, hb_error_t *error);
+hb_status_t hb_geometry_fit(const hb_dimensions_t *source, hb_crop_t crop, const hb_geometry_rules_t *rules,
+                            hb_dimensions_t *output, hb_error_t *error);
 
 #endif

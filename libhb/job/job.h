@@ -88,13 +88,13 @@ typedef enum hb_audio_codec {
     HB_AUDIO_FLAC24,
 } hb_audio_codec_t;
 
-typedef enum hb_mixdown {
+typedef enum hb_downmix {
     HB_MIXDOWN_PLAIN, /* To max_channels. */
     HB_MIXDOWN_LEFT_ONLY,
     HB_MIXDOWN_RIGHT_ONLY,
     HB_MIXDOWN_DPL1,
     HB_MIXDOWN_DPL2,
-} hb_mixdown_t;
+} hb_downmix_t;
 
 /* The kinds of sound that may be passed through. */
 enum {
@@ -119,7 +119,7 @@ typedef struct hb_job_audio {
         copy_mask; /* HB_COPY_ flags. Such a track is copied if the container takes it; the rest is the fallback. */
     hb_audio_codec_t codec;
     int bitrate_kbps; /* 0 picks one to suit the codec and the channels. */
-    hb_mixdown_t mixdown;
+    hb_downmix_t mixdown;
     int max_channels; /* A source with fewer keeps its own. */
     int sample_rate;  /* 0 follows the source. */
     double gain_db;

@@ -44,13 +44,13 @@ static void read_crop(const hb_fields_t *fields, hb_preset_t *preset)
 static void read_geometry(const hb_fields_t *fields, hb_geometry_rules_t *rules)
 {
     static const hb_choice_t modes[] = {
-        { "auto", HB_ANAMORPHIC_AUTO },     { "off", HB_ANAMORPHIC_NONE }, { "loose", HB_ANAMORPHIC_LOOSE },
-        { "custom", HB_ANAMORPHIC_CUSTOM }, { "0", HB_ANAMORPHIC_NONE },   { "2", HB_ANAMORPHIC_LOOSE },
-        { "3", HB_ANAMORPHIC_CUSTOM },      { "4", HB_ANAMORPHIC_AUTO },   { 0 },
+        { "auto", HB_PAR_AUTO },     { "off", HB_PAR_NONE }, { "loose", HB_PAR_LOOSE },
+        { "custom", HB_PAR_CUSTOM }, { "0", HB_PAR_NONE },   { "2", HB_PAR_LOOSE },
+        { "3", HB_PAR_CUSTOM },      { "4", HB_PAR_AUTO },   { 0 },
     };
     static const hb_choice_t moduli[] = { { "2", 2 }, { "4", 4 }, { "8", 8 }, { "16", 16 }, { 0 } };
 
-    rules->anamorphic = hb_field_choice(fields, "PicturePAR", modes, HB_ANAMORPHIC_AUTO);
+    rules->anamorphic = hb_field_choice(fields, "PicturePAR", modes, HB_PAR_AUTO);
     rules->width = read_size(fields, "PictureForceWidth");
     rules->height = read_size(fields, "PictureForceHeight");
     rules->max_width = read_size(fields, "PictureWidth");
@@ -59,7 +59,7 @@ static void read_geometry(const hb_fields_t *fields, hb_geometry_rules_t *rules)
     rules->use_maximum_size = hb_field_bool(fields, "PictureUseMaximumSize", true);
     rules->allow_upscaling = hb_field_bool(fields, "PictureAllowUpscaling", false);
     rules->keep_display_aspect = hb_field_bool(fields, "PictureKeepRatio", true);
-    if (rules->anamorphic == HB_ANAMORPHIC_CUSTOM) {
+    if (rules->anamorphic == HB_PAR_CUSTOM) {
         rules->sar.num = hb_field_int(fields, "PicturePARWidth", 1, HB_MAX_SAR_TERM, 853);
         rules->sar.den = hb_field_int(fields, "PicturePARHeight", 1, HB_MAX_SAR_TERM, 720);
         rules->display_width = hb_field_int(fields, "PictureDARWidth", 0, HB_MAX_SAR_TERM, 0);

@@ -27,14 +27,14 @@ static bool is_below_minimum(int side)
 }
 
 /* HandBrake's rules surprise people in these two ways. */
-static void explain_geometry(const hb_geometry_t *source, const hb_geometry_rules_t *rules, const hb_geometry_t *output)
+static void explain_geometry(const hb_dimensions_t *source, const hb_geometry_rules_t *rules,
+                             const hb_dimensions_t *output)
 {
     if (is_below_minimum(rules->width) || is_below_minimum(rules->height) || is_below_minimum(rules->max_width) ||
         is_below_minimum(rules->max_height))
         hb_log(HB_LOG_WARNING, "the output is %dx%d, as no side can be under %d pixels", output->width, output->height,
                HB_MIN_SIDE);
-    if (source->sar.num == source->sar.den && output->sar.num != output->sar.den &&
-        rules->anamorphic != HB_ANAMORPHIC_CUSTOM)
+    if (source->sar.num == source->sar.den && output->sar.num != output->sar.den && rules->anamorphic != HB_PAR_CUSTOM)
         hb_log(HB_LOG_WARNING, "the output is %dx%d with non-square pixels (%d:%d); --non-anamorphic keeps them square",
                output->width, output->height, output->sar.num, output->sar.den);
 }
@@ -42,7 +42,7 @@ static void explain_geometry(const hb_geometry_t *source, const hb_geometry_rule
 static hb_status_t resolve_picture(const hb_preset_t *preset, const hb_title_video_t *video, hb_job_picture_t *picture,
                                    hb_error_t *error)
 {
-    hb_geometry_t source = { video->width, video->height, video->sar }, output;
+    hb_dimensions_t source = { video->width, video->height, video->sar }, output;
     if (source.sar.num <= 0 || source.sar.den <= 0)
         source.sar = (AVRational){ 1, 1 };
 

@@ -10,13 +10,13 @@
 #define KEEP .keep_display_aspect = true
 
 typedef struct example {
-    hb_geometry_t source;
+    hb_dimensions_t source;
     hb_crop_t crop;
     hb_geometry_rules_t rules;
-    hb_geometry_t expected;
+    hb_dimensions_t expected;
 } example_t;
 
-static hb_status_t fit(hb_geometry_t source, hb_crop_t crop, hb_geometry_rules_t rules, hb_geometry_t *output,
+static hb_status_t fit(hb_dimensions_t source, hb_crop_t crop, hb_geometry_rules_t rules, hb_dimensions_t *output,
                        hb_error_t *error)
 {
     rules.use_maximum_size = true;
@@ -27,7 +27,7 @@ static hb_status_t fit(hb_geometry_t source, hb_crop_t crop, hb_geometry_rules_t
 static void check_examples(const example_t *examples, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        hb_geometry_t got, expected = examples[i].expected;
+        hb_dimensions_t got, expected = examples[i].expected;
         hb_error_t error;
         assert_int_equal(fit(examples[i].source, examples[i].crop, examples[i].rules, &got, &error), HB_OK);
         if (got.width != expected.width || got.height != expected.height || av_cmp_q(got.sar, expected.sar) != 0)
@@ -38,9 +38,9 @@ static void check_examples(const example_t *examples, size_t count)
 // clang-format off
 #define HD     { 1280, 720, { 1, 1 } }
 #define PAL    { 720, 576, { 64, 45 } }
-#define SQUARE .anamorphic = HB_ANAMORPHIC_NONE
-#define LOOSE  .anamorphic = HB_ANAMORPHIC_LOOSE
-#define CUSTOM .anamorphic = HB_ANAMORPHIC_CUSTOM
+#define SQUARE .anamorphic = HB_PAR_NONE
+#define LOOSE  .anamorphic = HB_PAR_LOOSE
+#define CUSTOM .anamorphic = HB_PAR_CUSTOM
 
 static void automatic_mode_sets_sides_apart(void **state)
 {
@@ -85,9 +85,9 @@ static void other_modes_tie_one_side_to_the_other(void **state)
 }
 // clang-format on
 
-static void check_any_result(hb_geometry_t source, hb_geometry_rules_t rules)
+static void check_any_result(hb_dimensions_t source, hb_geometry_rules_t rules)
 {
-    hb_geometry_t got;
+    hb_dimensions_t got;
     hb_error_t error;
     if (fit(source, (hb_crop_t){ 0 }, rules, &got, &error) != HB_OK) {
         assert_non_null(strstr(error.message, "16384"));
@@ -107,11 +107,11 @@ static void extreme_sources_give_a_usable_size_or_an_error(void **state)
     static const AVRational shapes[] = { { 1, 1 }, { INT32_MAX, 1 }, { 1, INT32_MAX }, { INT32_MAX, INT32_MAX - 1 } };
     for (size_t size = 0; size < HB_COUNT(sides) * HB_COUNT(sides); size++) {
         for (size_t shape = 0; shape < HB_COUNT(shapes); shape++) {
-            hb_geometry_t source = { sides[size / HB_COUNT(sides)], sides[size % HB_COUNT(sides)], shapes[shape] };
+            hb_dimensions_t source = { sides[size / HB_COUNT(sides)], sides[size % HB_COUNT(sides)], shapes[shape] };
             for (size_t request = 0; request < HB_COUNT(requests) * HB_COUNT(requests); request++) {
                 hb_geometry_rules_t rules = { KEEP, .sar = { 40, 33 }, .width = requests[request / HB_COUNT(requests)],
                                               .height = requests[request % HB_COUNT(requests)] };
-                for (; rules.anamorphic <= HB_ANAMORPHIC_CUSTOM; rules.anamorphic++)
+                for (; rules.anamorphic <= HB_PAR_CUSTOM; rules.anamorphic++)
                     check_any_result(source, rules);
             }
         }

@@ -14,7 +14,7 @@
 /* [output channel][input channel] */
 typedef double matrix_t[MAX_CHANNELS][MAX_CHANNELS];
 
-static enum AVMatrixEncoding matrix_encoding(hb_mixdown_t mixdown)
+static enum AVMatrixEncoding matrix_encoding(hb_downmix_t mixdown)
 {
     return mixdown == HB_MIXDOWN_DPL1   ? AV_MATRIX_ENCODING_DOLBY
            : mixdown == HB_MIXDOWN_DPL2 ? AV_MATRIX_ENCODING_DPLII

@@ -9,7 +9,7 @@
 /* Set the first three members, and the rest to zeros. */
 typedef struct hb_mixer {
     AVChannelLayout layout;
-    hb_mixdown_t mixdown;
+    hb_downmix_t mixdown;
     double gain_db;
 
     struct SwrContext *converter;

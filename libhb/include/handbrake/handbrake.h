@@ -6,6 +6,7 @@
 #include <handbrake/device.h>
 #include <handbrake/job.h>
 #include <handbrake/log.h>
+#include <handbrake/menu.h>
 #include <handbrake/presets.h>
 #include <handbrake/run.h>
 #include <handbrake/status.h>
