@@ -43,6 +43,11 @@ def test_deinterlacers(clips, transcode, order, flag, options, reference, rate):
     assert_rate(output, rate)
 
 
+def test_slow_motion_is_decombed(clips, transcode):
+    source = clip(clips, "testsrc2=320x240:rate=50,interlace")
+    assert media.frame_hashes(transcode(source, *EXACT, *SELECTIVE)) == media.frame_hashes(source, "bwdif=0:tff")
+
+
 def test_without_comb_detection_every_frame_is_filtered(clips, transcode):
     source = clip(clips, PAN.format(25), pixel_format="yuv420p10le")
     output = transcode(source, *EXACT, "-e", "x264_10bit", "--bwdif")
@@ -72,7 +77,7 @@ def test_progressive_pictures_are_not_touched(clips, downshift, tmp_path, graph,
     assert result.stats["CpuCopies"] == 0
 
 
-@pytest.mark.parametrize("setting", ["spatial-thresh=250", "motion-thresh=250", "block-width=4:block-height=4"])
+@pytest.mark.parametrize("setting", ["spatial-thresh=250", "motion-thresh=250", "block-width=2:block-height=2"])
 def test_comb_settings_count(clips, transcode, setting):
     source = clip(clips, FIELDS.format("tff"), "tff")
     output = transcode(source, *EXACT, f"--comb-detect={setting}", "--decomb")

@@ -39,16 +39,13 @@
 /* A field lies three times as far in time from the previous frame's first field as from its second. */
 #define FARTHER_ZIGZAG 1.1
 
-/* A progressive frame has less than this share of the zigzag that a field of the previous frame gives it. */
-#define PROGRESSIVE_ZIGZAG 0.6
-
 /* A field that pulldown has parted from its frame leaves less than this share once it is back. */
 #define MENDED_ZIGZAG 0.45
 
 /* With the fields' times as evidence too, a little combing will do, if it is taller than noise or a letter makes it. */
 #define SURVEY_ROWS         9
 #define SURVEY_BLOCK_HEIGHT 32
-#define SURVEY_BLOCK_THRESH 16
+#define SURVEY_BLOCK_THRESH 8
 
 typedef struct findings {
     int frames, moving, progressive;
@@ -71,7 +68,7 @@ static bool is_combed(const search_t *self)
     hb_comb_settings_t settings = hb_usual_comb_settings;
     settings.block_thresh = SURVEY_BLOCK_THRESH;
     settings.block_height = SURVEY_BLOCK_HEIGHT;
-    return hb_is_combed(&self->before, &self->current, &self->after, &settings, SURVEY_ROWS);
+    return hb_comb_count(&self->before, &self->current, &self->after, &settings, SURVEY_ROWS) > SURVEY_BLOCK_THRESH;
 }
 
 static void judge_current(search_t *self)
@@ -90,7 +87,7 @@ static void judge_current(search_t *self)
     const hb_field_comparison_t zigzag = hb_compare_fields(&self->current, &self->before);
     const int first = zigzag.crossed[1] < zigzag.crossed[0];
     const double own = (double)zigzag.own, near = (double)zigzag.crossed[first], far = (double)zigzag.crossed[!first];
-    if (own < PROGRESSIVE_ZIGZAG * near) {
+    if (hb_looks_progressive(zigzag)) {
         found->progressive++;
     } else if (!is_combed(self)) {
         found->progressive += HB_MAX(top, bottom) >= BOLD_MOTION;

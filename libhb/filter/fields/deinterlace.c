@@ -84,7 +84,7 @@ static hb_status_t feed_current(deinterlacer_t *self, hb_error_t *error)
     const AVFrame *frame = hb_buffer_frame(window->current.buffer);
     const hb_interlace_t flagged = hb_interlace_of_frame(frame);
     const bool is_combed = !plan->comb.on || hb_is_combed(&window->before.plane, &window->current.plane,
-                                                          &window->after.plane, &plan->comb, HB_COMB_ROWS);
+                                                          &window->after.plane, &plan->comb);
     if (is_combed && !atomic_exchange(self->announced, true))
         hb_log_deinterlacing(plan, flagged);
 

@@ -9,11 +9,14 @@
 
 #include <limits.h>
 
-/* Another frame's field is taken if that leaves less than this share of the zigzag. */
-#define BETTER_MATCH 0.8
+/* Another frame's field is taken if that leaves less than this share of the zigzag. In video, chance gets under the
+ * first. */
+#define BETTER_IN_FILM  0.9
+#define BETTER_IN_VIDEO 0.5
 
-/* An hb_field_change() that compression alone may cause. */
-#define STILL (4 * 16)
+/* Values of hb_field_change(): what compression often makes of a repeat, and the most that it does. */
+#define STILL        (4 * 16)
+#define NEARLY_STILL (16 * 16)
 
 /* The units of the settings' margins. */
 #define SKIP_COLUMNS 8
@@ -23,7 +26,7 @@ typedef struct matched {
     hb_buffer_t *buffer;
     int64_t index; /* On the source's grid. */
     int change;    /* Since the frame before. */
-    bool rewoven;
+    bool rewoven;  /* And clearly the better for it. */
 } matched_t;
 
 typedef struct detelecine {
@@ -55,16 +58,15 @@ static hb_buffer_t *weave(const hb_buffer_t *kept, const hb_buffer_t *other, int
     return hb_filtered_picture(frame, kept);
 }
 
-/* NULL if the frame's own field fits best. */
-static const hb_buffer_t *best_partner(const hb_window_t *window, int field)
+/* NULL unless a neighbour leaves less than *best of the zigzag, which it then lowers. */
+static const hb_buffer_t *best_partner(const hb_window_t *window, int field, double *best)
 {
     const hb_window_frame_t *const neighbours[] = { &window->before, &window->after };
     const hb_buffer_t *partner = NULL;
-    double best = BETTER_MATCH;
     for (size_t i = 0; i < HB_COUNT(neighbours); i++) {
         const hb_field_comparison_t zigzag = hb_compare_fields(&window->current.plane, &neighbours[i]->plane);
-        if ((double)zigzag.crossed[field] < best * (double)zigzag.own) {
-            best = (double)zigzag.crossed[field] / (double)zigzag.own;
+        if ((double)zigzag.crossed[field] < *best * (double)zigzag.own) {
+            *best = (double)zigzag.crossed[field] / (double)zigzag.own;
             partner = neighbours[i]->buffer;
         }
     }
@@ -77,7 +79,7 @@ static bool cycle_is_film(const detelecine_t *self, int least_change)
     int rewoven = 0;
     for (int i = 0; i < self->count; i++)
         rewoven += self->cycle[i].rewoven;
-    return self->count < HB_PULLDOWN_FRAMES || least_change < STILL || (rewoven >= 1 && rewoven <= 3);
+    return self->count < HB_PULLDOWN_FRAMES || least_change < NEARLY_STILL || (rewoven >= 1 && rewoven <= 3);
 }
 
 static int64_t cycle_of(int64_t index)
@@ -125,7 +127,7 @@ static int change_of(const hb_window_t *window, int field, bool rewoven)
         return hb_field_change(&window->current.plane, &window->before.plane, field);
     /* An opening frame whose field has lost its partner is the one to do without. */
     const bool is_orphan = !rewoven && hb_is_combed(&window->before.plane, &window->current.plane, &window->after.plane,
-                                                    &hb_usual_comb_settings, HB_COMB_ROWS);
+                                                    &hb_usual_comb_settings);
     return is_orphan ? 0 : INT_MAX;
 }
 
@@ -141,14 +143,17 @@ static hb_status_t match_current(detelecine_t *self, hb_error_t *error)
 
     const hb_interlace_t order = hb_field_order(self->plan, hb_interlace_of_frame(hb_buffer_frame(current)));
     const int field = self->settings->parity >= 0 ? self->settings->parity : order == HB_BOTTOM_FIELD_FIRST;
-    const hb_buffer_t *partner = best_partner(window, field);
+    const bool has_pulldown = self->plan->pulldown == HB_PULLDOWN_HARD;
+    double share = has_pulldown ? BETTER_IN_FILM : BETTER_IN_VIDEO;
+    const hb_buffer_t *partner = best_partner(window, field, &share);
     hb_buffer_t *output = partner ? weave(current, partner, field) : hb_buffer_view(current);
     if (!output)
         return hb_fail_memory(error);
     output->lacks_history = hb_window_lacks_history(window);
-    if (self->plan->pulldown != HB_PULLDOWN_HARD)
+    if (!has_pulldown)
         return hb_work_emit(&self->work, output, error);
-    self->cycle[self->count++] = (matched_t){ output, index, change_of(window, field, partner), partner != NULL };
+    self->cycle[self->count++] =
+        (matched_t){ output, index, change_of(window, field, partner), share < BETTER_IN_VIDEO };
     return HB_OK;
 }
 

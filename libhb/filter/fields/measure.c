@@ -6,6 +6,15 @@
 
 #define ZIGZAG_ROWS 5
 
+/* Noise and small letters often alternate over fewer. */
+#define COMB_ROWS 7
+
+/* An edge that moves slowly combs only a column of a block. */
+#define LIGHT_COMBING_DIVISOR 8
+
+/* A progressive frame has less than this share of the zigzag that a field of another frame gives it. */
+#define PROGRESSIVE_ZIGZAG 0.6
+
 /* In levels. The settings' thresholds count from the first two. */
 #define COMB_FLOOR   5
 #define MOTION_FLOOR 3
@@ -60,15 +69,15 @@ static void count_combed(const comb_search_t *search, int x, int y, columns_t *r
         const uint8_t motion = assumed_motion | least(most(distance(c, before[i]), distance(d, before[i + row])),
                                                       most(distance(c, after[i]), distance(d, after[i + row])));
         /* Fields differ by what moves between them, so a zigzag far above the motion is the picture's own. */
-        const uint8_t mask = (zigzag >= least_zigzag) & (motion >= most(least_motion, zigzag >> 1)) ? UINT8_MAX : 0;
+        const uint8_t mask = ((zigzag >= least_zigzag) & (motion >= most(least_motion, zigzag >> 1))) ? UINT8_MAX : 0;
         columns->streaks[i] = mask & least((uint8_t)(columns->streaks[i] + 1), least_streak);
         columns->counts[i] += (uint8_t)(columns->streaks[i] == least_streak);
     }
 }
 
-static bool has_combed_block(const comb_search_t *search, int top, int bottom, const hb_comb_settings_t *settings)
+static int count_worst_block(const comb_search_t *search, int top, int bottom, const hb_comb_settings_t *settings)
 {
-    int in_block = 0, columns = 0;
+    int worst = 0, in_block = 0, columns = 0;
     for (int x = 0; x < search->plane->width; x += CHUNK) {
         columns_t chunk = { 0 };
         /* A streak may begin above the block, but cannot be long enough to count there. */
@@ -76,17 +85,15 @@ static bool has_combed_block(const comb_search_t *search, int top, int bottom, c
             count_combed(search, x, y, &chunk);
         for (int i = 0; i < CHUNK; i++) {
             in_block += chunk.counts[i];
-            /* HandBrake calls half the threshold light combing, and filters that too. */
-            if (in_block > settings->block_thresh / 2)
-                return true;
+            worst = HB_MAX(worst, in_block);
             if (++columns == settings->block_width)
                 in_block = columns = 0;
         }
     }
-    return false;
+    return worst;
 }
 
-bool hb_is_combed(const hb_plane_t *before, const hb_plane_t *plane, const hb_plane_t *after,
+int hb_comb_count(const hb_plane_t *before, const hb_plane_t *plane, const hb_plane_t *after,
                   const hb_comb_settings_t *settings, int rows)
 {
     const bool has_before = hb_planes_match(plane, before), has_after = hb_planes_match(plane, after);
@@ -101,11 +108,21 @@ bool hb_is_combed(const hb_plane_t *before, const hb_plane_t *plane, const hb_pl
         .assumed_motion = settings->motion_thresh > 0 ? 0 : UINT8_MAX,
     };
     const int end = plane->height - ZIGZAG_ROWS / 2, step = HB_CLAMP(settings->block_height, 1, UINT16_MAX);
-    for (int top = ZIGZAG_ROWS / 2; top < end; top += step) {
-        if (has_combed_block(&search, top, HB_MIN(top + step, end), settings))
-            return true;
+    int worst = 0;
+    for (int top = ZIGZAG_ROWS / 2; top < end && worst <= settings->block_thresh; top += step) {
+        const int count = count_worst_block(&search, top, HB_MIN(top + step, end), settings);
+        worst = HB_MAX(worst, count);
     }
-    return false;
+    return worst;
+}
+
+bool hb_is_combed(const hb_plane_t *before, const hb_plane_t *plane, const hb_plane_t *after,
+                  const hb_comb_settings_t *settings)
+{
+    const int count = hb_comb_count(before, plane, after, settings, COMB_ROWS);
+    return count > settings->block_thresh ||
+           (count > settings->block_thresh / LIGHT_COMBING_DIVISOR &&
+            !hb_looks_progressive(hb_compare_fields(plane, hb_planes_match(plane, before) ? before : after)));
 }
 
 static inline uint8_t sticks_out(uint8_t above, uint8_t sample, uint8_t below)
@@ -138,6 +155,11 @@ hb_field_comparison_t hb_compare_fields(const hb_plane_t *plane, const hb_plane_
         for (int x = 0; x < plane->width; x += CHUNK)
             compare_chunk(hb_plane_at(plane, x, y), hb_plane_at(other, x, y), plane->width, y % 2, &sums);
     return sums;
+}
+
+bool hb_looks_progressive(hb_field_comparison_t zigzag)
+{
+    return (double)zigzag.own < PROGRESSIVE_ZIGZAG * (double)HB_MIN(zigzag.crossed[0], zigzag.crossed[1]);
 }
 
 int hb_field_change(const hb_plane_t *plane, const hb_plane_t *other, int field)

@@ -7,13 +7,16 @@
 
 extern const hb_comb_settings_t hb_usual_comb_settings;
 
-/* For hb_is_combed(), which takes 5 or more. Noise and small letters often alternate over fewer. */
-#define HB_COMB_ROWS 7
-
-/* Whether a block has too many samples where `rows` rows alternate between light and dark, and which differ from
- * both neighbouring frames. A neighbour that does not match the plane is left out; with neither, nothing is combed. */
-bool hb_is_combed(const hb_plane_t *before, const hb_plane_t *plane, const hb_plane_t *after,
+/* Counts the samples where `rows` rows (5 or more) alternate between light and dark, and which differ from both
+ * neighbouring frames. Gives the count of the worst block, or any that is above the settings' threshold. A neighbour
+ * that does not match the plane is left out; with neither, nothing has moved. */
+int hb_comb_count(const hb_plane_t *before, const hb_plane_t *plane, const hb_plane_t *after,
                   const hb_comb_settings_t *settings, int rows);
+
+/* Whether that count is above the threshold; or above an eighth of it, unless the frame looks progressive as a whole.
+ */
+bool hb_is_combed(const hb_plane_t *before, const hb_plane_t *plane, const hb_plane_t *after,
+                  const hb_comb_settings_t *settings);
 
 /* A picture's zigzag is the sum of how far samples stick out from those above and below. It is taken only where the two
  * frames differ, so that still detail does not drown it. */
@@ -24,6 +27,9 @@ typedef struct hb_field_comparison {
 
 /* Zeros unless the planes match. */
 hb_field_comparison_t hb_compare_fields(const hb_plane_t *plane, const hb_plane_t *other);
+
+/* Whether the frame's own fields fit each other much better than they fit the other frame's. */
+bool hb_looks_progressive(hb_field_comparison_t zigzag);
 
 /* The mean difference within one field, in sixteenths of a level, of the block where it is greatest. The planes must
  * match. */
