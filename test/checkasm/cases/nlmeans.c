@@ -1,9 +1,14 @@
 #include "test/checkasm/cases.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 /* Samples times candidates: it bounds the time of a case. */
 #define MAX_COMPARISONS 300000
+
+/* Oclgrind takes 50 ms for each candidate of a tile, however little of the tile is in the picture. */
+#define MAX_SIMULATED_CANDIDATES 60
+#define SIMULATED_SIZE           24 /* Within one tile. */
 
 static check_case_t nlmeans_case(hb_shape_t input, hb_nlmeans_params_t params)
 {
@@ -47,7 +52,7 @@ static hb_nlmeans_component_t random_filter(check_random_t *random, bool wide, b
     return filter;
 }
 
-static check_case_t random_nlmeans(check_random_t *random)
+static check_case_t random_of_any_cost(check_random_t *random)
 {
     const bool wide = check_one_in(random, 4), like_video = check_one_in(random, 2);
     hb_nlmeans_params_t params;
@@ -66,6 +71,29 @@ static check_case_t random_nlmeans(check_random_t *random)
     }
     check_case_t test = nlmeans_case(input, params);
     test.fill = like_video ? fill_like_video : NULL;
+    return test;
+}
+
+/* Over all the components, and all the pictures that the checker feeds. */
+static int candidates_of(const hb_nlmeans_params_t *params)
+{
+    int candidates = 0, frames = 1;
+    for (int i = 0; i < HB_COMPONENTS; i++) {
+        const hb_nlmeans_component_t *filter = &params->component[i];
+        candidates += filter->range * filter->range * filter->frame_count - 1;
+        frames = HB_MAX(frames, filter->frame_count);
+    }
+    return candidates * (frames + (frames > 1));
+}
+
+static check_case_t random_nlmeans(check_random_t *random)
+{
+    check_case_t test = random_of_any_cost(random);
+    if (!getenv("OCLGRIND_DATA_RACES"))
+        return test;
+    while (candidates_of(&test.params.nlmeans) > MAX_SIMULATED_CANDIDATES ||
+           HB_MAX(test.input.width, test.input.height) > SIMULATED_SIZE)
+        test = random_of_any_cost(random);
     return test;
 }
 
