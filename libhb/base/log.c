@@ -15,8 +15,17 @@ static struct {
     atomic_int level;
 } logger = { .lock = PTHREAD_MUTEX_INITIALIZER };
 
+static _Thread_local bool is_hushed;
+
+void hb_log_hush_thread(bool hushed)
+{
+    is_hushed = hushed;
+}
+
 void hb_log(hb_log_level_t level, const char *format, ...)
 {
+    if (is_hushed)
+        level = HB_LOG_DEBUG;
     if ((int)level > logger.level)
         return;
 
@@ -59,6 +68,25 @@ HB_PRINTF(3, 0) static void log_from_ffmpeg(void *context, int level, const char
                    class && class->item_name ? class->item_name(context) : "ffmpeg", format, args);
 }
 
+static void redirect_ffmpeg(void)
+{
+    av_log_set_callback(log_from_ffmpeg);
+}
+
+void hb_log_claim_ffmpeg(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, redirect_ffmpeg);
+}
+
+void hb_log_adjust_level(hb_log_callback_t callback, hb_log_level_t level)
+{
+    pthread_mutex_lock(&logger.lock);
+    if (logger.callback == callback)
+        logger.level = (int)level;
+    pthread_mutex_unlock(&logger.lock);
+}
+
 void hb_log_set_callback(hb_log_callback_t callback, void *opaque, hb_log_level_t level)
 {
     pthread_mutex_lock(&logger.lock);
@@ -66,5 +94,5 @@ void hb_log_set_callback(hb_log_callback_t callback, void *opaque, hb_log_level_
     logger.opaque = opaque;
     logger.level = (int)level;
     pthread_mutex_unlock(&logger.lock);
-    av_log_set_callback(log_from_ffmpeg);
+    hb_log_claim_ffmpeg();
 }

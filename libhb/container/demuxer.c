@@ -134,6 +134,8 @@ static hb_status_t open_format(hb_demuxer_t *self, hb_error_t *error)
 
 hb_status_t hb_demuxer_open(const hb_demuxer_params_t *params, hb_demuxer_t **demuxer, hb_error_t *error)
 {
+    /* All work starts by opening a source. */
+    hb_log_claim_ffmpeg();
     HB_TRY(check_file(params->path, error));
     hb_demuxer_t *self = calloc(1, sizeof *self);
     if (!self)

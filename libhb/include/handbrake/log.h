@@ -1,4 +1,5 @@
-/* The process-wide log. libhb prints nothing itself: with no callback, messages are dropped. */
+/* The process-wide log. libhb prints nothing itself: with no callback, messages are dropped. From its first
+ * use it takes over FFmpeg's process-wide log, too. */
 #ifndef HANDBRAKE_LOG_H
 #define HANDBRAKE_LOG_H
 
@@ -15,7 +16,7 @@ typedef enum hb_log_level {
 /* Called on any thread, one call at a time; must not call libhb. `message` has no final newline. */
 typedef void (*hb_log_callback_t)(void *opaque, hb_log_level_t level, const char *message);
 
-/* Sends messages up to `level` to `callback`, which may be NULL. This also takes over FFmpeg's process-wide log.
+/* Sends messages up to `level` to `callback`, which may be NULL.
  * Thread-safe; once it returns, the earlier callback is no longer called. */
 HB_API void hb_log_set_callback(hb_log_callback_t callback, void *opaque, hb_log_level_t level);
 

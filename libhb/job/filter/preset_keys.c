@@ -34,6 +34,14 @@ static int read_name(const hb_fields_t *preset, const char *key, const hb_choice
                                                                          : fallback;
 }
 
+void hb_filter_read_preset(const hb_filter_spec_t *spec, const hb_fields_t *fields, const char *preset_key,
+                           const char *tune_key, hb_filters_t *filters)
+{
+    const int level = read_name(fields, preset_key, spec->presets, spec->default_preset);
+    const int tune = spec->tunes ? read_name(fields, tune_key, spec->tunes, spec->tunes[0].value) : 0;
+    hb_filter_apply_preset(spec, fields, level, tune, filters);
+}
+
 static void read_slot(const hb_fields_t *preset, const hb_filter_spec_t *spec, hb_filters_t *filters)
 {
     const hb_filter_slot_t *slot = spec->slot;
@@ -46,9 +54,7 @@ static void read_slot(const hb_fields_t *preset, const hb_filter_spec_t *spec, h
         json_decref(settings.object);
         return;
     }
-    const int level = read_name(preset, slot->preset, spec->presets, spec->default_preset);
-    const int tune = spec->tunes ? read_name(preset, slot->tune, spec->tunes, spec->tunes[0].value) : 0;
-    hb_filter_apply_preset(spec, preset, level, tune, filters);
+    hb_filter_read_preset(spec, preset, slot->preset, slot->tune, filters);
 }
 
 static int less_bars(int maximum, int bars)
