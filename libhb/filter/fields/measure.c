@@ -12,8 +12,10 @@
 /* An edge that moves slowly combs only a column of a block. */
 #define LIGHT_COMBING_DIVISOR 8
 
-/* A progressive frame has less than this share of the zigzag that a field of another frame gives it. */
+/* A progressive frame has less than this share of the zigzag that a field of another frame gives it, and neither field
+ * gives so many times as much as the other. */
 #define PROGRESSIVE_ZIGZAG 0.6
+#define PROGRESSIVE_SPREAD 1.75
 
 /* In levels. The settings' thresholds count from the first two. */
 #define COMB_FLOOR   5
@@ -159,7 +161,9 @@ hb_field_comparison_t hb_compare_fields(const hb_plane_t *plane, const hb_plane_
 
 bool hb_looks_progressive(hb_field_comparison_t zigzag)
 {
-    return (double)zigzag.own < PROGRESSIVE_ZIGZAG * (double)HB_MIN(zigzag.crossed[0], zigzag.crossed[1]);
+    const double near = (double)HB_MIN(zigzag.crossed[0], zigzag.crossed[1]);
+    const double far = (double)HB_MAX(zigzag.crossed[0], zigzag.crossed[1]);
+    return (double)zigzag.own < PROGRESSIVE_ZIGZAG * near && far < PROGRESSIVE_SPREAD * near;
 }
 
 int hb_field_change(const hb_plane_t *plane, const hb_plane_t *other, int field)

@@ -28,7 +28,7 @@ typedef struct hb_field_comparison {
 /* Zeros unless the planes match. */
 hb_field_comparison_t hb_compare_fields(const hb_plane_t *plane, const hb_plane_t *other);
 
-/* Whether the frame's own fields fit each other much better than they fit the other frame's. */
+/* Whether the frame's own fields fit each other much better than the other frame's, which fit about equally. */
 bool hb_looks_progressive(hb_field_comparison_t zigzag);
 
 /* The mean difference within one field, in sixteenths of a level, of the block where it is greatest. The planes must
