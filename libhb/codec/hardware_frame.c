@@ -5,15 +5,18 @@
 /* libavutil pads the planes by a multiple of this, which covers what kernels read past a row. */
 #define FRAME_ALIGN (2 * HB_PICTURE_ALIGN)
 
-static AVFrame *properties_of(const AVFrame *frame, enum AVPixelFormat format, const hb_shape_t *shape)
+static AVFrame *properties_of(AVFrame *frame, enum AVPixelFormat format, const hb_shape_t *shape)
 {
+    /* libavcodec's own data would keep the decoder's surface taken, and only libavcodec can release it. */
+    void *private_ref = frame->private_ref;
+    frame->private_ref = NULL;
     AVFrame *copy = av_frame_alloc();
-    if (!copy || av_frame_copy_props(copy, frame) < 0) {
+    const bool copied = copy && av_frame_copy_props(copy, frame) >= 0;
+    frame->private_ref = private_ref;
+    if (!copied) {
         av_frame_free(&copy);
         return NULL;
     }
-    /* libavcodec's own data would keep the decoder's surface taken. */
-    av_buffer_unref(&copy->private_ref);
     copy->format = format;
     copy->width = shape->width;
     copy->height = shape->height;
@@ -37,7 +40,7 @@ static hb_buffer_t *fetch_into(hb_hardware_t *hardware, const hb_buffer_t *surfa
     return buffer;
 }
 
-hb_buffer_t *hb_buffer_from_hardware(hb_hardware_t *hardware, const AVFrame *frame, enum AVPixelFormat software_format,
+hb_buffer_t *hb_buffer_from_hardware(hb_hardware_t *hardware, AVFrame *frame, enum AVPixelFormat software_format,
                                      hb_frame_choice_t to_host, AVBufferRef *origin)
 {
     hb_shape_t shape = {
