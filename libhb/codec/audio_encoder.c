@@ -87,7 +87,7 @@ static void tune(AVCodecContext *context, const hb_audio_plan_t *plan)
                    channels <= 2 && plan->bitrate_kbps < 64 * channels ? "twoloop" : "fast", 0);
     if (plan->codec == HB_AUDIO_OPUS && channels > 2)
         av_opt_set_int(context->priv_data, "mapping_family", 1, 0);
-    if (plan->codec == HB_AUDIO_FLAC24)
+    if (plan->codec == HB_AUDIO_FLAC24 || plan->codec == HB_AUDIO_ALAC24)
         context->bits_per_raw_sample = 24;
 }
 

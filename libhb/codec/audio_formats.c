@@ -16,6 +16,9 @@ static const uint64_t aac_layouts[] = {
     AV_CH_LAYOUT_7POINT1, AV_CH_LAYOUT_5POINT1_BACK, AV_CH_LAYOUT_5POINT0_BACK,
     AV_CH_LAYOUT_4POINT0, AV_CH_LAYOUT_SURROUND,     0,
 };
+static const uint64_t alac_layouts[] = {
+    AV_CH_LAYOUT_5POINT1_BACK, AV_CH_LAYOUT_5POINT0_BACK, AV_CH_LAYOUT_4POINT0, AV_CH_LAYOUT_SURROUND, 0,
+};
 static const uint64_t ac3_layouts[] = {
     AV_CH_LAYOUT_5POINT1, AV_CH_LAYOUT_5POINT0, AV_CH_LAYOUT_2_2, AV_CH_LAYOUT_4POINT0, AV_CH_LAYOUT_SURROUND, 0,
 };
@@ -64,6 +67,9 @@ static const codec_traits_t codecs[] = {
     [HB_AUDIO_OPUS] = { "opus", "libopus", AV_SAMPLE_FMT_FLT, opus_layouts, opus_rates, 128, 320 },
     [HB_AUDIO_FLAC16] = { "flac16", "flac", AV_SAMPLE_FMT_S16, flac_layouts, NULL, 0, 0 },
     [HB_AUDIO_FLAC24] = { "flac24", "flac", AV_SAMPLE_FMT_S32, flac_layouts, NULL, 0, 0 },
+    [HB_AUDIO_VORBIS] = { "vorbis", "libvorbis", AV_SAMPLE_FMT_FLTP, opus_layouts, mp3_rates, 160, 384 },
+    [HB_AUDIO_ALAC16] = { "alac16", "alac", AV_SAMPLE_FMT_S16P, alac_layouts, NULL, 0, 0 },
+    [HB_AUDIO_ALAC24] = { "alac24", "alac", AV_SAMPLE_FMT_S32P, alac_layouts, NULL, 0, 0 },
 };
 
 AVChannelLayout hb_audio_layout_or_guess(const AVChannelLayout *layout)
@@ -119,6 +125,16 @@ static int nearest_listed(const int *list, int wanted)
     return *list;
 }
 
+/* libvorbis refuses to start outside the range that it was tuned for. */
+static int nearest_vorbis_bitrate(int channels, int rate, int kbps)
+{
+    if (rate >= 44100)
+        return HB_CLAMP(kbps, (channels == 2 ? 24 : 32) * channels, 240 * channels);
+    if (rate >= 32000)
+        return HB_CLAMP(kbps, 30 * channels, 190 * channels);
+    return rate >= 16000 ? HB_CLAMP(kbps, 16 * channels, 86 * channels) : HB_CLAMP(kbps, 12 * channels, 32 * channels);
+}
+
 static int nearest_bitrate(hb_audio_codec_t codec, int channels, int rate, int kbps)
 {
     switch (codec) {
@@ -135,6 +151,8 @@ static int nearest_bitrate(hb_audio_codec_t codec, int channels, int rate, int k
                              : nearest_listed(mpeg2_bitrates, rate >= 16000 ? kbps : HB_MIN(kbps, 64));
     case HB_AUDIO_OPUS:
         return HB_CLAMP(kbps, 6 * channels, 256 * channels);
+    case HB_AUDIO_VORBIS:
+        return nearest_vorbis_bitrate(channels, rate, kbps);
     default:
         return 0;
     }

@@ -185,7 +185,7 @@ hb_status_t hb_x264_settings(const hb_job_video_t *video, const hb_video_format_
     describe_pictures(param, format);
     describe_grading(param, &format->hdr);
     set_rate_control(param, video, format);
-    param->b_repeat_headers = 0;
+    param->b_repeat_headers = video->inline_parameter_sets;
     param->i_threads = part->threads;
     if (video->options)
         HB_TRY(apply_options(param, video->options, notice, error));

@@ -41,6 +41,8 @@ hb_status_t hb_context_open(hb_context_t *self, const hb_job_t *job, const hb_ti
     HB_TRY(hb_resolve_range(job, self->title, &range, error));
     HB_TRY(plan_fields(self, error));
     self->timeline = hb_timeline_for(self->title, &job->video, &self->fields, range);
+    if (job->align_av_start)
+        hb_timeline_open_at_zero(&self->timeline);
     self->length_us = HB_MIN(self->timeline.range.end_us, self->title->duration_us) - self->timeline.range.start_us;
     HB_TRY(hb_picture_output_format(self->job, &self->source, &self->fields, &self->video, error));
     self->video.time_base = self->timeline.time_base;

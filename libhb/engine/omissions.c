@@ -90,6 +90,9 @@ void hb_log_omissions(const hb_context_t *context)
         hb_log(HB_LOG_INFO, "Left out: %s", line.str);
     av_bprint_finalize(&line, NULL);
 
+    if (job->ipod_atom && job->mux == HB_MUX_MP4)
+        hb_log(HB_LOG_WARNING, "the output lacks the atom that an iPod of the 5th generation needs");
+
     const AVDictionaryEntry *location = av_dict_get(job->metadata, "location", NULL, 0);
     if (location)
         hb_log(HB_LOG_INFO, "The output keeps the location where this was recorded (%s); --no-metadata drops it",

@@ -24,11 +24,13 @@ enum {
 #define CODEC_CHOICES                                                                                                  \
     { "av_aac", HB_AUDIO_AAC }, { "ac3", HB_AUDIO_AC3 }, { "eac3", HB_AUDIO_EAC3 }, { "mp3", HB_AUDIO_MP3 },           \
     { "opus", HB_AUDIO_OPUS }, { "flac16", HB_AUDIO_FLAC16 }, { "flac24", HB_AUDIO_FLAC24 },                           \
+    { "vorbis", HB_AUDIO_VORBIS }, { "alac16", HB_AUDIO_ALAC16 }, { "alac24", HB_AUDIO_ALAC24 },                       \
     { "aac", HB_AUDIO_AAC }, { "faac", HB_AUDIO_AAC }, { "ffaac", HB_AUDIO_AAC }, { "fdk_aac", HB_AUDIO_AAC },         \
     { "ca_aac", HB_AUDIO_AAC }, { "ffac3", HB_AUDIO_AC3 }, { "lame", HB_AUDIO_MP3 }, { "flac", HB_AUDIO_FLAC16 },      \
     { "ffflac", HB_AUDIO_FLAC16 }, { "ffflac24", HB_AUDIO_FLAC24 },                                                    \
     { "65536", HB_AUDIO_AAC }, { "2048", HB_AUDIO_AC3 }, { "16777216", HB_AUDIO_EAC3 }, { "512", HB_AUDIO_MP3 },       \
-    { "67108864", HB_AUDIO_OPUS }, { "1048576", HB_AUDIO_FLAC16 }, { "2097152", HB_AUDIO_FLAC24 }
+    { "67108864", HB_AUDIO_OPUS }, { "1048576", HB_AUDIO_FLAC16 }, { "2097152", HB_AUDIO_FLAC24 },                   \
+    { "1024", HB_AUDIO_VORBIS }
 
 #define COPY_CHOICES(prefix)                                                                                           \
     { prefix "aac", COPY(HB_COPY_AAC) }, { prefix "ac3", COPY(HB_COPY_AC3) }, { prefix "eac3", COPY(HB_COPY_EAC3) },   \
@@ -128,6 +130,8 @@ static hb_audio_codec_t fallback_for(unsigned flags, const hb_copy_policy_t *pol
         return HB_AUDIO_OPUS;
     case HB_COPY_FLAC:
         return HB_AUDIO_FLAC24;
+    case HB_COPY_ALAC:
+        return HB_AUDIO_ALAC24;
     default:
         return policy->fallback;
     }

@@ -76,6 +76,7 @@ typedef struct hb_job_video {
     char *tune, *profile, *level; /* NULL leaves the choice to x264. */
     char *options;                /* x264's own, "key=value:key=value"; may be NULL. */
     hb_colorimetry_t color;       /* Of the output; an unspecified member follows the source. */
+    bool inline_parameter_sets;   /* Repeated before each keyframe. */
 } hb_job_video_t;
 
 typedef enum hb_audio_codec {
@@ -86,6 +87,9 @@ typedef enum hb_audio_codec {
     HB_AUDIO_OPUS,
     HB_AUDIO_FLAC16,
     HB_AUDIO_FLAC24,
+    HB_AUDIO_VORBIS,
+    HB_AUDIO_ALAC16,
+    HB_AUDIO_ALAC24,
 } hb_audio_codec_t;
 
 typedef enum hb_downmix {
@@ -147,7 +151,9 @@ struct hb_job {
     bool strict;                       /* Concealed damage makes the result incomplete. */
     char *destination;
     hb_mux_t mux;
-    bool optimize; /* An MP4's index goes first. */
+    bool optimize;       /* An MP4's index goes first. */
+    bool align_av_start; /* A first picture that comes after the sound is shown from time zero. */
+    bool ipod_atom;      /* Never written: it draws a warning. */
     bool chapter_markers;
     char **chapter_names; /* In place of the source's, from its first; a NULL one is kept. */
     int chapter_name_count;

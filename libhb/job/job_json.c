@@ -75,20 +75,18 @@ static void read_chapters(const hb_fields_t *destination, hb_job_t *job)
 
 static void read_destination(const hb_fields_t *destination, hb_job_t *job)
 {
-    static const hb_unsupported_t unsupported[] = { { "AlignAVStart", NULL }, { "InlineParameterSets", NULL }, { 0 } };
-    static const hb_unsupported_t unsupported_options[] = { { "IpodAtom", NULL }, { 0 } };
-
     job->destination = hb_field_required_path(destination, "File");
     hb_field_require(destination, "Mux");
     job->mux = hb_field_choice(destination, "Mux", hb_mux_choices, HB_MUX_MP4);
     read_chapters(destination, job);
-    hb_fields_refuse(destination, unsupported);
+    job->align_av_start = hb_field_bool(destination, "AlignAVStart", false);
+    job->video.inline_parameter_sets = hb_field_bool(destination, "InlineParameterSets", false);
 
     /* Later HandBrakes drop the "Mp4" from both names. */
     hb_fields_t options =
         hb_field_object(destination, hb_field_present(destination, "Options") ? "Options" : "Mp4Options");
     job->optimize = hb_field_bool(&options, "Mp4Optimize", hb_field_bool(&options, "Optimize", false));
-    hb_fields_refuse(&options, unsupported_options);
+    job->ipod_atom = hb_field_bool(&options, "IpodAtom", false);
 }
 
 static void read_files(const hb_fields_t *root, hb_job_t *job)
@@ -187,14 +185,23 @@ static json_t *source_json(const hb_job_t *job)
     return hb_json_with(source, "Path", hb_json_path(job->source));
 }
 
+/* Those of the destination's settings that show in the video. */
+static json_t *with_stream_settings(json_t *object, const hb_job_t *job)
+{
+    object = hb_json_with(object, "AlignAVStart", json_boolean(job->align_av_start));
+    return hb_json_with(object, "InlineParameterSets", json_boolean(job->video.inline_parameter_sets));
+}
+
 static json_t *destination_json(const hb_job_t *job)
 {
     json_t *chapters = json_array();
     for (int i = 0; i < job->chapter_name_count; i++)
         chapters = hb_json_append(chapters, json_pack("{ss*}", "Name", job->chapter_names[i]));
 
-    json_t *destination = json_pack("{ss sb s{sb}}", "Mux", hb_choice_name(hb_mux_choices, (int)job->mux),
-                                    "ChapterMarkers", job->chapter_markers, "Mp4Options", "Mp4Optimize", job->optimize);
+    json_t *destination =
+        json_pack("{ss sb s{sb sb}}", "Mux", hb_choice_name(hb_mux_choices, (int)job->mux), "ChapterMarkers",
+                  job->chapter_markers, "Mp4Options", "Mp4Optimize", job->optimize, "IpodAtom", job->ipod_atom);
+    destination = with_stream_settings(destination, job);
     destination = hb_json_with(destination, "ChapterList", chapters);
     return job->destination ? hb_json_with(destination, "File", hb_json_path(job->destination)) : destination;
 }
@@ -226,6 +233,6 @@ char *hb_job_video_key(const hb_job_t *job)
 
     json_t *root = with_video(json_pack("{sb}", "ChapterMarkers", job->chapter_markers), job);
     root = hb_json_with(root, "Downshift", own_picture_json(&job->picture));
-    root = hb_json_with(root, "Range", range_json(job));
+    root = hb_json_with(with_stream_settings(root, job), "Range", range_json(job));
     return hb_json_dump(hb_json_with(root, "Subtitle", subtitle));
 }

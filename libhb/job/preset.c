@@ -7,9 +7,6 @@
 #include <stdlib.h>
 
 static const hb_unsupported_t unsupported[] = {
-    { "AlignAVStart", NULL },
-    { "InlineParameterSets", NULL },
-    { "Mp4iPodCompatible", NULL },
     { "PictureItuPAR", NULL },
     { "SubtitleAddCC", NULL },
     { "SubtitleAddForeignAudioSubtitle", NULL },
@@ -39,6 +36,20 @@ static void read_crop(const hb_fields_t *fields, hb_preset_t *preset)
     preset->crop.bottom = read_size(fields, "PictureBottomCrop");
     preset->crop.left = read_size(fields, "PictureLeftCrop");
     preset->crop.right = read_size(fields, "PictureRightCrop");
+}
+
+static void read_scan(const hb_fields_t *fields, hb_preset_t *preset)
+{
+    /* The second item asks to store the previews, which only a window would show. */
+    hb_fields_t count = hb_fields_at(fields, 0), store = hb_fields_at(fields, 1);
+    hb_field_bool(&store, "DownshiftPreviews", false);
+
+    hb_scan_params_t *scan = &preset->scan;
+    scan->flags =
+        preset->crop_mode == HB_CROP_AUTO || preset->crop_mode == HB_CROP_CONSERVATIVE ? HB_SCAN_FIND_CROP : 0;
+    scan->previews = hb_field_int(&count, "DownshiftPreviews", 1, HB_MAX_PREVIEWS, HB_USUAL_PREVIEWS);
+    scan->crop_threshold_pixels = read_size(fields, "DownshiftCropThresholdPixels");
+    scan->crop_threshold_frames = hb_field_int(fields, "DownshiftCropThresholdFrames", 0, HB_MAX_PREVIEWS, 0);
 }
 
 static void read_geometry(const hb_fields_t *fields, hb_geometry_rules_t *rules)
@@ -121,6 +132,9 @@ static void read_file_settings(const hb_fields_t *fields, hb_preset_t *preset)
     hb_job_t *job = preset->job;
     job->mux = hb_field_choice(fields, "FileFormat", hb_mux_choices, HB_MUX_MP4);
     job->optimize = hb_field_bool(fields, "Mp4HttpOptimize", hb_field_bool(fields, "Optimize", false));
+    job->align_av_start = hb_field_bool(fields, "AlignAVStart", false);
+    job->ipod_atom = hb_field_bool(fields, "Mp4iPodCompatible", false);
+    job->video.inline_parameter_sets = hb_field_bool(fields, "InlineParameterSets", false);
     job->strict = hb_field_bool(fields, "DownshiftStrict", false);
     preset->keeps_metadata =
         hb_field_bool(fields, "MetadataPassthrough", hb_field_bool(fields, "MetadataPassthru", true));
@@ -144,6 +158,7 @@ hb_status_t hb_preset_read(const char *json, hb_preset_t *preset, hb_error_t *er
     read_file_settings(&fields, preset);
     hb_work_settings_read(&fields, "Downshift", job);
     read_crop(&fields, preset);
+    read_scan(&fields, preset);
     read_geometry(&fields, &preset->geometry);
     read_filters(&fields, preset);
     read_video(&fields, &job->video);
@@ -163,12 +178,19 @@ void hb_preset_clear(hb_preset_t *preset)
     *preset = (hb_preset_t){ 0 };
 }
 
-hb_status_t hb_preset_check(const char *preset_json, unsigned *scan_flags, hb_error_t *error)
+hb_status_t hb_preset_scan_params(const char *preset_json, hb_scan_params_t *params, hb_error_t *error)
 {
     hb_preset_t preset;
     hb_status_t status = hb_preset_read(preset_json, &preset, error);
-    bool finds_crop = preset.crop_mode == HB_CROP_AUTO || preset.crop_mode == HB_CROP_CONSERVATIVE;
-    *scan_flags = finds_crop ? HB_SCAN_FIND_CROP : 0;
+    *params = preset.scan;
     hb_preset_clear(&preset);
+    return status;
+}
+
+hb_status_t hb_preset_check(const char *preset_json, unsigned *scan_flags, hb_error_t *error)
+{
+    hb_scan_params_t params;
+    hb_status_t status = hb_preset_scan_params(preset_json, &params, error);
+    *scan_flags = params.flags;
     return status;
 }

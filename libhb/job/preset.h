@@ -19,6 +19,7 @@ typedef struct hb_preset {
     hb_job_t *job; /* Lacks its files, and what the members below decide. */
     hb_crop_mode_t crop_mode;
     hb_crop_t crop; /* For HB_CROP_CUSTOM. */
+    hb_scan_params_t scan;
     hb_geometry_rules_t geometry;
     bool keeps_color_range, keeps_metadata;
     hb_range_rules_t range;

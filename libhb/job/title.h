@@ -12,6 +12,11 @@
 
 #include <stdatomic.h>
 
+enum {
+    HB_USUAL_PREVIEWS = 10,
+    HB_MAX_PREVIEWS = 1000
+};
+
 typedef struct hb_crop {
     int top, bottom, left, right;
 } hb_crop_t;

@@ -93,7 +93,6 @@ static void what_cannot_be_done_is_refused_by_name(void **state)
         { "{'Destination': {'File': ''}}", "Destination.File: a file name is required" },
         { "{'Destination': {'File': [97, 0]}}", "Destination.File: " },
         { "{'Destination': {'Mux': 'av_webm'}}", "Destination.Mux: \"av_webm\" is not supported" },
-        { "{'Destination': {'Mp4Options': {'IpodAtom': true}}}", "Destination.Mp4Options.IpodAtom: " },
         { "{'Source': {'Range': {'Type': 'preview'}}}", "Source.Range.Type: \"preview\" is not supported" },
         { "{'Source': {'Range': {'Start': 9, 'End': 9}}}", "Source.Range.End: the range is empty" },
         { "{'Source': {'Range': {'Type': 'chapter', 'Start': 2, 'End': 1}}}", "Source.Range.End: the range is empty" },

@@ -4,12 +4,12 @@
 #include "libhb/buffer/format.h"
 #include "libhb/codec/decoding.h"
 #include "libhb/container/demuxer.h"
+#include "libhb/engine/scan/median_bars.h"
+#include "libhb/engine/scan/progress.h"
 #include "libhb/filter/convert.h"
 #include "libhb/job/geometry.h"
 
 #include <limits.h>
-
-#define SAMPLES 10
 
 /* Keyframes make cheap samples. Where two samples would fall on the same one, the second lies up to this many frames
  * further on. */
@@ -21,9 +21,13 @@
 #define BLACK_SPREAD 16
 
 typedef struct search {
+    const hb_scan_params_t *params;
     const hb_title_video_t *video;
     int width, height; /* As stored, like the bars. */
-    hb_crop_t bars;
+    hb_crop_t bars;    /* Those that all frames so far share. */
+    bool wants_median;
+    hb_crop_t samples[HB_MAX_PREVIEWS]; /* Kept for the median only. */
+    int sample_count, previews_done;
     hb_converter_t *converter;
     hb_demuxer_t *demuxer;
     hb_decoding_t decoding;
@@ -67,12 +71,41 @@ static int count_black_lines(luma_t luma, bool rows, int edge, int direction, in
     return count;
 }
 
+static hb_crop_t widest_bars(const search_t *self)
+{
+    return (hb_crop_t){ self->height / 4, self->height / 4, self->width / 4, self->width / 4 };
+}
+
+/* That much black is a dark scene or a title card rather than bars. */
+static bool is_too_dark(const search_t *self, hb_crop_t bars)
+{
+    const hb_crop_t limit = widest_bars(self);
+    return HB_MAX(bars.top, bars.bottom) >= limit.top || HB_MAX(bars.left, bars.right) >= limit.left;
+}
+
+static hb_crop_t measure_bars(luma_t luma, hb_crop_t limit)
+{
+    return (hb_crop_t){
+        .top = count_black_lines(luma, true, 0, 1, limit.top),
+        .bottom = count_black_lines(luma, true, luma.picture->shape.height - 1, -1, limit.bottom),
+        .left = count_black_lines(luma, false, 0, 1, limit.left),
+        .right = count_black_lines(luma, false, luma.picture->shape.width - 1, -1, limit.right),
+    };
+}
+
+static void keep_sample(search_t *self, luma_t luma)
+{
+    const hb_crop_t bars = measure_bars(luma, widest_bars(self));
+    if (!is_too_dark(self, bars) && self->sample_count < HB_MAX_PREVIEWS)
+        self->samples[self->sample_count++] = bars;
+}
+
 static hb_status_t narrow_bars(search_t *self, const AVFrame *frame, hb_error_t *error)
 {
-    hb_crop_t *bars = &self->bars;
     /* A source that changes size is several films in one, with no bars to rely on. */
     if (frame->width != self->width || frame->height != self->height) {
-        *bars = (hb_crop_t){ 0 };
+        self->bars = (hb_crop_t){ 0 };
+        self->wants_median = false;
         return HB_OK;
     }
 
@@ -85,17 +118,16 @@ static hb_status_t narrow_bars(search_t *self, const AVFrame *frame, hb_error_t 
     }
 
     luma_t luma = { &picture, color.range == AVCOL_RANGE_JPEG };
-    bars->top = count_black_lines(luma, true, 0, 1, bars->top);
-    bars->bottom = count_black_lines(luma, true, self->height - 1, -1, bars->bottom);
-    bars->left = count_black_lines(luma, false, 0, 1, bars->left);
-    bars->right = count_black_lines(luma, false, self->width - 1, -1, bars->right);
+    self->bars = measure_bars(luma, self->bars);
+    if (self->wants_median && self->frames_to_go <= 0)
+        keep_sample(self, luma);
     hb_buffer_close(&converted);
     return HB_OK;
 }
 
-static bool has_bars(const search_t *self)
+static bool is_undecided(const search_t *self)
 {
-    return self->bars.top || self->bars.bottom || self->bars.left || self->bars.right;
+    return self->wants_median || self->bars.top || self->bars.bottom || self->bars.left || self->bars.right;
 }
 
 static hb_status_t take_frame(void *opaque, AVFrame *frame, hb_error_t *error)
@@ -105,7 +137,7 @@ static hb_status_t take_frame(void *opaque, AVFrame *frame, hb_error_t *error)
     self->frames_to_go--;
     hb_status_t status = narrow_bars(self, frame, error);
     av_frame_free(&frame);
-    return status;
+    return status == HB_OK ? hb_scan_report(self->params, self->previews_done, error) : status;
 }
 
 /* Sets *packet to the next one to decode for a sample near `time_us`, or to NULL if there is none. */
@@ -142,7 +174,7 @@ static hb_status_t decode_to_sample(search_t *self, AVPacket *packet, hb_error_t
         hb_status_t status = hb_decoding_feed(&self->decoding, packet, take_frame, self, error);
         av_packet_free(&packet);
         self->packets_since_keyframe++;
-        if (status != HB_OK || self->frames_to_go <= 0 || !has_bars(self) || fed > most_packets)
+        if (status != HB_OK || self->frames_to_go <= 0 || !is_undecided(self) || fed > most_packets)
             return status;
         HB_TRY(hb_demuxer_read(self->demuxer, &packet, error));
     }
@@ -160,7 +192,7 @@ static hb_status_t rewind_source(search_t *self, const hb_title_t *title, hb_err
 /* Reads the source through for keyframes that are at least `spacing` packets apart, and counts them. */
 static hb_status_t sample_keyframes(search_t *self, int64_t spacing, int *count, hb_error_t *error)
 {
-    for (int64_t index = 0, next = 0; has_bars(self); index++) {
+    for (int64_t index = 0, next = 0; is_undecided(self); index++) {
         AVPacket *packet;
         HB_TRY(hb_demuxer_read(self->demuxer, &packet, error));
         if (!packet)
@@ -184,13 +216,13 @@ static hb_status_t sample_by_reading(search_t *self, const hb_title_t *title, in
     int count = 0;
     HB_TRY(rewind_source(self, title, error));
     HB_TRY(sample_keyframes(self, frames_between / 2, &count, error));
-    if (count >= SAMPLES || !has_bars(self))
+    if (count >= self->params->previews || !is_undecided(self))
         return HB_OK;
 
     AVPacket *packet;
     HB_TRY(rewind_source(self, title, error));
     HB_TRY(hb_demuxer_read(self->demuxer, &packet, error));
-    self->frames_to_go = SAMPLES * MAX_FRAMES_BETWEEN;
+    self->frames_to_go = HB_USUAL_PREVIEWS * MAX_FRAMES_BETWEEN;
     return decode_to_sample(self, packet, error);
 }
 
@@ -199,14 +231,15 @@ static hb_status_t sample_title(search_t *self, const hb_title_t *title, hb_erro
     HB_TRY(hb_decoding_open(&self->decoding, &(hb_decoding_params_t){ .track = &title->video.track }, error));
     HB_TRY(rewind_source(self, title, error));
 
-    int64_t spacing_us = title->duration_us / SAMPLES;
+    int64_t spacing_us = title->duration_us / self->params->previews;
     int64_t frames_between = av_rescale_q(spacing_us, AV_TIME_BASE_Q, av_inv_q(title->video.frame_rate));
     self->missed_sample = hb_demuxer_format(self->demuxer)->iformat->flags & AVFMT_NOTIMESTAMPS;
-    for (int i = 0; i < SAMPLES && has_bars(self) && !self->missed_sample; i++) {
+    for (int i = 0; i < self->params->previews && is_undecided(self) && !self->missed_sample; i++) {
         AVPacket *packet;
         HB_TRY(approach(self, title->origin_us + spacing_us * i + spacing_us / 2,
                         (int)HB_CLAMP(frames_between, 1, MAX_FRAMES_BETWEEN), &packet, error));
         HB_TRY(decode_to_sample(self, packet, error));
+        self->previews_done++;
     }
     return self->missed_sample ? sample_by_reading(self, title, frames_between, error) : HB_OK;
 }
@@ -219,11 +252,9 @@ static void leave_even_length(int *before, int *after, int length)
         --*side;
 }
 
-static hb_crop_t upright_crop(const search_t *self)
+static hb_crop_t upright_crop(const search_t *self, hb_crop_t bars)
 {
-    /* That much black is a dark scene or a title card rather than bars. */
-    hb_crop_t bars = self->bars;
-    if (HB_MAX(bars.top, bars.bottom) >= self->height / 4 || HB_MAX(bars.left, bars.right) >= self->width / 4)
+    if (is_too_dark(self, bars))
         return (hb_crop_t){ 0 };
 
     leave_even_length(&bars.top, &bars.bottom, self->height);
@@ -231,20 +262,26 @@ static hb_crop_t upright_crop(const search_t *self)
     return hb_crop_turned(bars, self->video->orientation);
 }
 
-hb_status_t hb_find_bars(hb_title_t *title, const AVFrame *first, hb_error_t *error)
+hb_status_t hb_find_bars(hb_title_t *title, const AVFrame *first, const hb_scan_params_t *params, hb_error_t *error)
 {
     search_t self = {
+        .params = params,
         .video = &title->video,
         .width = first->width,
         .height = first->height,
-        .bars = { first->height / 4, first->height / 4, first->width / 4, first->width / 4 },
+        .wants_median = params->crop_threshold_pixels > 0 || params->crop_threshold_frames > 0,
+        .frames_to_go = 1,
         .converter = hb_converter_create(NULL),
         .keyframe_position = INT64_MIN,
     };
+    self.bars = widest_bars(&self);
     hb_status_t status = self.converter ? narrow_bars(&self, first, error) : hb_fail_memory(error);
-    if (status == HB_OK && has_bars(&self))
+    if (status == HB_OK && is_undecided(&self))
         status = sample_title(&self, title, error);
-    title->video.auto_crop = title->video.loose_crop = upright_crop(&self);
+    title->video.auto_crop = title->video.loose_crop = upright_crop(&self, self.bars);
+    hb_crop_t median;
+    if (self.wants_median && hb_median_bars(self.samples, self.sample_count, params, &median))
+        title->video.auto_crop = upright_crop(&self, median);
 
     hb_decoding_close(&self.decoding);
     hb_demuxer_close(&self.demuxer);

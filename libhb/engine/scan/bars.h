@@ -4,8 +4,9 @@
 
 #include "libhb/job/title.h"
 
-/* Sets the video's auto_crop and loose_crop to the bars that every sample shares, so that no picture that a sample
- * shows is cut. `first` is the title's first frame; if that has no bars, nothing more is decoded. */
-hb_status_t hb_find_bars(hb_title_t *title, const AVFrame *first, hb_error_t *error);
+/* Sets the video's loose_crop to the bars that every sample shares, so that no picture that a sample shows is cut;
+ * and its auto_crop to the same, unless `params` has a threshold. `first` is the title's first frame; if that settles
+ * it, nothing more is decoded. */
+hb_status_t hb_find_bars(hb_title_t *title, const AVFrame *first, const hb_scan_params_t *params, hb_error_t *error);
 
 #endif

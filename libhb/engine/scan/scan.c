@@ -5,6 +5,7 @@
 #include "libhb/container/demuxer.h"
 #include "libhb/container/file_size.h"
 #include "libhb/engine/scan/bars.h"
+#include "libhb/engine/scan/progress.h"
 #include "libhb/engine/scan/subtitles.h"
 #include "libhb/engine/scan/tags.h"
 #include "libhb/engine/scan/timing.h"
@@ -17,6 +18,7 @@
 #include <string.h>
 
 typedef struct scan {
+    hb_scan_params_t params;
     hb_title_t *title;
     hb_demuxer_t *demuxer;
     hb_decoding_t decoding;
@@ -41,6 +43,7 @@ static hb_status_t read_opening(scan_t *self, hb_error_t *error)
     const AVStream *stream = format->streams[self->title->video.track.stream_index];
 
     while (!self->survey.saw_all && !(self->first_frame && hb_timing_survey_suffices(&self->survey, format, stream))) {
+        HB_TRY(hb_scan_report(&self->params, 0, error));
         AVPacket *packet;
         HB_TRY(hb_demuxer_read(self->demuxer, &packet, error));
         bool is_video = packet && packet->stream_index == stream->index;
@@ -124,7 +127,7 @@ static void describe_picture(const AVStream *stream, const AVFrame *frame, hb_ti
                            tags.transfer != video->color.transfer;
 }
 
-static hb_status_t fill_title(scan_t *self, unsigned flags, hb_error_t *error)
+static hb_status_t fill_title(scan_t *self, hb_error_t *error)
 {
     hb_title_t *title = self->title;
     HB_TRY(hb_demuxer_open(&(hb_demuxer_params_t){ .path = title->path, .stream_index = HB_ALL_STREAMS },
@@ -147,18 +150,21 @@ static hb_status_t fill_title(scan_t *self, unsigned flags, hb_error_t *error)
     title->cut_short = hb_file_is_cut_short(format, title->path);
     HB_TRY(hb_read_tags(format, title, error));
     HB_TRY(hb_list_subtitles(format, self->first_frame, title, error));
-    return flags & HB_SCAN_FIND_CROP ? hb_find_bars(title, self->first_frame, error) : HB_OK;
+    if (self->params.flags & HB_SCAN_FIND_CROP)
+        HB_TRY(hb_find_bars(title, self->first_frame, &self->params, error));
+    return hb_scan_report(&self->params, self->params.previews, error);
 }
 
-hb_status_t hb_title_scan(const char *path, unsigned flags, hb_title_t **title, hb_error_t *error)
+hb_status_t hb_title_scan_with(const char *path, const hb_scan_params_t *params, hb_title_t **title, hb_error_t *error)
 {
-    scan_t self = { .title = calloc(1, sizeof *self.title) };
+    scan_t self = { .params = *params, .title = calloc(1, sizeof *self.title) };
+    self.params.previews = params->previews > 0 ? HB_MIN(params->previews, HB_MAX_PREVIEWS) : HB_USUAL_PREVIEWS;
     if (!self.title)
         return hb_fail_memory(error);
     atomic_init(&self.title->references, 1);
     self.title->path = strdup(path);
 
-    hb_status_t status = self.title->path ? fill_title(&self, flags, error) : hb_fail_memory(error);
+    hb_status_t status = self.title->path ? fill_title(&self, error) : hb_fail_memory(error);
     av_frame_free(&self.first_frame);
     hb_decoding_close(&self.decoding);
     hb_demuxer_close(&self.demuxer);
@@ -166,4 +172,9 @@ hb_status_t hb_title_scan(const char *path, unsigned flags, hb_title_t **title, 
         hb_title_close(&self.title);
     *title = self.title;
     return status;
+}
+
+hb_status_t hb_title_scan(const char *path, unsigned flags, hb_title_t **title, hb_error_t *error)
+{
+    return hb_title_scan_with(path, &(hb_scan_params_t){ .flags = flags }, title, error);
 }

@@ -121,6 +121,11 @@ hb_timeline_t hb_timeline_for(const hb_title_t *title, const hb_job_video_t *vid
     return self;
 }
 
+void hb_timeline_open_at_zero(hb_timeline_t *self)
+{
+    self->opens_at_zero = self->first_frame > 0;
+}
+
 hb_span_t hb_timeline_span(const hb_timeline_t *self)
 {
     return (hb_span_t){ 0, self->end };
@@ -143,6 +148,8 @@ static int64_t from_subticks(const hb_timeline_t *self, int64_t count)
 
 int64_t hb_timeline_frame_time(const hb_timeline_t *self, int64_t source_pts)
 {
+    if (self->opens_at_zero && source_pts == self->source_first_pts)
+        return 0;
     int64_t time = from_subticks(self, av_sat_sub64(source_pts, self->source_first_pts));
     /* Leaves room for sums, whatever a damaged file says. */
     time = HB_CLAMP(time, INT64_MIN / 4, INT64_MAX / 4);

@@ -23,6 +23,7 @@ typedef struct hb_timeline {
     int64_t source_period;
     bool source_constant;
     int64_t first_frame; /* When the title's first frame would be shown. */
+    bool opens_at_zero;  /* It is shown from the start, though it comes later. */
     int64_t rounding;    /* How far the source's time base may have moved a frame from its place. */
 } hb_timeline_t;
 
@@ -33,6 +34,9 @@ typedef struct hb_span {
 
 hb_timeline_t hb_timeline_for(const hb_title_t *title, const hb_job_video_t *video, const hb_field_plan_t *fields,
                               hb_time_range_t range);
+
+/* Leaves no time before the first picture. */
+void hb_timeline_open_at_zero(hb_timeline_t *self);
 
 /* All of the output. */
 hb_span_t hb_timeline_span(const hb_timeline_t *self);

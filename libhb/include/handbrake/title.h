@@ -4,6 +4,8 @@
 
 #include <handbrake/status.h>
 
+#include <stdbool.h>
+
 typedef struct hb_title hb_title_t;
 
 typedef enum hb_scan_flags {
@@ -15,6 +17,23 @@ typedef enum hb_scan_flags {
  * HB_OK           *title is set; release it with hb_title_close().
  * HB_ERR_INVALID  The file is missing, unreadable or holds no video that can be decoded. */
 HB_API hb_status_t hb_title_scan(const char *path, unsigned flags, hb_title_t **title, hb_error_t *error);
+
+/* Zeros are the defaults. */
+typedef struct hb_scan_params {
+    unsigned flags;
+    int previews; /* How many evenly spaced samples to look at for bars: 10, and at most 1000. */
+    /* Auto crop cuts only the bars that all samples share. Setting either of these allows it HandBrake's risk: it cuts
+     * the median bars, unless that many samples (4, 6 or 8, by their number) have bars that many pixels (9) thinner. */
+    int crop_threshold_pixels, crop_threshold_frames;
+    /* Optional. Called on the scanning thread, many times a second; `preview` counts the samples done, from 0 to
+     * `preview_count`, and skips those that are not needed. Return false to cancel the scan. */
+    bool (*on_progress)(void *opaque, int preview, int preview_count);
+    void *opaque;
+} hb_scan_params_t;
+
+/* As hb_title_scan(), and HB_ERR_CANCELED if on_progress asked for that. */
+HB_API hb_status_t hb_title_scan_with(const char *path, const hb_scan_params_t *params, hb_title_t **title,
+                                      hb_error_t *error);
 
 /* The title in the form of an entry of HandBrake's TitleList; NULL if memory ran out. Release it with free().
  * Decodes samples of the file for InterlaceDetected, which follows the stream's flags if it cannot be read. */
