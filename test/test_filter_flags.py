@@ -31,5 +31,5 @@ def test_rotate_turns_the_upright_picture_before_the_crop(clips, transcode, flag
 ])
 def test_a_job_has_one_filter_of_each_family(clips, downshift, flags, filters, warning):
     log = downshift("-i", clips.pattern(), "-o", "out.mp4", *NO_CROP, *FAST, *flags.split()).stderr
-    assert f"Video: 320x180, {filters}, x264" in log
+    assert f"Video: 320x180, crop (0/0/0/0): 320x180 kept, {filters}, x264" in log
     assert warning in log if warning else "warning" not in log

@@ -55,8 +55,9 @@ static void log_video(const hb_context_t *context)
     add_size(&line, context->video.width, context->video.height, picture->sar);
     if (turn.transpose || turn.flip_x || turn.flip_y)
         av_bprintf(&line, ", turned upright");
-    if (crop.top || crop.bottom || crop.left || crop.right)
-        av_bprintf(&line, ", crop (%d/%d/%d/%d)", crop.top, crop.bottom, crop.left, crop.right);
+    /* Scripts read the crop in this form, which is HandBrake's. */
+    av_bprintf(&line, ", crop (%d/%d/%d/%d): %dx%d kept", crop.top, crop.bottom, crop.left, crop.right,
+               context->source.width - crop.left - crop.right, context->source.height - crop.top - crop.bottom);
     for (const hb_filter_spec_t *const *spec = hb_filter_specs; *spec; spec++)
         if (hb_filter_is_on(*spec, &picture->filters))
             av_bprintf(&line, ", %s", (*spec)->name);

@@ -2,16 +2,11 @@
 
 #include "libhb/job/filter/frame.h"
 #include "libhb/job/filter/spec.h"
+#include "libhb/job/filter_numbering.h"
 #include "libhb/job/json.h"
 #include "libhb/job/video_settings.h"
 
-#include <limits.h>
-
-enum {
-    FILTER_RATE = 7,
-    FILTER_BURN_IN = 13,
-    FILTER_CROP_SCALE = 14
-};
+#include <handbrake/constants.h>
 
 static int read_side(const hb_fields_t *settings, const char *key)
 {
@@ -35,63 +30,69 @@ static void read_crop_scale(const hb_fields_t *settings, hb_job_t *job)
     picture->crop.right = hb_field_int(settings, "crop-right", 0, HB_MAX_SIDE, 0);
 }
 
-static int read_id(const hb_fields_t *entry)
-{
-    hb_field_require(entry, "ID");
-    return hb_field_int(entry, "ID", 0, INT_MAX, 0);
-}
-
-/* HandBrake's releases number the filters differently, and only the ID of the one that crops tells them apart. */
-static void check_numbering(const hb_fields_t *filters, int count)
+static bool is_listed(const hb_fields_t *filters, const hb_numbering_t *numbering, int count, int id)
 {
     for (int i = 0; i < count; i++) {
         hb_fields_t entry = hb_field_item(filters, "FilterList", i);
-        hb_fields_t settings = hb_field_object(&entry, "Settings");
-        int id = read_id(&entry);
-        if (hb_field_present(&settings, "crop-top") && id != FILTER_CROP_SCALE)
-            hb_field_reject(&entry, "ID", "crop and scale is %d, not %d: only HandBrake 1.6's numbering is supported",
-                            id, FILTER_CROP_SCALE);
-    }
-}
-
-static bool is_listed(const hb_fields_t *filters, int count, int id)
-{
-    for (int i = 0; i < count; i++) {
-        hb_fields_t entry = hb_field_item(filters, "FilterList", i);
-        if (read_id(&entry) == id)
+        if (hb_numbering_read_id(numbering, &entry) == id)
             return true;
     }
     return false;
 }
 
-static void read_entry(const hb_fields_t *filters, int index, hb_job_t *job)
+/* Up to 1.2 another deblocker had one number for its strength, which HandBrake now converts in this way. */
+static void read_old_deblock(const hb_fields_t *settings, hb_filters_t *filters)
+{
+    const int qp = hb_field_int(settings, "qp", 0, 63, 0);
+    filters->deblock =
+        (hb_deblock_settings_t){ .on = qp >= 5, .strong = true, .thresh = qp > 6 ? 50 : 20, .blocksize = 8 };
+}
+
+static void read_entry(const hb_fields_t *filters, const hb_numbering_t *numbering, int index, hb_job_t *job)
 {
     hb_fields_t entry = hb_field_item(filters, "FilterList", index), settings = hb_field_object(&entry, "Settings");
-    const int id = read_id(&entry);
+    const int id = hb_numbering_read_id(numbering, &entry);
     const hb_filter_spec_t *spec = hb_filter_spec_for(id);
-    if (is_listed(filters, index, id))
-        hb_field_reject(&entry, "ID", "filter %d is listed twice", id);
+
+    /* HB_FILTER_RENDER_SUB needs nothing: the list of subtitles says what is burned in. */
+    if (is_listed(filters, numbering, index, id))
+        hb_field_reject(&entry, "ID", "this filter is listed twice");
+    else if (spec == &hb_deblock_spec && hb_field_present(&settings, "qp"))
+        read_old_deblock(&settings, &job->picture.filters);
     else if (spec)
         hb_filter_read(spec, &settings, &job->picture.filters);
-    else if (id == FILTER_RATE)
+    else if (id == HB_FILTER_VFR)
         hb_frame_rate_read(&settings, "mode", "rate", &job->video);
-    else if (id == FILTER_CROP_SCALE)
+    else if (id == HB_FILTER_CROP_SCALE)
         read_crop_scale(&settings, job);
-    else if (id != FILTER_BURN_IN) /* The list of subtitles says what is burned in. */
-        hb_field_reject(&entry, "ID", "there is no filter %d", id);
+}
+
+/* Restates the crop, the size and the pixel aspect for a picture that is turned first. */
+static void turn_geometry(hb_job_picture_t *picture)
+{
+    const hb_title_video_t before = {
+        .width = picture->width, .height = picture->height, .sar = picture->sar, .auto_crop = picture->crop
+    };
+    const hb_title_video_t after = hb_video_turned(&before, &picture->filters.rotate);
+    picture->width = after.width;
+    picture->height = after.height;
+    picture->sar = after.sar;
+    picture->crop = after.auto_crop;
 }
 
 void hb_filter_list_read(const hb_fields_t *filters, hb_job_t *job)
 {
-    int count = hb_field_count(filters, "FilterList");
-    check_numbering(filters, count);
+    const int count = hb_field_count(filters, "FilterList");
+    const hb_numbering_t *numbering = hb_numbering_of(filters);
     for (int i = 0; i < count && hb_fields_ok(filters); i++)
-        read_entry(filters, i, job);
+        read_entry(filters, numbering, i, job);
+    if (hb_numbering_turns_last(numbering))
+        turn_geometry(&job->picture);
 
     const hb_filters_t *chosen = &job->picture.filters;
     hb_error_t fault;
-    if (hb_fields_ok(filters) && !is_listed(filters, count, FILTER_CROP_SCALE))
-        hb_field_reject(filters, "FilterList", "crop and scale (ID %d) is required", FILTER_CROP_SCALE);
+    if (hb_fields_ok(filters) && !is_listed(filters, numbering, count, HB_FILTER_CROP_SCALE))
+        hb_field_reject(filters, "FilterList", "crop and scale (ID %d) is required", HB_FILTER_CROP_SCALE);
     else if (chosen->decomb.on + chosen->yadif.on + chosen->bwdif.on > 1)
         hb_field_reject(filters, "FilterList", "a job can have only one of decomb, deinterlace and bwdif");
     else if (hb_fields_ok(filters) && hb_pad_fit(&job->picture, &fault) != HB_OK)
@@ -115,8 +116,8 @@ json_t *hb_filter_list_json(const hb_job_t *job)
 {
     const hb_job_picture_t *picture = &job->picture;
     const hb_crop_t *crop = &picture->crop;
-    json_t *list = with_filter(json_array(), FILTER_RATE, rate_json(&job->video));
-    list = with_filter(list, FILTER_CROP_SCALE,
+    json_t *list = with_filter(json_array(), HB_FILTER_VFR, rate_json(&job->video));
+    list = with_filter(list, HB_FILTER_CROP_SCALE,
                        json_pack("{si si si si si si}", "width", picture->width, "height", picture->height, "crop-top",
                                  crop->top, "crop-bottom", crop->bottom, "crop-left", crop->left, "crop-right",
                                  crop->right));

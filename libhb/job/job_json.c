@@ -106,13 +106,14 @@ static void read_files(const hb_fields_t *root, hb_job_t *job)
 
 static void read_tracks(const hb_fields_t *root, hb_job_t *job)
 {
-    hb_fields_t video = hb_field_object(root, "Video"), filters = hb_field_object(root, "Filters");
-    hb_video_job_read(&video, &job->video);
-    hb_filter_list_read(&filters, job);
-
     hb_fields_t par = hb_field_object(root, "PAR");
     int num = hb_field_int(&par, "Num", 1, INT_MAX, 1);
     job->picture.sar = hb_sar_storable(num, hb_field_int(&par, "Den", 1, INT_MAX, 1));
+
+    hb_fields_t video = hb_field_object(root, "Video"), filters = hb_field_object(root, "Filters");
+    hb_video_job_read(&video, &job->video);
+    hb_color_standard_read(&video, "ColorMatrixCode", &job->video.color); /* As old releases have -M. */
+    hb_filter_list_read(&filters, job);
 
     hb_fields_t audio = hb_field_object(root, "Audio"), subtitle = hb_field_object(root, "Subtitle");
     hb_audio_job_read(&audio, job);

@@ -97,6 +97,12 @@ const char *hb_language_name(const char *code)
     return language ? language->name : code;
 }
 
+const char *hb_language_standard_code(const char *code)
+{
+    const language_t *language = find(code);
+    return language ? language->code : code;
+}
+
 const char *hb_language_library_code(const char *code)
 {
     const language_t *language = find(code);

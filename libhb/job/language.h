@@ -10,6 +10,9 @@ const char *hb_language_name(const char *code);
 /* ISO 639-2 has two codes for some languages, such as fre and fra. */
 bool hb_language_equal(const char *a, const char *b);
 
+/* ISO 639-2/T; `code` itself if it has no other. */
+const char *hb_language_standard_code(const char *code);
+
 /* ISO 639-2/B, which Matroska uses; `code` itself if it has no other. */
 const char *hb_language_library_code(const char *code);
 

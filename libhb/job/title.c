@@ -2,12 +2,10 @@
 
 #include "libhb/base/path.h"
 #include "libhb/job/json.h"
-#include "libhb/job/language.h"
 #include "libhb/job/metadata.h"
+#include "libhb/job/track_json.h"
 
-#include <libavcodec/codec_desc.h>
-#include <libavformat/avformat.h>
-#include <libavutil/channel_layout.h>
+#include <libavutil/avutil.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -60,6 +58,11 @@ void hb_title_close(hb_title_t **title)
     free(self);
 }
 
+double hb_title_seconds(const hb_title_t *title)
+{
+    return (double)title->duration_us / AV_TIME_BASE;
+}
+
 static json_t *crop_json(hb_crop_t crop)
 {
     return json_pack("[iiii]", crop.top, crop.bottom, crop.left, crop.right);
@@ -87,42 +90,20 @@ static json_t *color_json(const hb_title_video_t *video)
                      color->chroma_location);
 }
 
-/* What audio and subtitle tracks have in common, added to `object`. */
-static json_t *with_track(json_t *object, const hb_track_t *track, int number)
+/* HandBrake counts a frame's length on this clock, and some front-ends take the numerator for granted. */
+static json_t *frame_rate_json(AVRational rate)
 {
-    const char *language = hb_language_name(track->language);
-    object = hb_json_with(object, "TrackNumber", json_integer(number));
-    object = hb_json_with(object, "LanguageCode", hb_json_label(track->language, strlen(track->language)));
-    object = hb_json_with(object, "Language", hb_json_label(language, strlen(language)));
-    object = hb_json_with(object, "Attributes",
-                          json_pack("{sb sb sb}", "Default", track->disposition & AV_DISPOSITION_DEFAULT, "Forced",
-                                    track->disposition & AV_DISPOSITION_FORCED, "Commentary",
-                                    track->disposition & AV_DISPOSITION_COMMENT));
-    return track->name ? hb_json_with(object, "Name", hb_json_label(track->name, strlen(track->name))) : object;
+    const int clock = 27000000;
+    const int64_t length = rate.num > 0 ? av_rescale(clock, rate.den, rate.num) : 0;
+    return hb_json_ratio(length > 0 && length <= INT32_MAX ? (AVRational){ clock, (int)length } : rate);
 }
 
-static json_t *audio_json(const AVCodecParameters *codec)
+static json_t *chapter_name_json(const hb_title_t *title, int index)
 {
-    char layout[128] = "";
-    av_channel_layout_describe(&codec->ch_layout, layout, sizeof layout);
-    return json_pack("{ss sI si si ss}", "CodecName", avcodec_get_name(codec->codec_id), "BitRate",
-                     (json_int_t)codec->bit_rate, "SampleRate", codec->sample_rate, "ChannelCount",
-                     codec->ch_layout.nb_channels, "ChannelLayoutName", layout);
-}
-
-static json_t *subtitle_json(const AVCodecParameters *codec)
-{
-    const AVCodecDescriptor *kind = avcodec_descriptor_get(codec->codec_id);
-    return json_pack("{ss ss}", "SourceName", avcodec_get_name(codec->codec_id), "Format",
-                     kind && kind->props & AV_CODEC_PROP_BITMAP_SUB ? "bitmap" : "text");
-}
-
-static json_t *tracks_json(const hb_track_t *tracks, int count, json_t *(*describe)(const AVCodecParameters *codec))
-{
-    json_t *list = json_array();
-    for (int i = 0; i < count; i++)
-        list = hb_json_append(list, with_track(describe(tracks[i].codec), &tracks[i], i + 1));
-    return list;
+    if (index >= title->chapter_count)
+        return json_string("");
+    const char *name = title->chapters[index].name;
+    return name ? hb_json_label(name, strlen(name)) : json_sprintf("Chapter %d", index + 1);
 }
 
 /* As in HandBrake, a source without chapters is one chapter. */
@@ -133,9 +114,7 @@ static json_t *chapters_json(const hb_title_t *title)
         hb_chapter_t chapter = i < title->chapter_count ? title->chapters[i] : (hb_chapter_t){ 0 };
         int64_t end_us = i + 1 < title->chapter_count ? title->chapters[i + 1].start_us : title->duration_us;
         json_t *entry = hb_json_with(json_object(), "Duration", duration_json(HB_MAX(end_us - chapter.start_us, 0)));
-        json_t *name =
-            chapter.name ? hb_json_label(chapter.name, strlen(chapter.name)) : json_sprintf("Chapter %d", i + 1);
-        list = hb_json_append(list, hb_json_with(entry, "Name", name));
+        list = hb_json_append(list, hb_json_with(entry, "Name", chapter_name_json(title, i)));
     }
     return list;
 }
@@ -152,13 +131,13 @@ char *hb_title_describe(const hb_title_t *title, bool is_interlaced)
     root = hb_json_with(root, "Name", stem_json(title->path));
     root = hb_json_with(root, "Duration", duration_json(title->duration_us));
     root = hb_json_with(root, "Geometry", hb_json_with(geometry, "PAR", hb_json_ratio(video->sar)));
-    root = hb_json_with(root, "FrameRate", hb_json_ratio(video->frame_rate));
+    root = hb_json_with(root, "FrameRate", frame_rate_json(video->frame_rate));
     root = hb_json_with(root, "Crop", crop_json(video->auto_crop));
     root = hb_json_with(root, "LooseCrop", crop_json(video->loose_crop));
     root = hb_json_with(root, "Color", color_json(video));
     root = hb_json_with(root, "InterlaceDetected", json_boolean(is_interlaced));
-    root = hb_json_with(root, "AudioList", tracks_json(title->audio, title->audio_count, audio_json));
-    root = hb_json_with(root, "SubtitleList", tracks_json(title->subtitles, title->subtitle_count, subtitle_json));
+    root = hb_json_with(root, "AudioList", hb_audio_tracks_json(title));
+    root = hb_json_with(root, "SubtitleList", hb_subtitle_tracks_json(title));
     root = hb_json_with(root, "ChapterList", chapters_json(title));
     return hb_json_dump(hb_json_with(root, "Metadata", hb_metadata_json(title->metadata)));
 }

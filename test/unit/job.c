@@ -105,10 +105,10 @@ static void what_cannot_be_done_is_refused_by_name(void **state)
         { FILTERS(""), "Filters.FilterList: crop and scale (ID 14) is required" },
         { FILTERS(CROP_SCALE ", {'ID': 5}, {'ID': 6}"), "Filters.FilterList: a job can have only one of" },
         { FILTERS(CROP_SCALE ", {'ID': 99}"), "Filters.FilterList[1].ID: there is no filter 99" },
-        { FILTERS(CROP_SCALE "," CROP_SCALE), "Filters.FilterList[1].ID: filter 14 is listed twice" },
+        { FILTERS(CROP_SCALE "," CROP_SCALE), "Filters.FilterList[1].ID: this filter is listed twice" },
         { FILTERS("{'ID': 7, 'Settings': {'mode': 3}}"), "Filters.FilterList[0].Settings.mode: " },
-        { FILTERS("{'ID': 11}, {'ID': 20, 'Settings': {'crop-top': 0}}"),
-          "Filters.FilterList[1].ID: crop and scale is 20" },
+        { FILTERS("{'ID': 11}, {'ID': 21, 'Settings': {'crop-top': 0}}"),
+          "Filters.FilterList[1].ID: crop and scale is 21" },
         { FILTERS("{'ID': 14, 'Settings': {'width': 33}}"), "Filters.FilterList[0].Settings.width: 33 is odd" },
     };
     for (size_t i = 0; i < HB_COUNT(refusals); i++) {
@@ -200,7 +200,7 @@ static void a_title_outlives_one_reference_and_describes_itself(void **state)
 
     char *text = hb_title_describe(*state, false);
     json_t *root = json_loads(text, 0, NULL);
-    json_t *expected = load("{'Name': 'caf?', 'Crop': [60, 60, 0, 0], 'FrameRate': {'Num': 25, 'Den': 1},"
+    json_t *expected = load("{'Name': 'caf?', 'Crop': [60, 60, 0, 0], 'FrameRate': {'Num': 27000000, 'Den': 1080000},"
                             " 'Duration': {'Hours': 0, 'Minutes': 0, 'Seconds': 10, 'Ticks': 900000},"
                             " 'Metadata': {'Name': 'Holiday', 'show': 'Ours'}, 'InterlaceDetected': false,"
                             " 'Geometry': {'Width': 1280, 'Height': 720, 'PAR': {'Num': 1, 'Den': 1}}}");
@@ -208,7 +208,7 @@ static void a_title_outlives_one_reference_and_describes_itself(void **state)
         assert_true(json_equal(json_object_get(root, json_object_iter_key(at)), json_object_iter_value(at)));
     assert_int_equal(json_array_size(json_object_get(root, "AudioList")), 2);
     const json_t *subtitle = json_array_get(json_object_get(root, "SubtitleList"), 1);
-    assert_string_equal(json_string_value(json_object_get(subtitle, "Language")), "German");
+    assert_string_equal(json_string_value(json_object_get(subtitle, "Language")), "German [none]");
     const json_t *chapter = json_array_get(json_object_get(root, "ChapterList"), 2);
     assert_string_equal(json_string_value(json_object_get(chapter, "Name")), "Chapter 3");
     assert_int_equal(json_integer_value(json_object_get(json_object_get(chapter, "Duration"), "Ticks")), 180000);

@@ -8,6 +8,7 @@
 #include <handbrake/log.h>
 #include <handbrake/menu.h>
 #include <handbrake/presets.h>
+#include <handbrake/queue.h>
 #include <handbrake/run.h>
 #include <handbrake/status.h>
 #include <handbrake/title.h>

@@ -39,7 +39,18 @@ HB_API hb_status_t hb_title_scan_with(const char *path, const hb_scan_params_t *
  * Decodes samples of the file for InterlaceDetected, which follows the stream's flags if it cannot be read. */
 HB_API char *hb_title_json(const hb_title_t *title);
 
+/* 0 if the file does not tell. */
+HB_API double hb_title_seconds(const hb_title_t *title);
+
 /* Sets *title to NULL. Does nothing if it is NULL already. */
 HB_API void hb_title_close(hb_title_t **title);
+
+/* The files to scan for a source: `path` itself or, if it is a folder, those in it that are not hidden, in the order of
+ * their names. A title's number is its file's place in the list, from 1, even if some of the files are not videos.
+ *
+ * HB_OK           *files is set and ends with NULL; release it with hb_title_files_close(), which sets it to NULL.
+ * HB_ERR_INVALID  The folder cannot be read, or is a disc's. */
+HB_API hb_status_t hb_title_files(const char *path, char ***files, hb_error_t *error);
+HB_API void hb_title_files_close(char ***files);
 
 #endif
