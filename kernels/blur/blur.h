@@ -1,4 +1,4 @@
-/* A Gaussian blur of a picture of 8 or 10 bits, or of a part of it. */
+/* A Gaussian blur of a picture, or of a part of it. */
 #ifndef HB_KERNELS_BLUR_H
 #define HB_KERNELS_BLUR_H
 

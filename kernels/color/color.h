@@ -24,7 +24,7 @@ typedef struct hb_color_table {
 } hb_color_table_t;
 
 typedef struct hb_color_params {
-    int depth; /* Of the output: 8 gives NV12, 10 gives planar 4:2:0. */
+    int depth; /* Of the output: 8, 10 or 12. */
     hb_color_grid_t grid;
 
     /* Make an hb_color_table_t, as for hb_table_get(). Only planning reads the key. */
@@ -32,6 +32,12 @@ typedef struct hb_color_params {
     const void *key;
     size_t key_size;
 } hb_color_params_t;
+
+/* NV12 at 8 bits, and planar 4:2:0 beyond. */
+static inline hb_format_t hb_color_output_format(int depth)
+{
+    return (hb_format_t){ (uint8_t)depth, 0, 1, 1, .interleaved = depth == 8 };
+}
 
 /* The input code that a node stands for. The outermost lie beyond the codes that there are. */
 int hb_color_luma_at(int node);

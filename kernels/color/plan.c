@@ -29,7 +29,7 @@ hb_plan_t *hb_color_plan(const void *params, const hb_shape_t *input, hb_table_c
     if (!plan)
         return NULL;
 
-    const hb_format_t format = { (uint8_t)color->depth, 0, 1, 1, .interleaved = color->depth == 8 };
+    const hb_format_t format = hb_color_output_format(color->depth);
     *plan = (hb_color_plan_t){
         .base = { .input = *input, .output = { format, input->width, input->height } },
         .table = table,

@@ -1,4 +1,4 @@
-/* Puts a picture of 8 or 10 bits on a larger one, between bars. */
+/* Puts a picture on a larger one, between bars. */
 #ifndef HB_KERNELS_PAD_H
 #define HB_KERNELS_PAD_H
 

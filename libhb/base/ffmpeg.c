@@ -74,6 +74,15 @@ int64_t hb_av_frame_duration(const AVFrame *frame)
 #endif
 }
 
+void hb_av_set_frame_duration(AVFrame *frame, int64_t duration)
+{
+#if LIBAVUTIL_VERSION_MAJOR >= 58
+    frame->duration = duration;
+#else
+    frame->pkt_duration = duration;
+#endif
+}
+
 bool hb_av_frame_is_key(const AVFrame *frame)
 {
 #ifdef AV_FRAME_FLAG_KEY

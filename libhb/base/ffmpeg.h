@@ -40,6 +40,7 @@ void hb_av_frame_set_fields(AVFrame *frame, bool interlaced, bool top_field_firs
 
 /* In the stream's time base; 0 if unknown. */
 int64_t hb_av_frame_duration(const AVFrame *frame);
+void hb_av_set_frame_duration(AVFrame *frame, int64_t duration);
 
 bool hb_av_frame_is_key(const AVFrame *frame);
 

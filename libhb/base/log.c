@@ -22,6 +22,11 @@ void hb_log_hush_thread(bool hushed)
     is_hushed = hushed;
 }
 
+static _Thread_local struct {
+    hb_log_listener_t callback;
+    void *opaque;
+} listening;
+
 void hb_log(hb_log_level_t level, const char *format, ...)
 {
     if (is_hushed)
@@ -58,11 +63,24 @@ void hb_log_foreign(hb_log_level_t level, const char *source, const char *format
         hb_log(level, "%s: %s", source, text);
 }
 
+HB_PRINTF(2, 0) static void tell_listener(int level, const char *format, va_list args)
+{
+    char text[1024];
+    va_list copy;
+    va_copy(copy, args);
+    vsnprintf(text, sizeof text, format, copy);
+    va_end(copy);
+    text[strcspn(text, "\n")] = '\0';
+    listening.callback(listening.opaque, level <= AV_LOG_ERROR, text);
+}
+
 /* FFmpeg reports every concealed glitch as an error; what matters to the user comes back through return values. */
 HB_PRINTF(3, 0) static void log_from_ffmpeg(void *context, int level, const char *format, va_list args)
 {
     if (level > AV_LOG_VERBOSE)
         return;
+    if (listening.callback && level <= AV_LOG_WARNING)
+        tell_listener(level, format, args);
     const AVClass *class = context ? *(const AVClass **)context : NULL;
     hb_log_foreign(level <= AV_LOG_WARNING ? HB_LOG_VERBOSE : HB_LOG_DEBUG,
                    class && class->item_name ? class->item_name(context) : "ffmpeg", format, args);
@@ -85,6 +103,13 @@ void hb_log_adjust_level(hb_log_callback_t callback, hb_log_level_t level)
     if (logger.callback == callback)
         logger.level = (int)level;
     pthread_mutex_unlock(&logger.lock);
+}
+
+void hb_log_listen_to_ffmpeg(hb_log_listener_t listener, void *opaque)
+{
+    listening.callback = listener;
+    listening.opaque = opaque;
+    av_log_set_callback(log_from_ffmpeg);
 }
 
 void hb_log_set_callback(hb_log_callback_t callback, void *opaque, hb_log_level_t level)

@@ -23,4 +23,8 @@ void hb_log_hush_thread(bool hushed);
 /* Keeps FFmpeg from printing, by sending its process-wide log to ours. Only the first call does anything. */
 void hb_log_claim_ffmpeg(void);
 
+/* Until it is called with NULL, also shows `listener` the warnings and errors that FFmpeg logs on this thread. */
+typedef void (*hb_log_listener_t)(void *opaque, bool is_error, const char *text);
+void hb_log_listen_to_ffmpeg(hb_log_listener_t listener, void *opaque);
+
 #endif

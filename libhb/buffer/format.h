@@ -26,9 +26,10 @@ static inline bool hb_frame_is_chosen(hb_frame_choice_t choice, hb_interlace_t f
     return choice == HB_ALL_FRAMES || (choice == HB_FLAGGED_FRAMES && flag != HB_PROGRESSIVE);
 }
 
-/* What a video encoder is given: 4:2:0, planar or (at 8 bits) interleaved. */
+/* What a video encoder is given: 4:2:0, planar or, if it takes that, NV12. */
 typedef struct hb_video_format {
     int width, height, depth;
+    bool needs_planar;
     AVRational sar;
     hb_colorimetry_t color;
     hb_hdr_t hdr;
@@ -44,6 +45,13 @@ typedef struct hb_audio_format {
     int sample_rate;
     AVChannelLayout layout; /* In native order, so it may be copied. */
 } hb_audio_format_t;
+
+static inline enum AVPixelFormat hb_planar_pixel_format(int depth)
+{
+    if (depth == 8)
+        return AV_PIX_FMT_YUV420P;
+    return depth == 10 ? AV_PIX_FMT_YUV420P10 : AV_PIX_FMT_YUV420P12;
+}
 
 hb_interlace_t hb_interlace_of_frame(const AVFrame *frame);
 

@@ -14,7 +14,7 @@
  * where braces hold comments too. */
 void hb_subtitle_plain_text(const char *event, bool is_ssa, AVBPrint *plain);
 
-/* An encoder of plain text, for SRT or MP4's timed text. Release it with avcodec_free_context(). */
+/* An encoder of plain text, for SRT, WebVTT or MP4's timed text. Release it with avcodec_free_context(). */
 hb_status_t hb_subtitle_encoder_open(enum AVCodecID codec, AVCodecContext **encoder, hb_error_t *error);
 
 /* Sets *packet, which the caller frees. It has no times. */

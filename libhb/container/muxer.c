@@ -30,7 +30,7 @@ static int64_t decoding_time_us(const hb_buffer_t *input)
 /* Where the file cannot say that a packet is only an encoder's run-up, keeping it would delay every stream. */
 static bool is_unstorable_priming(const muxer_t *self, const AVStream *stream, const AVPacket *packet)
 {
-    return self->job->mux == HB_MUX_MKV && !HB_MATROSKA_KEEPS_DELAY && packet->size > 0 && packet->pts < 0 &&
+    return self->job->mux != HB_MUX_MP4 && !HB_MATROSKA_KEEPS_DELAY && packet->size > 0 && packet->pts < 0 &&
            stream->codecpar->codec_id != AV_CODEC_ID_OPUS;
 }
 
@@ -68,7 +68,7 @@ static void close_muxer(hb_work_t *work)
     avformat_free_context(self->format);
 }
 
-static int add_stream(AVFormatContext *format, hb_mux_t mux, const hb_track_t *track)
+static int add_stream(AVFormatContext *format, const hb_job_t *job, const hb_track_t *track)
 {
     AVStream *stream = avformat_new_stream(format, NULL);
     if (!stream)
@@ -78,6 +78,9 @@ static int add_stream(AVFormatContext *format, hb_mux_t mux, const hb_track_t *t
     stream->disposition = track->disposition;
 
     int code = avcodec_parameters_copy(stream->codecpar, track->codec);
+    /* Apple's players take H.265 under no other tag, but it rules out parameter sets in the stream. */
+    if (job->mux == HB_MUX_MP4 && track->codec->codec_id == AV_CODEC_ID_HEVC && !job->video.inline_parameter_sets)
+        stream->codecpar->codec_tag = MKTAG('h', 'v', 'c', '1');
     if (code >= 0)
         code = av_dict_copy(&stream->metadata, track->tags, 0);
     if (code >= 0)
@@ -85,7 +88,7 @@ static int add_stream(AVFormatContext *format, hb_mux_t mux, const hb_track_t *t
     if (code >= 0)
         code = av_dict_set(&stream->metadata, "title", track->name, 0);
     /* Most players of MP4 show the handler's name. */
-    if (code >= 0 && mux == HB_MUX_MP4)
+    if (code >= 0 && job->mux == HB_MUX_MP4)
         code = av_dict_set(&stream->metadata, "handler_name", track->name, 0);
     return code;
 }
@@ -110,10 +113,10 @@ static int write_header(muxer_t *self, const hb_destination_t *destination)
 
 static int start_file(muxer_t *self, const hb_muxer_params_t *params)
 {
-    int code = avformat_alloc_output_context2(&self->format, NULL, self->job->mux == HB_MUX_MP4 ? "mp4" : "matroska",
-                                              self->job->destination);
+    static const char *const formats[] = { [HB_MUX_MP4] = "mp4", [HB_MUX_MKV] = "matroska", [HB_MUX_WEBM] = "webm" };
+    int code = avformat_alloc_output_context2(&self->format, NULL, formats[self->job->mux], self->job->destination);
     for (int i = 0; i < params->track_count && code >= 0; i++)
-        code = add_stream(self->format, self->job->mux, &params->tracks[i]);
+        code = add_stream(self->format, self->job, &params->tracks[i]);
     if (code >= 0)
         code = hb_tag_file(self->format, params);
     if (code >= 0)

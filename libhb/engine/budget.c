@@ -40,7 +40,8 @@ hb_budget_t hb_choose_budget(const hb_workload_t *work, hb_limits_t limits)
     if (work->parallel > 0)
         return hb_budget_for(work->parallel, limits.cores);
 
-    int parallel = HB_DIVIDE_UP(3 * limits.cores, thirds_per_pipeline(work->output_height));
+    int parallel =
+        HB_DIVIDE_UP(3 * limits.cores, thirds_per_pipeline(work->output_height) * HB_MAX(1, work->width_in_x264s));
     /* Rather than leave one or two segments to run alone at the end, make the rounds even. */
     int rounds = HB_MAX(1, (segments + parallel / 2) / parallel);
     if (rounds <= 3)

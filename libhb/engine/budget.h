@@ -9,6 +9,7 @@ typedef struct hb_workload {
     int64_t output_bytes; /* Of an encoded one's luma. */
     int output_height;
     int lookahead, references; /* Pictures that x264 holds. */
+    int width_in_x264s;        /* How many times as many cores the encoder keeps busy; 0 counts as 1. */
     int segments;              /* An estimate. */
     int parallel;              /* The user's choice, or 0. */
 } hb_workload_t;

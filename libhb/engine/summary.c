@@ -64,13 +64,13 @@ static void log_video(const hb_context_t *context)
     if (context->timeline.mode != HB_RATE_VARIABLE)
         av_bprintf(&line, ", %s%.5g fps", context->timeline.mode == HB_RATE_PEAK ? "at most " : "",
                    av_q2d(context->timeline.peak_rate));
-    av_bprintf(&line, ", x264 %s, %d bits, ", video->preset, video->depth);
+    av_bprintf(&line, ", %s %s, %d bits, ", video->encoder->name, video->preset, video->encoder->depth);
     if (video->bitrate_kbps > 0)
-        av_bprintf(&line, "%d kbit/s%s", video->bitrate_kbps, video->two_pass ? " in two passes" : "");
-    else if (video->quality == 0)
+        av_bprintf(&line, "%d kbit/s%s", video->bitrate_kbps, hb_is_two_pass(context->job) ? " in two passes" : "");
+    else if (video->quality == 0 && video->encoder->family->library == HB_VIDEO_X264)
         av_bprintf(&line, "lossless");
     else
-        av_bprintf(&line, "RF %g", video->quality);
+        av_bprintf(&line, "%s %g", video->encoder->family->quality_name, video->quality);
     log_line(&line);
 }
 

@@ -6,14 +6,17 @@
 #include "libhb/filter/color/output.h"
 #include "libhb/filter/pad.h"
 
-static hb_interlace_t output_interlace(const hb_job_picture_t *picture, const hb_title_video_t *source)
+static hb_interlace_t output_interlace(const hb_job_t *job, const hb_title_video_t *source)
 {
+    const hb_job_picture_t *picture = &job->picture;
     if (source->interlace == HB_PROGRESSIVE)
         return HB_PROGRESSIVE;
 
     const hb_crop_t crop = picture->crop;
     const char *obstacle = NULL;
-    if (source->orientation.transpose)
+    if (!job->video.encoder->family->codes_fields)
+        obstacle = "only x264 encodes fields";
+    else if (source->orientation.transpose)
         obstacle = "it is turned on its side";
     else if (picture->height != source->height - crop.top - crop.bottom)
         obstacle = "its height is scaled";
@@ -45,9 +48,10 @@ hb_status_t hb_picture_output_format(const hb_job_t *job, const hb_title_video_t
     *format = (hb_video_format_t){
         .width = hb_padded_width(&job->picture),
         .height = hb_padded_height(&job->picture),
-        .depth = job->video.depth,
+        .depth = job->video.encoder->depth,
+        .needs_planar = !job->video.encoder->family->takes_nv12,
         .sar = job->picture.sar,
-        .interlace = fields->leaves_fields ? output_interlace(&job->picture, source) : HB_PROGRESSIVE,
+        .interlace = fields->leaves_fields ? output_interlace(job, source) : HB_PROGRESSIVE,
     };
     return hb_choose_output_color(job, source, format, error);
 }

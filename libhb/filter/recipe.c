@@ -115,6 +115,12 @@ static void keep_fields_apart(hb_recipe_t *recipe, hb_scale_params_t *scale)
     scale->from.siting_y = scale->to.siting_y;
 }
 
+/* Lapsharp and the stretch take at most 10 bits. */
+static int working_depth(const hb_filters_t *filters, const hb_video_format_t *output)
+{
+    return filters->lapsharp.on || filters->stretch_contrast.on ? HB_MIN(output->depth, 10) : output->depth;
+}
+
 /* Sets the recipe's view, and gives the scale that takes it to the job's size and the output's format, before the turn.
  */
 static hb_scale_params_t plan_geometry(hb_recipe_t *recipe, const hb_job_picture_t *picture,
@@ -123,9 +129,10 @@ static hb_scale_params_t plan_geometry(hb_recipe_t *recipe, const hb_job_picture
 {
     const hb_orientation_t orientation = source->orientation;
     const hb_shape_t *shape = &input->shape;
+    const int depth = working_depth(&picture->filters, output);
     hb_scale_params_t scale = {
         /* NV12 is x264's own layout. */
-        .output = { .format = { (uint8_t)output->depth, 0, 1, 1, .interleaved = output->depth == 8 },
+        .output = { .format = { (uint8_t)depth, 0, 1, 1, .interleaved = depth == 8 && !output->needs_planar },
                     picture->width,
                     picture->height },
         .from = side_of(input->color),
@@ -155,6 +162,18 @@ static void add_step(hb_recipe_t *recipe, hb_step_t step)
     recipe->steps[recipe->step_count++] = step;
 }
 
+/* For pictures that the steps so far leave in a depth or a layout that the encoder does not take. */
+static void convert_for_encoder(hb_recipe_t *recipe, hb_shape_t shape, const hb_video_format_t *output)
+{
+    if (shape.format.depth == output->depth && !(shape.format.interleaved && output->needs_planar))
+        return;
+    shape.format = (hb_format_t){ .depth = (uint8_t)output->depth, .chroma_shift_x = 1, .chroma_shift_y = 1 };
+    const hb_scale_side_t side = side_of(output->color);
+    add_step(recipe,
+             (hb_step_t){ HB_KERNEL_SCALE,
+                          .scale = { .output = shape, .from = side, .to = side, .scaler = HB_SCALER_BILINEAR } });
+}
+
 void hb_recipe_make(hb_recipe_t *recipe, const hb_job_picture_t *picture, const hb_title_video_t *source,
                     const hb_video_format_t *output, const hb_cube_t *cube, const hb_picture_kind_t *input)
 {
@@ -170,6 +189,7 @@ void hb_recipe_make(hb_recipe_t *recipe, const hb_job_picture_t *picture, const 
 
     /* The table follows the scale, where there are usually fewer pixels, and takes over the change of range. */
     recipe->color_map = hb_color_map(input->color, &source->hdr, output, &picture->filters.colorspace, cube);
+    recipe->color_map.depth = scale.output.format.depth;
     const bool maps_color = hb_color_map_is_needed(&recipe->color_map);
     if (maps_color) {
         scale.output.format = (hb_format_t){ .depth = HB_COLOR_INPUT_DEPTH, .chroma_shift_x = 1, .chroma_shift_y = 1 };
@@ -182,10 +202,15 @@ void hb_recipe_make(hb_recipe_t *recipe, const hb_job_picture_t *picture, const 
                            !is_420(view->format, scale.output.format.depth);
     if (!resamples)
         scale.to = scale.from;
+    hb_shape_t scaled = scale.output;
     if (resamples || (view->format.shift && !maps_color))
         add_step(recipe, (hb_step_t){ HB_KERNEL_SCALE, .scale = scale });
-    if (maps_color)
+    else
+        scaled.format = view->format;
+    if (maps_color) {
         add_step(recipe, (hb_step_t){ HB_KERNEL_COLOR, .color = hb_color_map_params(&recipe->color_map) });
+        scaled.format = hb_color_output_format(recipe->color_map.depth);
+    }
 
     const hb_orientation_t orientation = source->orientation;
     if (orientation.transpose || orientation.flip_x || orientation.flip_y)
@@ -195,7 +220,6 @@ void hb_recipe_make(hb_recipe_t *recipe, const hb_job_picture_t *picture, const 
     if (picture->filters.unsharp.on)
         add_step(recipe, (hb_step_t){ HB_KERNEL_UNSHARP, .unsharp = hb_unsharp_params(&picture->filters.unsharp) });
 
-    hb_shape_t scaled = scale.output;
     if (orientation.transpose)
         swap(&scaled.width, &scaled.height);
     if (picture->filters.blur.on)
@@ -204,6 +228,7 @@ void hb_recipe_make(hb_recipe_t *recipe, const hb_job_picture_t *picture, const 
         add_step(recipe, hb_stretch_step(&picture->filters.stretch_contrast, output->color));
     if (picture->filters.grayscale.on)
         add_step(recipe, (hb_step_t){ HB_KERNEL_UNSHARP, .unsharp = hb_grayscale_params() });
+    convert_for_encoder(recipe, scaled, output);
     recipe->step_count += hb_pad_steps(picture, output, &scaled, recipe->steps + recipe->step_count);
 }
 

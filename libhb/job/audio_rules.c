@@ -1,6 +1,7 @@
 #include "libhb/job/audio_rules.h"
 
 #include "libhb/base/log.h"
+#include "libhb/job/webm_audio.h"
 
 #include <stdlib.h>
 
@@ -39,14 +40,19 @@ static hb_audio_wish_t read_entry(const hb_fields_t *fields, int index)
 
 /* The lists override the preset's AudioList. As in HandBrake, a track chosen by number starts from AAC with the
  * source's channels instead. */
-static hb_audio_wish_t read_output(const hb_fields_t *fields, int index, bool by_number)
+static hb_audio_wish_t read_output(const hb_fields_t *fields, int index, bool by_number, hb_mux_t mux)
 {
     hb_fields_t items = hb_fields_at(fields, index);
     items.one_serves_all = true;
-    return hb_audio_wish_read(&items, &list_keys, by_number ? (hb_audio_wish_t){ 0 } : read_entry(fields, index));
+    const hb_audio_wish_t wish =
+        hb_audio_wish_read(&items, &list_keys, by_number ? (hb_audio_wish_t){ 0 } : read_entry(fields, index));
+    /* The preset's own encoder may have been meant for another container, and gives way. */
+    if (hb_field_present(&items, list_keys.encoder))
+        hb_audio_wish_check(&items, list_keys.encoder, &wish, mux);
+    return wish;
 }
 
-void hb_audio_rules_read(const hb_fields_t *fields, hb_audio_rules_t *rules)
+void hb_audio_rules_read(const hb_fields_t *fields, hb_mux_t mux, hb_audio_rules_t *rules)
 {
     hb_track_choice_read(fields, &track_keys, &rules->choice);
     rules->later_tracks_once = hb_field_bool(fields, "AudioSecondaryEncoderMode", true);
@@ -59,7 +65,8 @@ void hb_audio_rules_read(const hb_fields_t *fields, hb_audio_rules_t *rules)
     int count = HB_MAX(count_outputs(fields), rules->choice.listed_count);
     rules->outputs = hb_fields_allocate(fields, count, sizeof *rules->outputs);
     for (; rules->outputs && rules->output_count < count; rules->output_count++)
-        rules->outputs[rules->output_count] = read_output(fields, rules->output_count, rules->choice.listed_count > 0);
+        rules->outputs[rules->output_count] =
+            read_output(fields, rules->output_count, rules->choice.listed_count > 0, mux);
 }
 
 void hb_audio_rules_clear(hb_audio_rules_t *rules)
@@ -99,6 +106,7 @@ static hb_status_t add_output(const hb_audio_rules_t *rules, int output, int tra
     int position = rules->choice.listed_count ? output : job->audio_count;
     hb_job_audio_t *audio = &job->audio[job->audio_count++];
     *audio = hb_audio_wish_settle(&rules->outputs[output], &rules->policy);
+    hb_audio_make_fit(audio, rules->policy.fallback, job->mux);
     audio->track = track;
     if (audio->copy_mask && audio->gain_db != 0)
         hb_log(HB_LOG_WARNING, "the gain has no effect on audio track %d if it is copied", track + 1);

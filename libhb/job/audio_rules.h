@@ -15,7 +15,7 @@ typedef struct hb_audio_rules {
 } hb_audio_rules_t;
 
 /* `rules` starts as zeros. Whatever the outcome, release it with hb_audio_rules_clear(). */
-void hb_audio_rules_read(const hb_fields_t *fields, hb_audio_rules_t *rules);
+void hb_audio_rules_read(const hb_fields_t *fields, hb_mux_t mux, hb_audio_rules_t *rules);
 void hb_audio_rules_clear(hb_audio_rules_t *rules);
 
 hb_status_t hb_audio_rules_apply(const hb_audio_rules_t *rules, const hb_title_t *title, hb_job_t *job,

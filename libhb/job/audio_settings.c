@@ -2,6 +2,7 @@
 
 #include "libhb/job/json.h"
 #include "libhb/job/track_choice.h"
+#include "libhb/job/webm_audio.h"
 
 #include <stdlib.h>
 
@@ -160,6 +161,13 @@ hb_job_audio_t hb_audio_wish_settle(const hb_audio_wish_t *wish, const hb_copy_p
     };
 }
 
+void hb_audio_wish_check(const hb_fields_t *fields, const char *key, const hb_audio_wish_t *wish, hb_mux_t mux)
+{
+    if (wish->encoder != HB_AUDIO_NO_OUTPUT && !COPY_FLAGS(wish->encoder) && !hb_audio_codec_fits(wish->encoder, mux))
+        hb_field_reject(fields, key, "WebM cannot hold %s; choose opus or vorbis, or MKV",
+                        hb_choice_name(codecs, wish->encoder));
+}
+
 static void read_entry(const hb_fields_t *entry, hb_copy_policy_t policy, hb_job_t *job)
 {
     static const hb_unsupported_t unsupported[] = {
@@ -174,7 +182,9 @@ static void read_entry(const hb_fields_t *entry, hb_copy_policy_t policy, hb_job
     if (wish.encoder == HB_AUDIO_NO_OUTPUT)
         return;
     hb_job_audio_t *audio = &job->audio[job->audio_count++];
+    hb_audio_wish_check(entry, job_keys.encoder, &wish, job->mux);
     *audio = hb_audio_wish_settle(&wish, &policy);
+    hb_audio_make_fit(audio, policy.fallback, job->mux);
     audio->track = hb_field_int(entry, "Track", 0, HB_MAX_TRACK, 0);
     audio->name = hb_fields_keep(entry, hb_field_text(entry, "Name", NULL));
 }

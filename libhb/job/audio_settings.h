@@ -33,6 +33,9 @@ hb_copy_policy_t hb_copy_policy_read(const hb_fields_t *fields, const char *mask
 /* What is absent comes from `base`, if it still suits. */
 hb_audio_wish_t hb_audio_wish_read(const hb_fields_t *fields, const hb_audio_keys_t *keys, hb_audio_wish_t base);
 
+/* Rejects an encoder, found under `key`, that the container cannot hold. A copy has its fallback. */
+void hb_audio_wish_check(const hb_fields_t *fields, const char *key, const hb_audio_wish_t *wish, hb_mux_t mux);
+
 /* All but the track and the name. Not for HB_AUDIO_NO_OUTPUT. */
 hb_job_audio_t hb_audio_wish_settle(const hb_audio_wish_t *wish, const hb_copy_policy_t *policy);
 

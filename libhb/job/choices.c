@@ -7,8 +7,17 @@ enum {
 
 /* The numbers are HandBrake's. */
 const hb_choice_t hb_mux_choices[] = {
-    { "av_mp4", HB_MUX_MP4 }, { "av_mkv", HB_MUX_MKV }, { "mp4", HB_MUX_MP4 },     { "m4v", HB_MUX_MP4 },
-    { "mkv", HB_MUX_MKV },    { "131072", HB_MUX_MP4 }, { "2097152", HB_MUX_MKV }, { 0 },
+    { "av_mp4", HB_MUX_MP4 },
+    { "av_mkv", HB_MUX_MKV },
+    { "mp4", HB_MUX_MP4 },
+    { "m4v", HB_MUX_MP4 },
+    { "mkv", HB_MUX_MKV },
+    { "131072", HB_MUX_MP4 },
+    { "2097152", HB_MUX_MKV },
+    { "av_webm", HB_MUX_WEBM },
+    { "webm", HB_MUX_WEBM },
+    { "4194304", HB_MUX_WEBM },
+    { 0 },
 };
 
 const hb_choice_t hb_scaler_choices[] = {

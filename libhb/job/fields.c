@@ -314,6 +314,16 @@ int hb_field_match(const hb_fields_t *fields, const char *key, const char *word,
     return -1;
 }
 
+const char *hb_field_one_of(const hb_fields_t *fields, const char *key, const char *const *names)
+{
+    const json_t *value = lookup(fields, key);
+    if (!value)
+        return NULL;
+    const spelling_t word = spell(value);
+    const int index = word.text[0] ? hb_field_match(fields, key, word.text, names) : -1;
+    return index < 0 ? NULL : names[index];
+}
+
 static hb_fields_t descend(const hb_fields_t *fields, const char *name, const char *separator, json_t *object)
 {
     hb_fields_t inner = *fields;

@@ -92,6 +92,9 @@ const char *hb_choice_name(const hb_choice_t *choices, int value);
 /* The index of `word`, found under `key`, in `names`, which ends with NULL. Otherwise rejects it and returns -1. */
 int hb_field_match(const hb_fields_t *fields, const char *key, const char *word, const char *const *names);
 
+/* The one of `names` that the value spells; NULL if it is absent or empty, or is rejected as none of them. */
+const char *hb_field_one_of(const hb_fields_t *fields, const char *key, const char *const *names);
+
 hb_fields_t hb_field_object(const hb_fields_t *fields, const char *key);
 
 /* The length of an array, and an object in it. */

@@ -66,15 +66,15 @@ typedef enum hb_rate_mode {
 } hb_rate_mode_t;
 
 typedef struct hb_job_video {
+    const hb_video_encoder_t *encoder;
     hb_rate_mode_t rate_mode;
     AVRational rate;              /* Zero follows the source. */
-    int depth;                    /* Of the encoder's input: 8 for x264, 10 for x264_10bit. */
     int bitrate_kbps;             /* 0 for constant quality. */
     bool two_pass, turbo;         /* Only with a bit rate; turbo, a quick first pass, only with two passes. */
-    double quality;               /* x264's rate factor; 0 is lossless. */
+    double quality;               /* On the encoder's scale. With x264, 0 is lossless. */
     char *preset;                 /* Never NULL. */
-    char *tune, *profile, *level; /* NULL leaves the choice to x264. */
-    char *options;                /* x264's own, "key=value:key=value"; may be NULL. */
+    char *tune, *profile, *level; /* NULL leaves the choice to the encoder. */
+    char *options;                /* The encoder's own, "key=value:key=value"; may be NULL. */
     hb_colorimetry_t color;       /* Of the output; an unspecified member follows the source. */
     bool inline_parameter_sets;   /* Repeated before each keyframe. */
 } hb_job_video_t;
@@ -167,6 +167,11 @@ struct hb_job {
     hb_job_subtitle_t *subtitles;
     int subtitle_count;
 };
+
+static inline bool hb_is_two_pass(const hb_job_t *job)
+{
+    return job->video.two_pass && job->video.bitrate_kbps > 0 && job->video.encoder->family->has_two_passes;
+}
 
 hb_status_t hb_job_copy(const hb_job_t *job, hb_job_t **copy, hb_error_t *error);
 

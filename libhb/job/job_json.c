@@ -112,6 +112,7 @@ static void read_tracks(const hb_fields_t *root, hb_job_t *job)
 
     hb_fields_t video = hb_field_object(root, "Video"), filters = hb_field_object(root, "Filters");
     hb_video_job_read(&video, &job->video);
+    hb_video_check_container(&video, "Encoder", job);
     hb_color_standard_read(&video, "ColorMatrixCode", &job->video.color); /* As old releases have -M. */
     hb_filter_list_read(&filters, job);
 

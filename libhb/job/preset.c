@@ -162,9 +162,10 @@ hb_status_t hb_preset_read(const char *json, hb_preset_t *preset, hb_error_t *er
     read_geometry(&fields, &preset->geometry);
     read_filters(&fields, preset);
     read_video(&fields, &job->video);
+    hb_video_check_container(&fields, "VideoEncoder", job);
     read_color(&fields, preset);
     hb_range_rules_read(&fields, &preset->range);
-    hb_audio_rules_read(&fields, &preset->audio);
+    hb_audio_rules_read(&fields, job->mux, &preset->audio);
     hb_subtitle_rules_read(&fields, &preset->subtitles);
     hb_fields_refuse(&fields, unsupported);
     return hb_document_close(&document);

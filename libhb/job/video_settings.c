@@ -6,26 +6,10 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <x264.h>
 
 enum {
-    MAX_QUALITY = 51,
-    MAX_BITRATE_KBPS = 2000000
-};
-
-/* By the depth of their input. The numbers are HandBrake's, from 1.6 and then before it. */
-static const hb_choice_t encoders[] = {
-    { "x264", 8 }, { "x264_10bit", 10 }, { "541065218", 8 }, { "541065219", 10 }, { "65536", 8 }, { "131072", 10 },
-    { 0 },
-};
-
-/* By level_idc. */
-static const hb_choice_t levels[] = {
-    { "auto", 0 }, { "1.0", 10 }, { "1b", 9 },   { "1.1", 11 }, { "1.2", 12 }, { "1.3", 13 },
-    { "2.0", 20 }, { "2.1", 21 }, { "2.2", 22 }, { "3.0", 30 }, { "3.1", 31 }, { "3.2", 32 },
-    { "4.0", 40 }, { "4.1", 41 }, { "4.2", 42 }, { "5.0", 50 }, { "5.1", 51 }, { "5.2", 52 },
-    { "6.0", 60 }, { "6.1", 61 }, { "6.2", 62 }, { "1", 10 },   { "2", 20 },   { "3", 30 },
-    { "4", 40 },   { "5", 50 },   { "6", 60 },   { "", 0 },     { 0 },
+    MAX_BITRATE_KBPS = 2000000,
+    MAX_NAMES = 32,
 };
 
 static const hb_video_keys_t job_keys = {
@@ -49,35 +33,70 @@ static const hb_colorimetry_t source_color = {
     .chroma_location = AVCHROMA_LOC_UNSPECIFIED,
 };
 
-/* x264's spelling of the value, or NULL if it is not one of `names` or there is none. */
-static const char *read_name(const hb_fields_t *fields, const char *key, const char *const *names, const char *fallback)
+static const hb_video_encoder_t *read_encoder(const hb_fields_t *fields, const char *key)
 {
-    const char *word = hb_field_text(fields, key, fallback);
-    int index = word ? hb_field_match(fields, key, word, names) : -1;
-    return index < 0 ? NULL : names[index];
+    const char *names[MAX_NAMES] = { 0 };
+    for (int i = 0; hb_video_encoders[i].name; i++) {
+        const hb_video_encoder_t *encoder = &hb_video_encoders[i];
+        char number[16], other_number[16];
+        snprintf(number, sizeof number, "%d", encoder->number);
+        snprintf(other_number, sizeof other_number, "%d", encoder->other_number);
+        if (hb_field_is(fields, key, encoder->name) || hb_field_is(fields, key, encoder->title) ||
+            hb_field_is(fields, key, number) || (encoder->other_number && hb_field_is(fields, key, other_number)))
+            return encoder;
+        names[i] = encoder->name;
+    }
+    hb_field_one_of(fields, key, names);
+    return hb_video_encoder_named("x264");
 }
 
-static bool tunes_the_picture(const char *tune)
+static const char *find_name(const char *word, const char *const *names)
 {
-    return strcmp(tune, "fastdecode") != 0 && strcmp(tune, "zerolatency") != 0;
+    while (names && *names && av_strcasecmp(*names, word) != 0)
+        names++;
+    return names ? *names : NULL;
 }
 
-static char *read_tunes(const hb_fields_t *fields, const char *key)
+static char *read_preset(const hb_fields_t *fields, const char *key, const hb_video_family_t *family)
+{
+    for (const char *const *later = family->later_presets; later && *later; later++) {
+        if (hb_field_is(fields, key, *later))
+            return hb_fields_keep(fields, *later);
+    }
+    const char *preset = hb_field_one_of(fields, key, family->presets);
+    return hb_fields_keep(fields, preset ? preset : family->default_preset);
+}
+
+/* x265 takes one tune. The others take one for the picture, and these beside it. */
+static bool stands_alone(const hb_video_family_t *family, const char *tune)
+{
+    return family->library == HB_VIDEO_X265 || !av_match_name(tune, "fastdecode,zerolatency");
+}
+
+/* The encoder's spelling, or NULL. An encoder without tunes warns of one when it starts. */
+static const char *match_tune(const hb_fields_t *fields, const char *key, const hb_video_family_t *family,
+                              const char *word)
+{
+    const char *later = find_name(word, family->later_tunes);
+    if (later || !family->tunes)
+        return later ? later : word;
+    const int index = hb_field_match(fields, key, word, family->tunes);
+    return index < 0 ? NULL : family->tunes[index];
+}
+
+static char *read_tunes(const hb_fields_t *fields, const char *key, const hb_video_family_t *family)
 {
     char *text = hb_fields_keep(fields, hb_field_text(fields, key, ""));
     char list[128] = "";
-    const char *picture_tune = NULL;
+    const char *lone_tune = NULL;
     for (char *rest = text, *word; (word = strsep(&rest, ",./-+"));) {
-        if (!word[0] || av_strcasecmp(word, "none") == 0)
+        const char *tune = word[0] && av_strcasecmp(word, "none") != 0 ? match_tune(fields, key, family, word) : NULL;
+        if (!tune || strstr(list, tune))
             continue;
-        int index = hb_field_match(fields, key, word, x264_tune_names);
-        if (index < 0 || strstr(list, x264_tune_names[index]))
-            continue;
-        const char *tune = x264_tune_names[index];
-        if (tunes_the_picture(tune)) {
-            if (picture_tune)
-                hb_field_reject(fields, key, "%s and %s exclude each other; choose one", picture_tune, tune);
-            picture_tune = tune;
+        if (family->tunes && stands_alone(family, tune)) {
+            if (lone_tune)
+                hb_field_reject(fields, key, "%s and %s exclude each other; choose one", lone_tune, tune);
+            lone_tune = tune;
         }
         av_strlcatf(list, sizeof list, "%s%s", list[0] ? "," : "", tune);
     }
@@ -85,21 +104,41 @@ static char *read_tunes(const hb_fields_t *fields, const char *key)
     return hb_fields_keep(fields, list[0] ? list : NULL);
 }
 
-static char *read_profile(const hb_fields_t *fields, const char *key, const hb_job_video_t *video)
+/* A profile or a level; NULL for auto. An encoder without any warns of one when it starts. */
+static const char *read_limit(const hb_fields_t *fields, const char *key, const char *const *names)
 {
-    const char *profile = hb_field_is(fields, key, "auto") ? NULL : read_name(fields, key, x264_profile_names, NULL);
+    if (hb_field_is(fields, key, "auto"))
+        return NULL;
+    return names ? hb_field_one_of(fields, key, names) : hb_field_text(fields, key, NULL);
+}
+
+/* x264 takes any of its profiles that is wide enough, whatever the menu offers at its depth. */
+static const char *read_x264_profile(const hb_fields_t *fields, const char *key, const hb_job_video_t *video)
+{
+    static const char *const profiles[] = { "baseline", "main", "high", "high10", "high422", "high444", NULL };
+    const char *profile = read_limit(fields, key, profiles);
     if (!profile)
         return NULL;
 
-    bool only_8_bits = av_match_name(profile, "baseline,main,high");
     /* At 8 bits x264 takes any rate factor below 1 as lossless. */
-    bool lossless = !video->bitrate_kbps && (video->depth == 8 ? video->quality < 1 : video->quality == 0);
+    const int depth = video->encoder->depth;
+    bool lossless = !video->bitrate_kbps && (depth == 8 ? video->quality < 1 : video->quality == 0);
     if (lossless && strcmp(profile, "high444") != 0)
         hb_field_reject(fields, key, "%s cannot be lossless; choose high444 or auto, or a quality of 1 or more",
                         profile);
-    if (video->depth > 8 && only_8_bits)
-        hb_field_reject(fields, key, "%s cannot hold %d bits; choose high10 or auto", profile, video->depth);
-    return hb_fields_keep(fields, profile);
+    if (depth > 8 && av_match_name(profile, "baseline,main,high"))
+        hb_field_reject(fields, key, "%s cannot hold %d bits; choose high10 or auto", profile, depth);
+    return profile;
+}
+
+static const char *read_level(const hb_fields_t *fields, const char *key, const char *const *levels)
+{
+    /* 4 stands for 4.0. */
+    for (const char *const *level = levels; level && *level; level++) {
+        if (strcmp(*level + 1, ".0") == 0 && hb_field_is(fields, key, (char[]){ **level, '\0' }))
+            return *level;
+    }
+    return read_limit(fields, key, levels);
 }
 
 static bool read_switch(const hb_fields_t *fields, const char *const keys[2])
@@ -110,20 +149,37 @@ static bool read_switch(const hb_fields_t *fields, const char *const keys[2])
 void hb_video_settings_read(const hb_fields_t *fields, const hb_video_keys_t *keys, bool by_bitrate,
                             hb_job_video_t *video)
 {
-    *video = (hb_job_video_t){ .depth = hb_field_choice(fields, keys->encoder, encoders, 8), .color = source_color };
+    const hb_video_encoder_t *encoder = read_encoder(fields, keys->encoder);
+    const hb_video_family_t *family = encoder->family;
+    *video = (hb_job_video_t){ .encoder = encoder, .color = source_color };
     if (by_bitrate)
         video->bitrate_kbps = hb_field_int(fields, keys->bitrate, 1, MAX_BITRATE_KBPS, 6000);
     else
-        video->quality = hb_field_real(fields, keys->quality, 0, MAX_QUALITY, 22);
+        video->quality = hb_field_real(fields, keys->quality, encoder->best_quality, family->worst_quality, 22);
     video->two_pass = by_bitrate && read_switch(fields, keys->two_pass);
     video->turbo = video->two_pass && read_switch(fields, keys->turbo);
 
-    video->preset = hb_fields_keep(fields, read_name(fields, keys->preset, x264_preset_names, "medium"));
-    video->tune = read_tunes(fields, keys->tune);
-    video->profile = read_profile(fields, keys->profile, video);
-    int level = hb_field_choice(fields, keys->level, levels, 0);
-    video->level = hb_fields_keep(fields, level ? hb_choice_name(levels, level) : NULL);
+    video->preset = read_preset(fields, keys->preset, family);
+    video->tune = read_tunes(fields, keys->tune, family);
+    video->profile =
+        hb_fields_keep(fields, family->library == HB_VIDEO_X264 ? read_x264_profile(fields, keys->profile, video)
+                                                                : read_limit(fields, keys->profile, encoder->profiles));
+    video->level = hb_fields_keep(fields, read_level(fields, keys->level, family->levels));
     video->options = hb_fields_keep(fields, hb_field_text(fields, keys->options, NULL));
+}
+
+void hb_video_check_container(const hb_fields_t *fields, const char *encoder_key, const hb_job_t *job)
+{
+    const hb_video_encoder_t *encoder = job->video.encoder;
+    if (hb_video_encoder_fits(encoder, job->mux))
+        return;
+    char fitting[128] = "";
+    for (const hb_video_encoder_t *other = hb_video_encoders; other->name; other++) {
+        if (hb_video_encoder_fits(other, job->mux))
+            av_strlcatf(fitting, sizeof fitting, "%s%s", fitting[0] ? ", " : "", other->name);
+    }
+    hb_field_reject(fields, encoder_key, "%s cannot hold %s; choose MKV, or one of %s", hb_mux_title(job->mux),
+                    encoder->name, fitting);
 }
 
 void hb_frame_rate_read(const hb_fields_t *fields, const char *mode_key, const char *rate_key, hb_job_video_t *video)
@@ -188,9 +244,9 @@ static json_t *with_color(json_t *object, const char *key, unsigned value, unsig
 
 json_t *hb_video_job_json(const hb_job_video_t *video)
 {
-    json_t *object = json_pack("{ss ss ss* ss* ss* ss*}", job_keys.encoder, hb_choice_name(encoders, video->depth),
-                               job_keys.preset, video->preset, job_keys.tune, video->tune, job_keys.profile,
-                               video->profile, job_keys.level, video->level, job_keys.options, video->options);
+    json_t *object = json_pack("{ss ss ss* ss* ss* ss*}", job_keys.encoder, video->encoder->name, job_keys.preset,
+                               video->preset, job_keys.tune, video->tune, job_keys.profile, video->profile,
+                               job_keys.level, video->level, job_keys.options, video->options);
     if (video->bitrate_kbps)
         object = hb_json_with(object, job_keys.bitrate, json_integer(video->bitrate_kbps));
     else

@@ -15,6 +15,9 @@ typedef struct hb_video_keys {
 void hb_video_settings_read(const hb_fields_t *fields, const hb_video_keys_t *keys, bool by_bitrate,
                             hb_job_video_t *video);
 
+/* Rejects an encoder whose stream the job's container cannot hold. */
+void hb_video_check_container(const hb_fields_t *fields, const char *encoder_key, const hb_job_t *job);
+
 /* These two follow hb_video_settings_read() or hb_video_job_read(). */
 void hb_frame_rate_read(const hb_fields_t *fields, const char *mode_key, const char *rate_key, hb_job_video_t *video);
 void hb_color_standard_read(const hb_fields_t *fields, const char *key, hb_colorimetry_t *color);

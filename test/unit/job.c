@@ -36,7 +36,8 @@ static void a_job_in_handbrakes_manner_is_read(void **state)
     assert_true(job->range.start_us == 0 && job->range.end_us == HB_TIME_END);
     assert_int_equal(job->mux, HB_MUX_MKV);
     assert_true(job->picture.width == 640 && job->picture.height == 360 && job->picture.crop.top == 3);
-    assert_true(job->video.depth == 10 && job->video.bitrate_kbps == 700 && !job->video.level && !job->video.tune);
+    assert_true(job->video.encoder->depth == 10 && job->video.bitrate_kbps == 700 && !job->video.level &&
+                !job->video.tune);
     assert_true(job->audio_count == 1 && job->audio[0].track == 1 && job->audio[0].max_channels == 2);
     assert_true(job->chapters.first == 0 && job->chapters.last == 0 && !job->picture.deinterlace);
     hb_job_close(&job);
@@ -92,12 +93,12 @@ static void what_cannot_be_done_is_refused_by_name(void **state)
         { "{'Downshift': {'Scalar': 'lanczos'}}", "Downshift.Scalar: unknown key; the nearest is Scaler" },
         { "{'Destination': {'File': ''}}", "Destination.File: a file name is required" },
         { "{'Destination': {'File': [97, 0]}}", "Destination.File: " },
-        { "{'Destination': {'Mux': 'av_webm'}}", "Destination.Mux: \"av_webm\" is not supported" },
+        { "{'Destination': {'Mux': 'av_webm'}}", "Video.Encoder: WebM cannot hold x264" },
         { "{'Source': {'Range': {'Type': 'preview'}}}", "Source.Range.Type: \"preview\" is not supported" },
         { "{'Source': {'Range': {'Start': 9, 'End': 9}}}", "Source.Range.End: the range is empty" },
         { "{'Source': {'Range': {'Type': 'chapter', 'Start': 2, 'End': 1}}}", "Source.Range.End: the range is empty" },
         { "{'Video': 'x264'}", "Video: this must be an object" },
-        { "{'Video': {'Encoder': 'x265'}}", "Video.Encoder: \"x265\" is not supported" },
+        { "{'Video': {'Encoder': 'theora'}}", "Video.Encoder: \"theora\" is not supported" },
         { "{'Video': {'Bitrate': 500, 'TwoPass': 3}}", "Video.TwoPass: " },
         { "{'Audio': {'AudioList': [{'Track': 0, 'DRC': 3}]}}", "Audio.AudioList[0].DRC: " },
         { "{'Subtitle': {'SubtitleList': [{'Track': 0, 'Burn': true}, {'Track': 1, 'Burn': true}]}}",

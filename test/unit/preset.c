@@ -20,7 +20,7 @@ static void an_empty_preset_gives_the_defaults(void **state)
     assert_true(job->compute.backend == HB_BACKEND_AUTO && job->compute.opencl_device == -1);
     assert_true(job->picture.width == 1280 && job->picture.height == 600 && !job->picture.filters.unsharp.on);
     assert_int_equal(job->picture.scaler, HB_SCALER_BICUBIC);
-    assert_true(job->video.depth == 8 && job->video.quality == 22 && job->video.bitrate_kbps == 0);
+    assert_true(job->video.encoder->depth == 8 && job->video.quality == 22 && job->video.bitrate_kbps == 0);
     assert_string_equal(job->video.preset, "medium");
     assert_true(!job->video.tune && !job->video.profile && !job->video.level && !job->video.options);
     assert_int_equal(job->video.color.matrix, AVCOL_SPC_UNSPECIFIED);
@@ -50,7 +50,7 @@ static void values_are_read_as_people_save_them(void **state)
                                     " 'VideoProfile': 'High10', 'VideoLevel': 4, 'VideoTune': 'Film,fastdecode,film',"
                                     " 'VideoEncoder': 'x264_10bit', 'FileFormat': 'mkv', 'PicturePAR': 0,"
                                     " 'DownshiftBackend': 'opencl', 'DownshiftOpenCLDevice': '1', 'Unheard': 1}");
-    assert_true(job->video.bitrate_kbps == 900 && job->video.depth == 10 && job->mux == HB_MUX_MKV);
+    assert_true(job->video.bitrate_kbps == 900 && job->video.encoder->depth == 10 && job->mux == HB_MUX_MKV);
     assert_string_equal(job->video.profile, "high10");
     assert_string_equal(job->video.level, "4.0");
     assert_string_equal(job->video.tune, "film,fastdecode");

@@ -69,6 +69,8 @@ const char *hb_audio_copy_obstacle(const AVCodecParameters *codec, unsigned copy
     /* FFmpeg would write these two, but few players would read them. */
     if (mux == HB_MUX_MP4)
         return flag & (HB_COPY_VORBIS | HB_COPY_PCM) ? "cannot be stored in MP4" : NULL;
+    if (mux == HB_MUX_WEBM)
+        return flag & (HB_COPY_OPUS | HB_COPY_VORBIS) ? NULL : "cannot be stored in WebM";
     return avformat_query_codec(av_guess_format("matroska", NULL, NULL), codec->codec_id, FF_COMPLIANCE_NORMAL) == 1
                ? NULL
                : "cannot be stored in Matroska";
@@ -205,7 +207,7 @@ hb_status_t hb_audio_passthrough_open(const hb_audio_source_t *source, hb_mux_t 
     self->source = *source;
     self->rate = input->sample_rate;
     self->end = hb_audio_source_length(source, self->rate);
-    if (mux == HB_MUX_MKV && !HB_MATROSKA_KEEPS_DELAY && input->codec_id == AV_CODEC_ID_OPUS)
+    if (mux != HB_MUX_MP4 && !HB_MATROSKA_KEEPS_DELAY && input->codec_id == AV_CODEC_ID_OPUS)
         self->delay = input->initial_padding;
     /* Matroska can start early only by a delay that it states. */
     self->earliest = mux == HB_MUX_MP4 ? INT64_MIN : HB_MATROSKA_KEEPS_DELAY ? -input->initial_padding : -self->delay;

@@ -76,11 +76,13 @@ static hb_status_t check_parameter_sets(const hb_segment_setup_t *setup, const h
                                         const AVCodecParameters *own, hb_error_t *error)
 {
     const AVCodecParameters *shared = setup->codec;
-    if (task->pass == HB_PASS_FIRST || (own->extradata_size == shared->extradata_size &&
-                                        memcmp(own->extradata, shared->extradata, own->extradata_size) == 0))
+    const int size = hb_video_parameter_sets_size(shared);
+    if (task->pass == HB_PASS_FIRST ||
+        (hb_video_parameter_sets_size(own) == size && memcmp(own->extradata, shared->extradata, size) == 0))
         return HB_OK;
     return hb_fail(error, HB_ERR_FAILED,
-                   "with these settings x264 makes segments that cannot be joined; use --no-segments");
+                   "with these settings %s makes segments that cannot be joined; use --no-segments",
+                   setup->context->job->video.encoder->name);
 }
 
 static hb_status_t assemble(attempt_t *attempt, hb_runner_t *runner, hb_error_t *error)
@@ -93,7 +95,8 @@ static hb_status_t assemble(attempt_t *attempt, hb_runner_t *runner, hb_error_t 
     HB_TRY(status);
 
     hb_work_t *writer;
-    HB_TRY(hb_segment_writer_open(attempt->file, &attempt->ending, &writer, error));
+    const bool is_h264 = attempt->setup->codec->codec_id == AV_CODEC_ID_H264;
+    HB_TRY(hb_segment_writer_open(attempt->file, is_h264 ? &attempt->ending : NULL, &writer, error));
     return hb_pipeline_append(&pipeline, HB_PACKET_FIFO, writer, error);
 }
 
@@ -148,7 +151,8 @@ static hb_status_t encode_to_file(attempt_t *attempt, const char *path, hb_segme
     const hb_video_part_t *part = &attempt->part;
     uint64_t statistics_hash = 0;
     if (attempt->task->pass == HB_PASS_FIRST) {
-        HB_TRY(hb_statistics_check(part->encoder.statistics, part->tally->frames, error));
+        if (attempt->setup->traits.states_bits)
+            HB_TRY(hb_statistics_check(part->encoder.statistics, part->tally->frames, error));
         statistics_hash = hb_statistics_hash(part->encoder.statistics);
     }
     HB_TRY(hb_segment_file_finish(attempt->file, part->tally->glitches, statistics_hash, error));

@@ -6,7 +6,7 @@
 
 #define MAX_ATTEMPTS 4
 
-/* x264 delays pictures by two places at most. */
+/* x264 and x265 delay pictures by two places at most. */
 #define MAX_PENDING 8
 
 /* The decoder's buffer, in bits, as x264's VBV models it. */

@@ -2,6 +2,7 @@
 
 #include "libhb/base/error.h"
 #include "libhb/base/hash.h"
+#include "libhb/codec/video_encoder.h"
 #include "libhb/engine/subtitle/subtitles.h"
 
 #include <stdio.h>
@@ -91,7 +92,7 @@ hb_status_t hb_job_resume_key(const hb_context_t *context, const AVCodecParamete
     uint64_t hash = hb_hash(PICTURE_REVISION, settings, strlen(settings));
     free(settings);
 
-    hash = hb_hash(hash, output->extradata, output->extradata_size);
+    hash = hb_hash(hash, output->extradata, hb_video_parameter_sets_size(output));
     if (context->cube)
         hash = hb_hash_number(hash, (int64_t)context->cube->hash);
     *key = hash_burned_subtitles(hash_source(hash, context), context);

@@ -4,8 +4,8 @@
 
 #include "libhb/engine/context.h"
 
-/* A hash of the video settings, the source's headers and the stream that x264 makes. The source's packets are hashed
- * segment by segment; its name and date do not count, so it may be moved or copied. */
+/* A hash of the video settings, the source's headers and the stream that the encoder makes. The source's packets are
+ * hashed segment by segment; its name and date do not count, so it may be moved or copied. */
 hb_status_t hb_job_resume_key(const hb_context_t *context, const AVCodecParameters *output, uint64_t *key,
                               hb_error_t *error);
 

@@ -19,11 +19,6 @@ typedef struct hb_segment {
 
 typedef struct hb_planner hb_planner_t;
 
-static inline bool hb_is_two_pass(const hb_job_t *job)
-{
-    return job->video.two_pass && job->video.bitrate_kbps > 0;
-}
-
 /* With NULL rules the plan is one segment. The context must outlive the planner. */
 hb_status_t hb_planner_open(const hb_context_t *context, const hb_cut_rules_t *rules, AVIOInterruptCB interrupt,
                             hb_planner_t **planner, hb_error_t *error);

@@ -70,6 +70,7 @@ static hb_budget_t choose_budget(const hb_segments_t *self)
         .output_height = HB_MIN(output->width, output->height),
         .lookahead = self->setup.traits.lookahead,
         .references = self->setup.traits.references,
+        .width_in_x264s = self->setup.traits.width_in_x264s,
         .segments = (int)HB_MIN(av_rescale(context->length_us, 1, HB_MAX(1, opening_us)), INT16_MAX),
         .parallel = self->opening.is_last ? 1 : context->job->execution.parallel,
     };
@@ -218,8 +219,9 @@ static hb_status_t start_final_pass(void *opaque, hb_crew_t **crew, hb_error_t *
         do
             HB_TRY(collect_first_pass(self, count, error));
         while (!self->plan[count++].is_last);
-        hb_share_bit_rate(self->demands, count, self->setup.context->job->video.bitrate_kbps,
-                          self->setup.traits.vbv_kbps);
+        if (self->setup.traits.states_bits)
+            hb_share_bit_rate(self->demands, count, self->setup.context->job->video.bitrate_kbps,
+                              self->setup.traits.vbv_kbps);
         end_pass(self);
         HB_TRY(start_pass(self, 2, plan_second_pass, error));
     }

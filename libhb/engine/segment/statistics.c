@@ -21,16 +21,18 @@ typedef struct totals {
     double fixed_bits, elastic_bits;
 } totals_t;
 
-static tree_path_t tree_path(const char *path)
+/* x264's suffix is ".mbtree", and x265's ".cutree". */
+static tree_path_t tree_path(const char *path, const char *suffix)
 {
     tree_path_t tree;
-    snprintf(tree.text, sizeof tree.text, "%s.mbtree", path);
+    snprintf(tree.text, sizeof tree.text, "%s%s", path, suffix);
     return tree;
 }
 
 uint64_t hb_statistics_hash(const char *path)
 {
-    return hb_hash_file(hb_hash_file(0, path), tree_path(path).text);
+    return hb_hash_file(hb_hash_file(hb_hash_file(0, path), tree_path(path, ".mbtree").text),
+                        tree_path(path, ".cutree").text);
 }
 
 static double field(const char *line, const char *name)
@@ -67,7 +69,7 @@ hb_status_t hb_statistics_check(const char *path, int64_t frames, hb_error_t *er
 
     /* The tree, if there is one, has a record for each reference picture: a byte, and two for each macroblock. */
     struct stat tree;
-    bool is_tree_whole = totals.references == 0 || stat(tree_path(path).text, &tree) != 0 ||
+    bool is_tree_whole = totals.references == 0 || stat(tree_path(path, ".mbtree").text, &tree) != 0 ||
                          tree.st_size % (2 * totals.references) == totals.references;
     if (totals.frames == frames && is_tree_whole)
         return HB_OK;

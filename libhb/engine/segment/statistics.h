@@ -14,7 +14,7 @@ typedef struct hb_demand {
     int kbps;            /* Its share. */
 } hb_demand_t;
 
-/* Of the file at `path` and the one that x264 keeps beside it. A missing file counts as empty. */
+/* Of the file at `path` and the one that x264 or x265 keeps beside it. A missing file counts as empty. */
 uint64_t hb_statistics_hash(const char *path);
 
 /* x264 does not notice when the end of either file is lost to a full disk. */

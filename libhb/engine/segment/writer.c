@@ -25,15 +25,20 @@ static bool is_idr(const AVPacket *packet)
     return false;
 }
 
-static hb_status_t write_input(hb_work_t *work, hb_buffer_t *input, hb_error_t *error)
+static void note_ending(hb_segment_ending_t *ending, const AVPacket *packet)
 {
-    writer_t *self = (writer_t *)work;
-    hb_segment_ending_t *ending = self->ending;
-    ending->is_idr = is_idr(input->packet);
+    ending->is_idr = is_idr(packet);
     if (ending->is_idr)
         ending->idr_pictures++;
     else
-        ending->last_other_pts = HB_MAX(ending->last_other_pts, input->packet->pts);
+        ending->last_other_pts = HB_MAX(ending->last_other_pts, packet->pts);
+}
+
+static hb_status_t write_input(hb_work_t *work, hb_buffer_t *input, hb_error_t *error)
+{
+    writer_t *self = (writer_t *)work;
+    if (self->ending)
+        note_ending(self->ending, input->packet);
     return hb_segment_file_write(self->file, input->packet, error);
 }
 

@@ -18,7 +18,7 @@ static inline bool hb_ending_spoils_join(const hb_segment_ending_t *ending)
     return ending->is_idr && ending->idr_pictures % 2;
 }
 
-/* `file` and `ending` must outlive it. */
+/* `file` and `ending` must outlive it. Only H.264 has an ending to watch; for the rest that is NULL. */
 hb_status_t hb_segment_writer_open(hb_segment_file_t *file, hb_segment_ending_t *ending, hb_work_t **work,
                                    hb_error_t *error);
 

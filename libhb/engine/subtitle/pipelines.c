@@ -83,7 +83,7 @@ static hb_status_t add_track(hb_runner_t *runner, hb_subtitles_t *self, const hb
         .disposition = disposition_of(self, track),
     };
     const char *language = track->source.language;
-    if (track->choice->path && self->context->job->mux == HB_MUX_MKV)
+    if (track->choice->path && self->context->job->mux != HB_MUX_MP4)
         language = hb_language_library_code(language);
     av_strlcpy(output.language, language, sizeof output.language);
 

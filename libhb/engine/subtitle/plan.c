@@ -15,6 +15,8 @@ static bool is_bitmap(enum AVCodecID codec)
 /* MP4's own timed text is converted too, since its samples have to be cut and joined. */
 static bool container_takes(hb_mux_t mux, enum AVCodecID codec)
 {
+    if (mux == HB_MUX_WEBM)
+        return false;
     return codec == AV_CODEC_ID_DVD_SUBTITLE ||
            (mux == HB_MUX_MKV && (codec == AV_CODEC_ID_SUBRIP || codec == AV_CODEC_ID_ASS ||
                                   codec == AV_CODEC_ID_HDMV_PGS_SUBTITLE || codec == AV_CODEC_ID_DVB_SUBTITLE));
@@ -79,7 +81,7 @@ static bool are_alike(const hb_subtitle_track_t *a, const hb_subtitle_track_t *b
 static void log_fate(const hb_subtitle_track_t *track, const char *labels, hb_mux_t mux)
 {
     const enum AVCodecID codec = hb_subtitle_codec(track);
-    const char *name = avcodec_get_name(codec), *container = mux == HB_MUX_MP4 ? "MP4" : "MKV";
+    const char *name = avcodec_get_name(codec), *container = hb_mux_title(mux);
     const char *hint = container_takes(HB_MUX_MKV, codec) ? " (MKV can)" : "";
     const char *forced = track->drops_unforced    ? ", forced cues only"
                          : wants_some_cues(track) ? ", whole, since it does not mark cues as forced"

@@ -53,6 +53,8 @@ static inline enum AVCodecID hb_subtitle_codec(const hb_subtitle_track_t *track)
 /* What text is converted to. */
 static inline enum AVCodecID hb_subtitle_text_codec(hb_mux_t mux)
 {
+    if (mux == HB_MUX_WEBM)
+        return AV_CODEC_ID_WEBVTT;
     return mux == HB_MUX_MP4 ? AV_CODEC_ID_MOV_TEXT : AV_CODEC_ID_SUBRIP;
 }
 

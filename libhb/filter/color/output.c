@@ -23,7 +23,8 @@ static hb_status_t check_filter(const hb_colorspace_settings_t *filter, int dept
 {
     const hb_colorimetry_t named = hb_colorspace_named(filter);
     if (depth == 8 && hb_colorimetry_is_hdr(named))
-        return hb_fail(error, HB_ERR_INVALID, "colorspace: the transfer %s is HDR, which needs -e x264_10bit",
+        return hb_fail(error, HB_ERR_INVALID,
+                       "colorspace: the transfer %s is HDR, which needs a 10-bit encoder, such as -e x264_10bit",
                        av_color_transfer_name(named.transfer));
     if (!filter->on || filter->param == 0)
         return HB_OK;
@@ -45,7 +46,7 @@ static hb_colorimetry_t output_color(const hb_job_t *job, hb_colorimetry_t sourc
     hb_colorimetry_t asked = job->video.color;
 
     /* Eight bits are too few for HDR, whoever asks for it. */
-    if (job->video.depth == 8 && hb_colorimetry_is_hdr(hb_colorimetry_or(asked, usual))) {
+    if (job->video.encoder->depth == 8 && hb_colorimetry_is_hdr(hb_colorimetry_or(asked, usual))) {
         asked.primaries = bt709.primaries;
         asked.transfer = bt709.transfer;
         asked.matrix = bt709.matrix;

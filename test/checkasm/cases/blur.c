@@ -19,7 +19,7 @@ static double random_sigma(check_random_t *random)
 static check_case_t random_blur(check_random_t *random)
 {
     hb_shape_t input = check_random_shape(random);
-    input.format = check_random_format(random, 10);
+    input.format = check_random_format(random, 12);
     hb_blur_params_t params = { .sigma_x = random_sigma(random) };
     params.sigma_y = random_sigma(random);
     if (check_one_in(random, 10)) {

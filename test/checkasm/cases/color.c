@@ -31,7 +31,7 @@ static check_case_t random_color(check_random_t *random)
 {
     const int bits = check_random_int(random, 0, 7);
     const int width = 2 * check_random_size(random, 150), height = 2 * check_random_size(random, 40);
-    return color_case(bits & 1, width, height, bits & 2 ? 10 : 8,
+    return color_case(bits & 1, width, height, bits & 2 ? 2 * check_random_int(random, 5, 6) : 8,
                       check_one_in(random, 2) ? HB_COLOR_GRID_HDR : HB_COLOR_GRID_EVEN, bits & 4);
 }
 

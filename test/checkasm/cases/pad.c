@@ -25,7 +25,7 @@ static int random_bar(check_random_t *random, int widest)
 static check_case_t random_pad(check_random_t *random)
 {
     hb_shape_t picture = check_random_shape(random);
-    picture.format = check_random_format(random, 10);
+    picture.format = check_random_format(random, 12);
     hb_pad_params_t params = { .has_backdrop = check_one_in(random, 2) };
     params.x = 2 * random_bar(random, 64);
     params.y = 2 * random_bar(random, 16);

@@ -36,7 +36,7 @@ static check_case_t random_scale(check_random_t *random)
 {
     hb_shape_t input = check_random_shape(random);
     hb_scale_params_t params = { .output = check_random_shape(random) };
-    params.output.format = check_random_format(random, 10);
+    params.output.format = check_random_format(random, 12);
     params.from = random_side(random);
     params.to = check_one_in(random, 2) ? params.from : random_side(random);
     params.to.full_range = check_one_in(random, 2);

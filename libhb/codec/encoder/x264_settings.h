@@ -1,11 +1,9 @@
 /* From a job's settings to x264's. */
-#ifndef HB_CODEC_X264_SETTINGS_H
-#define HB_CODEC_X264_SETTINGS_H
+#ifndef HB_CODEC_ENCODER_X264_SETTINGS_H
+#define HB_CODEC_ENCODER_X264_SETTINGS_H
 
 #include "libhb/base/log.h"
-#include "libhb/buffer/format.h"
-#include "libhb/codec/encoder_part.h"
-#include "libhb/job/job.h"
+#include "libhb/codec/encoder/library.h"
 
 #include <x264.h>
 

@@ -1,12 +1,10 @@
-#include "libhb/codec/x264_settings.h"
+#include "libhb/codec/encoder/x264_settings.h"
 
 #include "libhb/base/log.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define KEYFRAME_SECONDS 10
 
 static void describe_pictures(x264_param_t *param, const hb_video_format_t *format)
 {
@@ -29,8 +27,8 @@ static void describe_pictures(x264_param_t *param, const hb_video_format_t *form
     param->i_fps_den = format->frame_rate.den;
     param->i_timebase_num = format->time_base.num;
     param->i_timebase_den = format->time_base.den;
-    param->i_keyint_min = HB_MAX(1, (int)lround(av_q2d(format->frame_rate)));
-    param->i_keyint_max = KEYFRAME_SECONDS * param->i_keyint_min;
+    param->i_keyint_min = hb_min_keyint(format);
+    param->i_keyint_max = hb_max_keyint(format);
 }
 
 /* In the units of the SEI messages. */
@@ -229,6 +227,8 @@ hb_encoder_traits_t hb_x264_traits(const x264_param_t *param)
         .finds_scenes = param->i_scenecut_threshold > 0,
         .lookahead = param->rc.i_lookahead + param->i_bframe,
         .references = param->i_frame_reference,
+        .width_in_x264s = 1,
+        .states_bits = true,
         .level = param->i_level_idc,
         .vbv_kbps = has_vbv ? param->rc.i_vbv_max_bitrate : 0,
         .vbv_kbit = has_vbv ? param->rc.i_vbv_buffer_size : 0,

@@ -1,0 +1,82 @@
+#include "libhb/codec/encoder/libav_context.h"
+
+#include <libavutil/avstring.h>
+
+#include <math.h>
+#include <stdlib.h>
+
+#define MAX_FRAME_RATE 240
+
+/* SVT-AV1 writes its log to stderr unless the environment says otherwise, and the environment is safe to change only
+ * before there are threads. A user's own setting stands. */
+__attribute__((constructor)) static void silence_svt(void)
+{
+    setenv("SVT_LOG", "-2", 0); /* NOLINT(concurrency-mt-unsafe) */
+}
+
+/* To be written with an exponent, as a decimal point would depend on the locale. */
+static long long millionths(AVRational value)
+{
+    return llround(av_q2d(value) * 1e6);
+}
+
+static bool describe_grading(const hb_hdr_t *hdr, AVDictionary **settings)
+{
+    const AVMasteringDisplayMetadata *display = &hdr->display;
+    const AVRational *red = display->display_primaries[0], *green = display->display_primaries[1],
+                     *blue = display->display_primaries[2], *white = display->white_point;
+    bool ok =
+        hdr->light.MaxCLL == 0 || hb_setting(settings, "content-light", "%u,%u", hdr->light.MaxCLL, hdr->light.MaxFALL);
+    if (display->has_primaries && display->has_luminance)
+        ok &= hb_setting(settings, "mastering-display",
+                         "G(%llde-6,%llde-6)B(%llde-6,%llde-6)R(%llde-6,%llde-6)WP(%llde-6,%llde-6)L(%llde-6,%llde-6)",
+                         millionths(green[0]), millionths(green[1]), millionths(blue[0]), millionths(blue[1]),
+                         millionths(red[0]), millionths(red[1]), millionths(white[0]), millionths(white[1]),
+                         millionths(display->max_luminance), millionths(display->min_luminance));
+    return ok;
+}
+
+static bool has_tune(const hb_job_video_t *video, const char *tune)
+{
+    return video->tune && av_match_name(tune, video->tune);
+}
+
+static bool configure(const hb_encoder_request_t *request, AVCodecContext *context, AVDictionary **settings)
+{
+    const hb_job_video_t *video = request->video;
+    const enum AVChromaLocation siting = request->format->color.chroma_location;
+    if (av_q2d(context->framerate) > MAX_FRAME_RATE) {
+        /* It spends its bit rate by the frame. */
+        context->bit_rate = llround((double)context->bit_rate * MAX_FRAME_RATE / av_q2d(context->framerate));
+        context->framerate = (AVRational){ MAX_FRAME_RATE, 1 };
+    }
+
+    bool ok = hb_setting(settings, "preset", "%s", video->preset);
+    /* HandBrake's default is for the eye, not for a metric. */
+    ok &= hb_setting(settings, "tune", "%d", has_tune(video, "ssim") ? 2 : has_tune(video, "psnr"));
+    ok &= !has_tune(video, "fastdecode") || hb_setting(settings, "fast-decode", "1");
+    ok &= !video->level || hb_setting(settings, "level", "%c%c", video->level[0], video->level[2]);
+    /* Its scale starts at 1. */
+    ok &= video->bitrate_kbps > 0 || hb_setting(settings, "crf", "%ld", HB_MAX(1, lround(video->quality)));
+    ok &= request->part->threads == 0 || hb_setting(settings, "lp", "%d", request->part->threads);
+    if (siting == AVCHROMA_LOC_LEFT || siting == AVCHROMA_LOC_TOPLEFT)
+        ok &= hb_setting(settings, "chroma-sample-position", "%s", siting == AVCHROMA_LOC_LEFT ? "left" : "topleft");
+    return ok && describe_grading(&request->format->hdr, settings);
+}
+
+static const char *const whole_stream_settings[] = { "rc", "tbr", "mbr", "pass", "stats", "resize", "sframe", NULL };
+
+static const hb_libav_encoder_t svt_av1 = {
+    .name = "libsvtav1",
+    .settings_name = "svtav1-params",
+    .min_side = 64,
+    .max_width = 16384,
+    .max_height = 8704,
+    .ignores_picture_type = true,
+    .configure = configure,
+    .keyint_setting = "keyint",
+    .whole_stream_settings = whole_stream_settings,
+    .traits = { .lookahead = 150, .references = 20, .width_in_x264s = 4 },
+};
+
+const hb_encoder_library_t hb_svt_av1_library = { hb_libav_check, hb_libav_open, hb_libav_traits, &svt_av1 };
