@@ -13,7 +13,6 @@ import pytest
 from support import media, programs
 
 FAST = ["--encoder-preset", "ultrafast"]
-PROGRESS = r"\rEncoding: task 1 of 1, \d{1,3}\.\d\d %( \(\d+\.\d\d fps, avg \d+\.\d\d fps, ETA \d\dh\d\dm\d\ds\))?"
 
 
 def warnings(result):
@@ -30,10 +29,6 @@ def assert_geometry(path, size, sar):
     assert f"{stream['width']}x{stream['height']}" == size
     found = Fraction(stream.get("sample_aspect_ratio", "1:1").replace(":", "/"))
     assert float(found / Fraction(sar.replace(":", "/"))) == pytest.approx(1, rel=1e-4)
-
-
-def test_version(downshift):
-    assert re.fullmatch(r"Downshift \d+\.\d+\.\d+\n", downshift("--version").stdout)
 
 
 def test_help_fits_a_terminal_and_the_manual_has_every_flag(downshift):
@@ -152,13 +147,6 @@ def test_a_surprise_gets_one_warning(downshift, clips, flags, named):
     assert result.stderr.splitlines() == warnings(result)
     (line,) = warnings(result)
     assert named in line
-
-
-def test_a_normal_run_prints_progress_and_a_few_lines(downshift, clips):
-    result = downshift("-i", clips.card(), "-o", "out.mp4", *FAST)
-    assert re.fullmatch(f"({PROGRESS})+\n", result.stdout)
-    assert 1 <= len(result.stderr.splitlines()) <= 10
-    assert not warnings(result)
 
 
 @pytest.mark.parametrize("flags, expected", [

@@ -1,20 +1,19 @@
 #include "console.h"
 
 #include <errno.h>
-#include <math.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* The longest time left that the progress line's two digits of hours can show. */
-#define MAX_SECONDS_LEFT (100 * 3600 - 1)
-
 static struct {
     pthread_mutex_t lock;
+    hb_log_level_t level;
     bool shared;      /* Both streams go to one terminal or file. */
-    bool in_progress; /* Stdout's last line is unfinished. */
+    bool unfinished;  /* Stdout's last line lacks its newline. */
+    int status_width; /* Of the line on the terminal that anything else replaces; 0 if there is none. */
+    int loss;         /* Why something did not reach stdout, as in errno. */
 } console = { .lock = PTHREAD_MUTEX_INITIALIZER };
 
 void console_set_error(hb_error_t *error, const char *format, ...)
@@ -37,20 +36,34 @@ bool console_is_stdout(const char *path)
     return stat(path, &file) == 0 && is_stdout(&file);
 }
 
+bool console_in_background(int terminal)
+{
+    const pid_t foreground = tcgetpgrp(terminal);
+    return foreground > 0 && foreground != getpgrp();
+}
+
+/* Of the UTF-8 sequence at `c`; 1 if there is none. */
+static int character_length(const unsigned char *c)
+{
+    const int length = 1 + (*c >= 0xc2) + (*c >= 0xe0) + (*c >= 0xf0);
+    for (int i = 1; i < length; i++) {
+        if ((c[i] & 0xc0) != 0x80)
+            return 1;
+    }
+    return length;
+}
+
 static void write_escaped(FILE *stream, const char *text, bool keep_layout)
 {
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
-        /* U+0080 to U+009F, which terminals obey as well. */
-        bool wide_control = c[0] == 0xc2 && c[1] >= 0x80 && c[1] <= 0x9f;
-        bool layout = keep_layout && (*c == '\n' || *c == '\t');
-        if (wide_control)
-            fprintf(stream, "\\x%02x", *++c);
-        else if ((*c < ' ' && !layout) || *c == 0x7f)
-            fprintf(stream, "\\x%02x", *c);
-        else if (*c == '\n')
+    for (const unsigned char *c = (const unsigned char *)text; *c; c += character_length(c)) {
+        /* Terminals obey 0x80 to 0x9f too, as bytes or in UTF-8. */
+        const int length = character_length(c), code = length == 2 && *c == 0xc2 ? c[1] : *c;
+        if (keep_layout && code == '\n')
             fputs("\n    ", stream);
+        else if ((code < ' ' && !(keep_layout && code == '\t')) || (code >= 0x7f && code <= 0x9f))
+            fprintf(stream, "\\x%02x", code);
         else
-            fputc(*c, stream);
+            fwrite(c, 1, (size_t)length, stream);
     }
 }
 
@@ -59,13 +72,27 @@ void console_write_safely(FILE *stream, const char *text)
     write_escaped(stream, text, false);
 }
 
+/* Past stdio, whose buffer would split a long text. */
+static void write_locked(const char *text)
+{
+    while (*text) {
+        const ssize_t written = write(STDOUT_FILENO, text, strlen(text));
+        if (written < 0 && errno != EINTR) {
+            console.loss = errno;
+            return;
+        }
+        text += written > 0 ? written : 0;
+    }
+}
+
 static void end_progress_locked(void)
 {
-    if (console.in_progress) {
-        putchar('\n');
-        fflush(stdout);
-    }
-    console.in_progress = false;
+    if (console.status_width && !console_in_background(STDOUT_FILENO))
+        dprintf(STDOUT_FILENO, "\r%*s\r", console.status_width, "");
+    if (console.unfinished)
+        write_locked("\n");
+    console.status_width = 0;
+    console.unfinished = false;
 }
 
 static void print_message(const char *label, const char *text, bool keep_layout)
@@ -90,17 +117,32 @@ void console_open(hb_log_level_t level)
 {
     struct stat log;
     console.shared = fstat(STDERR_FILENO, &log) == 0 && is_stdout(&log);
+    console.level = level;
     hb_log_set_callback(print_log, NULL, level);
+}
+
+CLI_PRINTF(2, 0) static void print_formatted(const char *label, const char *format, va_list args)
+{
+    char text[4096];
+    vsnprintf(text, sizeof text, format, args);
+    print_message(label, text, false);
+}
+
+void console_info(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    if (console.level >= HB_LOG_INFO)
+        print_formatted("", format, args);
+    va_end(args);
 }
 
 void console_warning(const char *format, ...)
 {
-    char text[1024];
     va_list args;
     va_start(args, format);
-    vsnprintf(text, sizeof text, format, args);
+    print_formatted("warning: ", format, args);
     va_end(args);
-    print_message("warning: ", text, false);
 }
 
 void console_error(const hb_error_t *error)
@@ -108,18 +150,26 @@ void console_error(const hb_error_t *error)
     print_message("error: ", error->message, false);
 }
 
-void console_progress(void *opaque, const hb_progress_t *progress)
+void console_write_whole(const char *text)
 {
-    (void)opaque;
     pthread_mutex_lock(&console.lock);
-    printf("\rEncoding: task %d of %d, %.2f %%", progress->pass, progress->pass_count, 100 * progress->fraction);
-    if (progress->seconds_left >= 0) {
-        int left = (int)lround(fmin(progress->seconds_left, MAX_SECONDS_LEFT));
-        printf(" (%.2f fps, avg %.2f fps, ETA %02dh%02dm%02ds)", progress->rate, progress->average_rate, left / 3600,
-               left / 60 % 60, left % 60);
-    }
-    fflush(stdout);
-    console.in_progress = true;
+    write_locked(text);
+    console.unfinished = text[strlen(text) - 1] != '\n';
+    pthread_mutex_unlock(&console.lock);
+}
+
+void console_note_loss(int cause)
+{
+    pthread_mutex_lock(&console.lock);
+    console.loss = cause;
+    pthread_mutex_unlock(&console.lock);
+}
+
+void console_show_status(const char *line, int width)
+{
+    pthread_mutex_lock(&console.lock);
+    dprintf(STDOUT_FILENO, "\r%s", line);
+    console.status_width = width;
     pthread_mutex_unlock(&console.lock);
 }
 
@@ -132,7 +182,8 @@ void console_end_progress(void)
 
 hb_status_t console_flush(hb_error_t *error)
 {
-    if (fflush(stdout) == 0 && !ferror(stdout))
-        return HB_OK;
-    return cli_fail(error, HB_ERR_FAILED, "cannot write to standard output: %s", strerror(errno));
+    pthread_mutex_lock(&console.lock);
+    const int loss = fflush(stdout) == 0 && !ferror(stdout) ? console.loss : errno;
+    pthread_mutex_unlock(&console.lock);
+    return loss ? cli_fail(error, HB_ERR_FAILED, "cannot write to standard output: %s", strerror(loss)) : HB_OK;
 }

@@ -15,7 +15,7 @@
 static struct {
     pthread_mutex_t lock;
     sigset_t signals;
-    bool received, needs_grace;
+    bool received, needs_grace, in_queue;
     hb_run_t *run;
     hb_status_t exit_status;
 } interrupt = { .lock = PTHREAD_MUTEX_INITIALIZER, .exit_status = HB_ERR_CANCELED };
@@ -28,16 +28,10 @@ static void announce(int number)
     dprintf(STDERR_FILENO, "%sSignal %d received, terminating\n", isatty(STDERR_FILENO) ? "\n" : "", number);
 }
 
-static void *await_signal(void *unused)
+void interrupt_quit(void)
 {
-    (void)unused;
-    int number;
-    if (sigwait(&interrupt.signals, &number) != 0)
-        return NULL;
-
     pthread_mutex_lock(&interrupt.lock);
     interrupt.received = true;
-    announce(number);
     if (!interrupt.needs_grace)
         _exit(HB_ERR_CANCELED);
     if (interrupt.run)
@@ -48,6 +42,17 @@ static void *await_signal(void *unused)
     nanosleep(&(struct timespec){ .tv_nsec = GRACE_NS }, NULL);
     pthread_mutex_lock(&interrupt.lock);
     _exit((int)interrupt.exit_status);
+}
+
+static void *await_signal(void *unused)
+{
+    (void)unused;
+    int number;
+    if (sigwait(&interrupt.signals, &number) == 0) {
+        announce(number);
+        interrupt_quit();
+    }
+    return NULL;
 }
 
 hb_status_t interrupt_watch(hb_error_t *error)
@@ -76,6 +81,33 @@ void interrupt_expect_run(void)
     pthread_mutex_unlock(&interrupt.lock);
 }
 
+void interrupt_expect_queue(void)
+{
+    pthread_mutex_lock(&interrupt.lock);
+    interrupt.in_queue = true;
+    pthread_mutex_unlock(&interrupt.lock);
+}
+
+bool interrupt_has_come(void)
+{
+    pthread_mutex_lock(&interrupt.lock);
+    const bool received = interrupt.received;
+    pthread_mutex_unlock(&interrupt.lock);
+    return received;
+}
+
+bool interrupt_pause(bool paused)
+{
+    pthread_mutex_lock(&interrupt.lock);
+    hb_run_t *run = interrupt.run;
+    if (run && paused)
+        hb_run_pause(run);
+    else if (run)
+        hb_run_resume(run);
+    pthread_mutex_unlock(&interrupt.lock);
+    return run != NULL;
+}
+
 void interrupt_attach(hb_run_t *run)
 {
     pthread_mutex_lock(&interrupt.lock);
@@ -89,6 +121,7 @@ void interrupt_detach(hb_status_t outcome)
 {
     pthread_mutex_lock(&interrupt.lock);
     interrupt.run = NULL;
-    interrupt.exit_status = outcome;
+    if (!interrupt.in_queue)
+        interrupt.exit_status = outcome;
     pthread_mutex_unlock(&interrupt.lock);
 }

@@ -1,10 +1,14 @@
 /* downshift, the command. docs/cli.md is its manual. */
+#include "batch.h"
+#include "blocks.h"
 #include "catalog.h"
 #include "compose.h"
 #include "console.h"
+#include "encode.h"
 #include "interrupt.h"
 #include "report.h"
 #include "request.h"
+#include "titles.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,54 +16,26 @@
 
 #include <malloc.h>
 
-static hb_status_t print_stats(const request_t *request, hb_run_t *run, bool stdout_is_ours, hb_error_t *error)
-{
-    FILE *stream = request->stats == STATS_JSON && stdout_is_ours ? stdout : stderr;
-    hb_status_t status = report_stats(hb_run_stats_json(run), request->stats, stream, error);
-    return status == HB_OK && stream == stdout ? console_flush(error) : status;
-}
-
-static hb_status_t run_job(const request_t *request, const hb_job_t *job, const hb_title_t *title, hb_error_t *error)
-{
-    /* With -o /dev/stdout, progress would end up inside the video. */
-    bool stdout_is_ours = !console_is_stdout(request->output);
-    hb_run_params_t params = {
-        .size = sizeof params,
-        .job = job,
-        .title = title,
-        .on_progress = stdout_is_ours ? console_progress : NULL,
-    };
-
-    hb_run_t *run = NULL;
-    interrupt_expect_run();
-    hb_status_t status = hb_run_start(&params, &run, error);
-    if (status != HB_OK)
-        return status;
-    interrupt_attach(run);
-    status = hb_run_wait(run, error);
-    interrupt_detach(status);
-
-    console_end_progress();
-    if (status == HB_OK && request->stats != STATS_NONE)
-        status = print_stats(request, run, stdout_is_ours, error);
-    hb_run_close(&run);
-    return status;
-}
-
 static hb_status_t transcode(request_t *request, hb_error_t *error)
 {
-    hb_title_t *title = NULL;
-    hb_job_t *job = NULL;
-    hb_status_t status = compose_settings(request, error);
-    if (status == HB_OK)
-        status = hb_title_scan(request->input, request->scan_flags, &title, error);
-    if (status == HB_OK)
-        status = compose_job(request, title, &job, error);
-    if (status == HB_OK)
-        status = run_job(request, job, title, error);
-    hb_job_close(&job);
-    hb_title_close(&title);
-    return status;
+    if (request->queue_file) {
+        request_warn(request);
+        return batch_run(request, error);
+    }
+    const hb_status_t status = compose_settings(request, error);
+    if (status != HB_OK)
+        return status;
+    return request->scan ? titles_report(request, error) : encode_source(request, error);
+}
+
+/* Front-ends look for "HandBrake" and three numbers. */
+static void print_version(const request_t *request)
+{
+    if (request->json)
+        blocks_print_version();
+    else
+        printf("Downshift %s, an independent stand-in for HandBrake %d.%d.%d\n", hb_library_version(), COMPATIBLE_MAJOR,
+               COMPATIBLE_MINOR, COMPATIBLE_POINT);
 }
 
 static hb_status_t serve(request_t *request, hb_error_t *error)
@@ -70,7 +46,7 @@ static hb_status_t serve(request_t *request, hb_error_t *error)
     case ACTION_TRANSCODE:
         return transcode(request, error);
     case ACTION_VERSION:
-        printf("Downshift %s\n", hb_library_version());
+        print_version(request);
         break;
     case ACTION_LIST_DEVICES:
         status = report_devices(hb_devices_json(), stdout, error);

@@ -47,7 +47,7 @@ const option_spec_t options[] = {
     { .name = "main-feature", FIELD(main_feature, set_switch),
       .help = "Choose the longest title." },
     { .name = "min-duration", .value = "SECONDS", FIELD(min_duration, set_count),
-      .help = "Skip the shorter files of a folder (default: 10)." },
+      .help = "Skip the shorter files of a folder." },
     { .name = "max-duration", .value = "SECONDS", FIELD(max_duration, set_count),
       .help = "Skip the longer ones." },
 

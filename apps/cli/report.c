@@ -6,19 +6,19 @@
 
 #define MEGABYTE 1e6
 
-static json_t *take_json(char *json)
+json_t *report_take_json(char *json)
 {
     json_t *root = json ? json_loads(json, 0, NULL) : NULL;
     free(json);
     return root;
 }
 
-static double number(const json_t *object, const char *key)
+double report_number(const json_t *object, const char *key)
 {
     return json_number_value(json_object_get(object, key));
 }
 
-static const char *text(const json_t *object, const char *key)
+const char *report_text(const json_t *object, const char *key)
 {
     const char *value = json_string_value(json_object_get(object, key));
     return value ? value : "";
@@ -29,41 +29,41 @@ static double per(double amount, double count)
     return count > 0 ? amount / count : 0;
 }
 
-static void print_text(FILE *stream, const char *before, const json_t *object, const char *key, const char *after)
+void report_print_text(FILE *stream, const char *before, const json_t *object, const char *key, const char *after)
 {
     fputs(before, stream);
-    console_write_safely(stream, text(object, key));
+    console_write_safely(stream, report_text(object, key));
     fputs(after, stream);
 }
 
 static void print_device(FILE *stream, const json_t *device)
 {
-    fprintf(stream, "OpenCL device %.0f", number(device, "Index"));
-    print_text(stream, ": ", device, "Name", "\n");
-    fprintf(stream, "    %s, %.0f MB", text(device, "Type"), number(device, "MemoryBytes") / MEGABYTE);
-    print_text(stream, ", ", device, "Platform", "");
-    print_text(stream, ", driver ", device, "Driver", "\n");
+    fprintf(stream, "OpenCL device %.0f", report_number(device, "Index"));
+    report_print_text(stream, ": ", device, "Name", "\n");
+    fprintf(stream, "    %s, %.0f MB", report_text(device, "Type"), report_number(device, "MemoryBytes") / MEGABYTE);
+    report_print_text(stream, ", ", device, "Platform", "");
+    report_print_text(stream, ", driver ", device, "Driver", "\n");
 
     const char *verdict = "    not used by default: ";
     if (json_is_true(json_object_get(device, "Automatic")))
         verdict = "    used by default: ";
     else if (!json_is_true(json_object_get(device, "Usable")))
         verdict = "    unusable: ";
-    print_text(stream, verdict, device, "Reason", "\n");
+    report_print_text(stream, verdict, device, "Reason", "\n");
 }
 
 hb_status_t report_devices(char *json, FILE *stream, hb_error_t *error)
 {
-    json_t *root = take_json(json);
+    json_t *root = report_take_json(json);
     if (!root)
         return cli_fail_memory(error);
 
     const json_t *cpu = json_object_get(root, "CPU"), *devices = json_object_get(root, "DeviceList");
-    fprintf(stream, "CPU: %.0f threads, %s\n", number(cpu, "Threads"), text(cpu, "Vectors"));
+    fprintf(stream, "CPU: %.0f threads, %s\n", report_number(cpu, "Threads"), report_text(cpu, "Vectors"));
     for (size_t i = 0; i < json_array_size(devices); i++)
         print_device(stream, json_array_get(devices, i));
     if (json_array_size(devices) == 0)
-        print_text(stream, "No OpenCL device: ", root, "Note", "\n");
+        report_print_text(stream, "No OpenCL device: ", root, "Note", "\n");
     json_decref(root);
     return HB_OK;
 }
@@ -73,9 +73,9 @@ static void print_stages(FILE *stream, const json_t *stages, double frames)
     fprintf(stream, "\n%-22s %9s %9s %9s %13s\n", "Stage", "buffers", "busy s", "CPU s", "busy ms/frame");
     for (size_t i = 0; i < json_array_size(stages); i++) {
         const json_t *stage = json_array_get(stages, i);
-        double busy = number(stage, "BusySeconds");
-        fprintf(stream, "%-22s %9.0f %9.3f %9.3f %13.3f\n", text(stage, "Name"), number(stage, "Buffers"), busy,
-                number(stage, "CpuSeconds"), per(1000 * busy, frames));
+        double busy = report_number(stage, "BusySeconds");
+        fprintf(stream, "%-22s %9.0f %9.3f %9.3f %13.3f\n", report_text(stage, "Name"), report_number(stage, "Buffers"),
+                busy, report_number(stage, "CpuSeconds"), per(1000 * busy, frames));
     }
 }
 
@@ -85,9 +85,9 @@ static void print_kernels(FILE *stream, const json_t *kernels)
         fprintf(stream, "\n%-12s %-9s %9s %9s %9s\n", "Kernel", "back end", "frames", "s", "ms/frame");
     for (size_t i = 0; i < json_array_size(kernels); i++) {
         const json_t *kernel = json_array_get(kernels, i);
-        double frames = number(kernel, "Frames"), seconds = number(kernel, "Seconds");
-        fprintf(stream, "%-12s %-9s %9.0f %9.3f %9.3f\n", text(kernel, "Name"), text(kernel, "Backend"), frames,
-                seconds, per(1000 * seconds, frames));
+        double frames = report_number(kernel, "Frames"), seconds = report_number(kernel, "Seconds");
+        fprintf(stream, "%-12s %-9s %9.0f %9.3f %9.3f\n", report_text(kernel, "Name"), report_text(kernel, "Backend"),
+                frames, seconds, per(1000 * seconds, frames));
     }
 }
 
@@ -97,15 +97,15 @@ static void print_traffic(FILE *stream, const json_t *root, const json_t *comput
         const char *label;
         double total;
     } rows[] = {
-        { "CPU copies", number(root, "CpuCopies") },
-        { "in decoder's memory", number(root, "ForeignFrames") },
-        { "decoded on the GPU", number(compute, "HardwareFrames") },
-        { "  fetched to the host", number(compute, "HardwareDownloads") },
-        { "uploads", number(compute, "Uploads") },
-        { "  from pageable memory", number(compute, "PageableUploads") },
-        { "  MB", number(compute, "UploadBytes") / MEGABYTE },
-        { "downloads", number(compute, "Downloads") },
-        { "  MB", number(compute, "DownloadBytes") / MEGABYTE },
+        { "CPU copies", report_number(root, "CpuCopies") },
+        { "in decoder's memory", report_number(root, "ForeignFrames") },
+        { "decoded on the GPU", report_number(compute, "HardwareFrames") },
+        { "  fetched to the host", report_number(compute, "HardwareDownloads") },
+        { "uploads", report_number(compute, "Uploads") },
+        { "  from pageable memory", report_number(compute, "PageableUploads") },
+        { "  MB", report_number(compute, "UploadBytes") / MEGABYTE },
+        { "downloads", report_number(compute, "Downloads") },
+        { "  MB", report_number(compute, "DownloadBytes") / MEGABYTE },
     };
     fprintf(stream, "\n%-22s %9s %9s\n", "Pictures", "total", "per frame");
     for (size_t i = 0; i < sizeof rows / sizeof rows[0]; i++)
@@ -115,19 +115,19 @@ static void print_traffic(FILE *stream, const json_t *root, const json_t *comput
 static void print_stats(FILE *stream, const json_t *root)
 {
     const json_t *compute = json_object_get(root, "Compute");
-    double frames = number(root, "Frames"), seconds = number(root, "Seconds");
+    double frames = report_number(root, "Frames"), seconds = report_number(root, "Seconds");
     fprintf(stream, "\n%.0f frames in %.3f s, %.2f a second\n", frames, seconds, per(frames, seconds));
     const json_t *segments = json_object_get(root, "Segments");
-    if (number(segments, "Count") > 1)
-        fprintf(stream, "%.0f segments, %.0f at once; %.0f from an earlier run\n", number(segments, "Count"),
-                number(segments, "Parallel"), number(segments, "Resumed"));
-    if (text(compute, "Device")[0])
-        print_text(stream, "OpenCL device: ", compute, "Device", "\n");
+    if (report_number(segments, "Count") > 1)
+        fprintf(stream, "%.0f segments, %.0f at once; %.0f from an earlier run\n", report_number(segments, "Count"),
+                report_number(segments, "Parallel"), report_number(segments, "Resumed"));
+    if (report_text(compute, "Device")[0])
+        report_print_text(stream, "OpenCL device: ", compute, "Device", "\n");
     print_stages(stream, json_object_get(root, "Stages"), frames);
     print_kernels(stream, json_object_get(compute, "Kernels"));
     print_traffic(stream, root, compute, frames);
-    fprintf(stream, "\nWeight tables: %.0f cache hits, %.0f misses\n", number(compute, "TableHits"),
-            number(compute, "TableMisses"));
+    fprintf(stream, "\nWeight tables: %.0f cache hits, %.0f misses\n", report_number(compute, "TableHits"),
+            report_number(compute, "TableMisses"));
 }
 
 hb_status_t report_stats(char *json, stats_form_t form, FILE *stream, hb_error_t *error)
@@ -137,7 +137,7 @@ hb_status_t report_stats(char *json, stats_form_t form, FILE *stream, hb_error_t
         free(json);
         return HB_OK;
     }
-    json_t *root = take_json(json);
+    json_t *root = report_take_json(json);
     if (!root)
         return cli_fail_memory(error);
     print_stats(stream, root);

@@ -137,7 +137,6 @@ hb_status_t request_parse(int argc, char **argv, request_t *request, hb_error_t 
         .preset = json_object(),
         .flags = json_object(),
         .title = 1,
-        .min_duration = 10,
         .log_level = HB_LOG_INFO,
     };
     if (!request->preset || !request->flags)

@@ -37,7 +37,7 @@ typedef struct request {
     bool scan;                      /* --scan or -t 0: describe the source, and encode nothing. */
     int title;                      /* From 1, the default; 0 is all of them. */
     bool main_feature;              /* Chooses in place of `title`. */
-    int min_duration, max_duration; /* In seconds; 10 and 0 (no limit) unless given. */
+    int min_duration, max_duration; /* In seconds; 0 is no limit. */
     int previews;                   /* This and the two thresholds are 0 unless given. */
     int crop_threshold_pixels, crop_threshold_frames;
 

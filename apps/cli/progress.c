@@ -1,0 +1,169 @@
+#include "progress.h"
+
+#include "bar.h"
+#include "blocks.h"
+#include "console.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <unistd.h>
+
+/* The longest time left that the progress line's two digits of hours can show. */
+#define MAX_SECONDS_LEFT (100 * 3600 - 1)
+
+typedef enum form {
+    FORM_NONE,
+    FORM_TEXT,
+    FORM_JSON,
+    FORM_BAR,
+} form_t;
+
+typedef struct job_progress {
+    int number, count;
+    hb_progress_t latest;
+    int reports_when_full; /* Since the last pass reached its end. */
+    bool paused;
+} job_progress_t;
+
+static struct {
+    pthread_mutex_t lock;
+    form_t form;
+    job_progress_t job;
+} progress = { .lock = PTHREAD_MUTEX_INITIALIZER };
+
+/* All are -1 while it is not known. */
+typedef struct time_left {
+    int total, hours, minutes, seconds;
+} time_left_t;
+
+static time_left_t time_left(const hb_progress_t *report)
+{
+    if (report->seconds_left < 0)
+        return (time_left_t){ -1, -1, -1, -1 };
+    const int left = (int)lround(fmin(report->seconds_left, MAX_SECONDS_LEFT));
+    return (time_left_t){ left, left / 3600, left / 60 % 60, left % 60 };
+}
+
+static void print_state(const char *state, const char *key, json_t *details)
+{
+    blocks_print("Progress: ", json_pack("{ss so}", "State", state, key, details));
+}
+
+static void print_text(const hb_progress_t *report)
+{
+    char rates[128] = "", line[256];
+    const time_left_t left = time_left(report);
+    if (left.total >= 0)
+        snprintf(rates, sizeof rates, " (%.2f fps, avg %.2f fps, ETA %02dh%02dm%02ds)", report->rate,
+                 report->average_rate, left.hours, left.minutes, left.seconds);
+    snprintf(line, sizeof line, "\rEncoding: task %d of %d, %.2f %%%s", report->pass, report->pass_count,
+             100 * report->fraction, rates);
+    console_write_whole(line);
+}
+
+static void print_json(const job_progress_t *job)
+{
+    const hb_progress_t *report = &job->latest;
+    const time_left_t left = time_left(report);
+    print_state(job->paused ? "PAUSED" : "WORKING", "Working",
+                json_pack("{si si si si si si si si sf sf sf si}", "ETASeconds", left.total < 0 ? 0 : left.total,
+                          "Hours", left.hours, "Minutes", left.minutes, "Seconds", left.seconds, "Pass", report->pass,
+                          "PassCount", report->pass_count, "PassID", report->pass_count > 1 ? report->pass : 0,
+                          "Paused", 0, "Progress", report->fraction, "Rate", report->rate, "RateAvg",
+                          report->average_rate, "SequenceID", job->number));
+}
+
+static void draw(const job_progress_t *job)
+{
+    const hb_progress_t *report = &job->latest;
+    const time_left_t left = time_left(report);
+    char task[32] = "Encoding", label[64], rate[32] = "", eta[32] = "";
+    if (report->pass_count > 1)
+        snprintf(task, sizeof task, "Pass %d/%d", report->pass, report->pass_count);
+    if (job->count > 1)
+        snprintf(label, sizeof label, "Job %d/%d: %s", job->number, job->count, task);
+    if (left.total >= 0) {
+        snprintf(rate, sizeof rate, "%5.1f fps", report->rate);
+        snprintf(eta, sizeof eta, "%d:%02d:%02d left", left.hours, left.minutes, left.seconds);
+    }
+
+    bar_t bar = { job->count > 1 ? label : task, report->fraction, { rate, eta } };
+    if (job->paused || job->reports_when_full) {
+        bar.notes[0] = "";
+        bar.notes[1] = job->paused ? "paused" : "finishing";
+    }
+    bar_draw(&bar);
+}
+
+static void show_job(const job_progress_t *job)
+{
+    if (progress.form == FORM_BAR)
+        draw(job);
+    else if (progress.form == FORM_JSON)
+        print_json(job);
+    else if (progress.form == FORM_TEXT)
+        print_text(&job->latest);
+}
+
+void progress_open(const request_t *request, bool stdout_is_free)
+{
+    if (!stdout_is_free)
+        return;
+    if (request->json) {
+        progress.form = FORM_JSON;
+        blocks_print_version();
+    } else {
+        progress.form = isatty(STDOUT_FILENO) ? FORM_BAR : FORM_TEXT;
+    }
+}
+
+void progress_scanning(int title, int title_count, int preview, int preview_count)
+{
+    const double fraction = (title - 1 + (preview_count ? (double)preview / preview_count : 0)) / title_count;
+    if (progress.form == FORM_BAR)
+        bar_draw(&(bar_t){ "Scanning", fraction, { "", "" } });
+    else if (progress.form == FORM_JSON)
+        print_state("SCANNING", "Scanning",
+                    json_pack("{si si sf si si si}", "Preview", preview, "PreviewCount", preview_count, "Progress",
+                              fraction, "SequenceID", 0, "Title", title, "TitleCount", title_count));
+}
+
+void progress_begin_job(int number, int count)
+{
+    pthread_mutex_lock(&progress.lock);
+    progress.job = (job_progress_t){ number, count, .latest = { .pass = 1, .pass_count = 1, .seconds_left = -1 } };
+    pthread_mutex_unlock(&progress.lock);
+}
+
+void progress_end_job(hb_status_t outcome)
+{
+    if (progress.form == FORM_JSON)
+        print_state("WORKDONE", "WorkDone", json_pack("{si si}", "Error", outcome, "SequenceID", progress.job.number));
+    console_end_progress();
+}
+
+void progress_working(void *opaque, const hb_progress_t *report)
+{
+    (void)opaque;
+    pthread_mutex_lock(&progress.lock);
+    job_progress_t *job = &progress.job;
+    job->latest = *report;
+    job->reports_when_full += report->pass == report->pass_count && report->fraction >= 1;
+
+    /* A run that goes on once all of its video is encoded is writing the file. */
+    if (job->reports_when_full < 2 || progress.form == FORM_BAR)
+        show_job(job);
+    else if (job->reports_when_full == 2 && progress.form == FORM_TEXT)
+        console_write_whole("\rMuxing: this may take awhile...");
+    else if (job->reports_when_full == 2 && progress.form == FORM_JSON)
+        print_state("MUXING", "Muxing", json_pack("{sf}", "Progress", 0.0));
+    pthread_mutex_unlock(&progress.lock);
+}
+
+void progress_set_paused(bool paused)
+{
+    pthread_mutex_lock(&progress.lock);
+    progress.job.paused = paused;
+    show_job(&progress.job);
+    pthread_mutex_unlock(&progress.lock);
+}
