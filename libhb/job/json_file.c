@@ -1,10 +1,14 @@
 #include "libhb/job/json_file.h"
 
+#include "libhb/base/destination.h"
 #include "libhb/base/error.h"
 #include "libhb/base/text_file.h"
+#include "libhb/job/json.h"
 
 #include <libavutil/avstring.h>
 
+#include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,6 +33,20 @@ hb_status_t hb_json_file_read(const char *path, const char *kind, json_t **root,
     *root = NULL;
     HB_TRY(hb_text_file_read(path, &(hb_text_kind_t){ kind, "JSON is best saved as UTF-8" }, NULL, &text, error));
     const hb_status_t status = hb_json_text_read(text, path, root, error);
+    free(text);
+    return status;
+}
+
+hb_status_t hb_json_file_write(const char *path, json_t *root, hb_error_t *error)
+{
+    char *text = hb_json_dump(root);
+    hb_destination_t *destination = NULL;
+    hb_status_t status = text ? hb_destination_open(path, "", &destination, error) : hb_fail_memory(error);
+    if (status == HB_OK && dprintf(destination->fd, "%s\n", text) < 0)
+        status = hb_fail(error, HB_ERR_STARTUP, "cannot write %s: %s", path, strerror(errno));
+    if (status == HB_OK)
+        status = hb_destination_publish(destination, error);
+    hb_destination_close(&destination);
     free(text);
     return status;
 }

@@ -4,7 +4,11 @@
 #include "libhb/job/filter/preset_keys.h"
 #include "libhb/job/video_settings.h"
 
+#include <limits.h>
 #include <stdlib.h>
+
+/* Of the keys that start with Downshift. */
+#define FORMAT_VERSION 1
 
 static const hb_unsupported_t unsupported[] = {
     { "PictureItuPAR", NULL },
@@ -12,6 +16,15 @@ static const hb_unsupported_t unsupported[] = {
     { "SubtitleAddForeignAudioSubtitle", NULL },
     { 0 },
 };
+
+static void check_version(const hb_fields_t *fields)
+{
+    int version = hb_field_int(fields, "DownshiftVersion", 1, INT_MAX, FORMAT_VERSION);
+    if (version > FORMAT_VERSION)
+        hb_field_reject(fields, "DownshiftVersion",
+                        "this preset has format %d and needs a newer Downshift; this one reads up to format %d",
+                        version, FORMAT_VERSION);
+}
 
 static int read_size(const hb_fields_t *fields, const char *key)
 {
@@ -155,6 +168,7 @@ hb_status_t hb_preset_read(const char *json, hb_preset_t *preset, hb_error_t *er
     hb_document_t document;
     hb_fields_t fields = hb_document_open(&document, "preset", json, error);
     job->range.end_us = HB_TIME_END;
+    check_version(&fields);
     read_file_settings(&fields, preset);
     hb_work_settings_read(&fields, "Downshift", job);
     read_crop(&fields, preset);

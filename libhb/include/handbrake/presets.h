@@ -10,7 +10,8 @@
 
 /* Presets in folders, all of the current version. A call that fails leaves the list as it was.
  *
- * A `name` is a preset's own, or "Folder/Name". If several presets have it, the user's come before the built-in ones. */
+ * The built-in presets never change; the user's are those that were imported or put. A `name` is a preset's own, or
+ * "Folder/Name". If several presets have it, the user's win. */
 typedef struct hb_preset_list hb_preset_list_t;
 
 /* Makes an empty list; release it with hb_preset_list_close(). */
@@ -25,7 +26,7 @@ HB_API hb_status_t hb_preset_list_add_builtin(hb_preset_list_t *list, hb_error_t
 /* Adds the presets of a file, in any encoding and of any version, and logs one warning that names its unknown keys.
  * Settings are not judged until a preset is used, so one bad preset does not cost the others.
  *
- * HB_ERR_INVALID  The file is unreadable, is not JSON ("PATH:LINE:COLUMN: reason") or holds no preset. */
+ * HB_ERR_INVALID  The file is unreadable, is not JSON ("PATH:LINE:COLUMN: reason") or is no preset file. */
 HB_API hb_status_t hb_preset_list_import_file(hb_preset_list_t *list, const char *path, hb_error_t *error);
 HB_API hb_status_t hb_preset_list_import_json(hb_preset_list_t *list, const char *json, hb_error_t *error);
 
@@ -37,11 +38,11 @@ HB_API hb_status_t hb_preset_list_import_json(hb_preset_list_t *list, const char
 HB_API hb_status_t hb_preset_list_find(const hb_preset_list_t *list, const char *name, char **preset_json,
                                        hb_error_t *error);
 
-/* The list as a preset file: {"PresetList": [...], "VersionMajor": ...}. Each entry has a PresetName, a Type and
- * "Folder": a folder's entries are in its ChildrenArray, and a preset has every key. */
+/* The list as a preset file, the built-in folders first: {"PresetList": [...], "VersionMajor": ...}. Each entry has a
+ * PresetName, a Type and "Folder": a folder's entries are in its ChildrenArray, and a preset has every key. */
 HB_API char *hb_preset_list_json(const hb_preset_list_t *list);
 
-/* Writes hb_preset_list_json() to a file, which is replaced only by a complete one. HB_ERR_STARTUP if it cannot be. */
+/* Writes the user's presets to a file, which is replaced only by a complete one. HB_ERR_STARTUP if it cannot be. */
 HB_API hb_status_t hb_preset_list_save(const hb_preset_list_t *list, const char *path, hb_error_t *error);
 
 /* Stores a preset as the user's (Type 1) under its PresetName, in place of any of the user's that has that name in that
@@ -49,16 +50,16 @@ HB_API hb_status_t hb_preset_list_save(const hb_preset_list_t *list, const char 
 HB_API hb_status_t hb_preset_list_put(hb_preset_list_t *list, const char *folder, const char *preset_json,
                                       hb_error_t *error);
 
-/* These two also take a folder's name, and HB_ERR_INVALID means that there is no such entry. A new name must not be
+/* These two also take a folder's name, and HB_ERR_INVALID means that the user has no such entry. A new name must not be
  * empty, or another's in the same folder. */
 HB_API hb_status_t hb_preset_list_rename(hb_preset_list_t *list, const char *name, const char *new_name,
                                          hb_error_t *error);
 HB_API hb_status_t hb_preset_list_remove(hb_preset_list_t *list, const char *name, hb_error_t *error);
 
-/* Marks one preset as Default, and no other. */
+/* Marks one of the user's presets as Default, and no other. */
 HB_API hb_status_t hb_preset_list_set_default(hb_preset_list_t *list, const char *name, hb_error_t *error);
 
-/* Every key of a preset, with the value that it has where a file lacks it. Downshift's own keys are null: not set. */
+/* Every key of a preset, with the value that it has where a file lacks it. Those that HandBrake 1.6 lacks are null. */
 HB_API char *hb_preset_defaults_json(void);
 
 /* Makes the text of a preset file that holds one preset, for HandBrake 1.6 and later and for Downshift. `name` and
