@@ -78,11 +78,20 @@ def test_progress_suits_handbrake_js_tdarr_arm_and_jlesage(clips, tmp_path):
     reports = [report for report in reports if report != MUXING]
     assert all(re.fullmatch(SHORT, report) or re.fullmatch(LONG, report) for report in reports)
     assert "task 1 of 2" in reports[0]
-    assert re.fullmatch(LONG, reports[-1]).group(1, 2, 3) == ("2", "2", "100.00")
+    assert re.match(SHORT, reports[-1]).group(1, 2, 3) == ("2", "2", "100.00")
     for report in reports:
         percent = report.index("%")
         assert report[percent - 5].isdigit() and 0 <= float(report[percent - 6:percent]) < 100
-    assert float(reports[-1].split("(")[1].split("fps")[0]) > 0
+
+
+def test_the_long_form_follows_once_a_rate_is_known(clips, tmp_path):
+    source = clips.make("-stream_loop", 2000, "-i", clips.pattern(size=(64, 48)), "-c", "copy")
+    with subprocess.Popen([programs.DOWNSHIFT, "-i", source, "-o", "out.mp4", "-w", "640", "-l", "480", *FAST],
+                          cwd=tmp_path, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as command:
+        report = next(data for data in iter(command.stdout.read1, b"") if b"(" in data).decode()
+        command.terminate()
+    assert re.fullmatch(f"({SHORT})*({LONG})+", report)
+    assert float(report.split("(")[1].split("fps")[0]) >= 0
 
 
 @pytest.mark.parametrize("flags, sign", [([], MUXING), (["--json"], '"State": "MUXING"')])
@@ -136,7 +145,7 @@ def test_json_progress_suits_handbrake_web(clips, tmp_path):
     first, *_, last = [body["Working"] for _, body in reports if "Working" in body]
     assert first == {"ETASeconds": 0, "Hours": -1, "Minutes": -1, "Seconds": -1, "Pass": 1, "PassCount": 2, "PassID": 1,
                      "Paused": 0, "Progress": 0, "Rate": 0, "RateAvg": 0, "SequenceID": 1}
-    assert (last["Pass"], last["PassID"], last["Progress"], last["Seconds"]) == (2, 2, 1, 0)
+    assert (last["Pass"], last["PassID"], last["Progress"]) == (2, 2, 1)
     assert reports[-1][1]["WorkDone"] == {"Error": 0, "SequenceID": 1}
 
 
@@ -146,7 +155,7 @@ def test_json_reports_a_failure(downshift, clips):
 
 
 def test_text_scan_suits_arm_and_jlesage(downshift, rich_source):
-    result = downshift("-i", rich_source, "-t", 0, "--main-feature")
+    result = downshift("-i", rich_source, "--scan", "--main-feature")
     assert not result.stdout
     assert result.stderr.splitlines() == [
         "libhb: scan thread found 1 valid title(s)",

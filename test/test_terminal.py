@@ -71,8 +71,8 @@ def long_job(clips):
 
 @pytest.mark.every_case
 @pytest.mark.parametrize("columns, locale, last", [
-    (80, "C", r"Encoding  \[#{48}\] 100\.0%  finishing"),
-    (80, "C.UTF-8", r"Encoding  \[\u2588{48}\] 100\.0%  finishing"),
+    (80, "C", r"Encoding  \[#{49}\] 100\.0%  finishing"),
+    (80, "C.UTF-8", r"Encoding  \[\u2588{49}\] 100\.0%  finishing"),
     (30, "C", r"\[#{9}\] 100\.0%  finishing"),
     (10, "C", r"100\.0% *"),
 ])

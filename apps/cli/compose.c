@@ -19,7 +19,7 @@ static hb_status_t complete(const request_t *request, json_t *draft, hb_job_t **
     if (json_object_set_new(json_object_get(draft, "Destination"), "File", file_name_json(request->output)) != 0)
         return cli_fail_memory(error);
 
-    char *json = json_dumps(draft, JSON_INDENT(4) | JSON_SORT_KEYS | JSON_REAL_PRECISION(15));
+    char *json = json_dumps(draft, JSON_INDENT(4) | JSON_SORT_KEYS | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
     if (!json)
         return cli_fail_memory(error);
     if (request->log_level >= HB_LOG_VERBOSE)

@@ -21,8 +21,7 @@ typedef enum form {
 typedef struct job_progress {
     int number, count;
     hb_progress_t latest;
-    int reports_when_full; /* Since the last pass reached its end. */
-    bool paused;
+    bool paused, muxing;
 } job_progress_t;
 
 static struct {
@@ -42,6 +41,11 @@ static time_left_t time_left(const hb_progress_t *report)
         return (time_left_t){ -1, -1, -1, -1 };
     const int left = (int)lround(fmin(report->seconds_left, MAX_SECONDS_LEFT));
     return (time_left_t){ left, left / 3600, left / 60 % 60, left % 60 };
+}
+
+static bool is_full(const hb_progress_t *report)
+{
+    return report->pass == report->pass_count && report->fraction >= 1;
 }
 
 static void print_state(const char *state, const char *key, json_t *details)
@@ -88,7 +92,7 @@ static void draw(const job_progress_t *job)
     }
 
     bar_t bar = { job->count > 1 ? label : task, report->fraction, { rate, eta } };
-    if (job->paused || job->reports_when_full) {
+    if (job->paused || is_full(report)) {
         bar.notes[0] = "";
         bar.notes[1] = job->paused ? "paused" : "finishing";
     }
@@ -103,6 +107,14 @@ static void show_job(const job_progress_t *job)
         print_json(job);
     else if (progress.form == FORM_TEXT)
         print_text(&job->latest);
+}
+
+static void announce_muxing(void)
+{
+    if (progress.form == FORM_TEXT)
+        console_write_whole("\rMuxing: this may take awhile...");
+    else if (progress.form == FORM_JSON)
+        print_state("MUXING", "Muxing", json_pack("{sf}", "Progress", 0.0));
 }
 
 void progress_open(const request_t *request, bool stdout_is_free)
@@ -147,16 +159,15 @@ void progress_working(void *opaque, const hb_progress_t *report)
     (void)opaque;
     pthread_mutex_lock(&progress.lock);
     job_progress_t *job = &progress.job;
+    /* A run that goes on with nothing new to tell, once all of its video is encoded, is finishing the file. */
+    const bool starts_muxing =
+        !job->muxing && is_full(&job->latest) && report->seconds_left == job->latest.seconds_left;
+    job->muxing |= starts_muxing;
     job->latest = *report;
-    job->reports_when_full += report->pass == report->pass_count && report->fraction >= 1;
-
-    /* A run that goes on once all of its video is encoded is writing the file. */
-    if (job->reports_when_full < 2 || progress.form == FORM_BAR)
+    if (starts_muxing)
+        announce_muxing();
+    if (!job->muxing || progress.form == FORM_BAR)
         show_job(job);
-    else if (job->reports_when_full == 2 && progress.form == FORM_TEXT)
-        console_write_whole("\rMuxing: this may take awhile...");
-    else if (job->reports_when_full == 2 && progress.form == FORM_JSON)
-        print_state("MUXING", "Muxing", json_pack("{sf}", "Progress", 0.0));
     pthread_mutex_unlock(&progress.lock);
 }
 

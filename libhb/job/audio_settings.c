@@ -79,15 +79,34 @@ hb_audio_codec_t hb_field_audio_codec(const hb_fields_t *fields, const char *key
     return hb_field_choice(fields, key, codecs, (int)fallback);
 }
 
+/* A name, or HandBrake's number for one kind of copy or for several ORed together. */
+static unsigned read_copy_flags(const hb_fields_t *item, const char *key)
+{
+    const json_t *list = json_object_get(item->object, key);
+    const json_t *value = json_is_array(list) ? json_array_get(list, (size_t)item->item - 1) : list;
+    if (!json_is_integer(value))
+        return COPY_FLAGS(hb_field_choice(item, key, copyable, 0));
+
+    unsigned flags = 0;
+    for (const hb_choice_t *choice = encoders; choice->name; choice++) {
+        const json_int_t number = strtoll(choice->name, NULL, 10);
+        if (number && choice->value > 0 && choice->value != COPY(COPY_ANY) &&
+            (json_integer_value(value) & number) == number)
+            flags |= COPY_FLAGS(choice->value);
+    }
+    return flags;
+}
+
 hb_copy_policy_t hb_copy_policy_read(const hb_fields_t *fields, const char *mask_key, const char *fallback_key)
 {
     hb_copy_policy_t policy = { .mask = hb_field_present(fields, mask_key) ? 0 : COPY_ANY };
     for (int i = 0; i < hb_field_length(fields, mask_key); i++) {
         hb_fields_t item = hb_fields_at(fields, i);
-        policy.mask |= COPY_FLAGS(hb_field_choice(&item, mask_key, copyable, 0));
+        policy.mask |= read_copy_flags(&item, mask_key);
     }
-    /* "none" would lose the sound in silence. */
-    if (!hb_field_is(fields, fallback_key, "none"))
+    /* "none", which is 0 or -1 as a number, would lose the sound in silence. */
+    if (!hb_field_is(fields, fallback_key, "none") && !hb_field_is(fields, fallback_key, "0") &&
+        !hb_field_is(fields, fallback_key, "-1"))
         policy.fallback = hb_field_audio_codec(fields, fallback_key, HB_AUDIO_AAC);
     return policy;
 }

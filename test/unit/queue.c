@@ -114,6 +114,36 @@ static void the_old_deblocker_is_converted_and_a_gap_is_refused(void **state)
     assert_refused(parse_filters(20, gap.json, &job, &error), &error, &gap);
 }
 
+static void numbers_stand_for_names(void **state)
+{
+    (void)state;
+    /* As text, then as 1.5 and as 1.6 number them. */
+    static const char *const forms[][5] = {
+        { "'mkv'", "'x265'", "['copy:aac', 'copy:ac3']", "'none'", "'copy'" },
+        { "2097152", "4096", "[1073807360, 1073743872]", "0", "1327310848" },
+        { "2097152", "270532612", "1073809408", "-1", "1327310848" },
+    };
+    char *texts[HB_COUNT(forms)];
+    for (size_t i = 0; i < HB_COUNT(forms); i++) {
+        char changes[512];
+        snprintf(changes, sizeof changes,
+                 "{'Destination': {'File': 'out', 'Mux': %s}, 'Video': {'Encoder': %s}, 'Audio': {'CopyMask': %s,"
+                 " 'FallbackEncoder': %s, 'AudioList': [{'Track': 0, 'Encoder': %s}]}}",
+                 forms[i][0], forms[i][1], forms[i][2], forms[i][3], forms[i][4]);
+        json_t *root = load(JOB);
+        json_object_update_new(root, load(changes));
+        hb_job_t *job = NULL;
+        hb_error_t error;
+        if (parse(root, &job, &error) != HB_OK)
+            fail_msg("%s", error.message);
+        texts[i] = hb_job_json(job);
+        hb_job_close(&job);
+        assert_string_equal(texts[i], texts[0]);
+    }
+    for (size_t i = 0; i < HB_COUNT(forms); i++)
+        free(texts[i]);
+}
+
 static hb_status_t read_queue(const char *quoted, hb_queue_t **queue, hb_error_t *error)
 {
     char *text = hb_json_dump(load(quoted));
@@ -168,6 +198,7 @@ int main(void)
         cmocka_unit_test(every_release_gives_the_same_job),
         cmocka_unit_test(old_releases_crop_and_scale_before_they_turn),
         cmocka_unit_test(the_old_deblocker_is_converted_and_a_gap_is_refused),
+        cmocka_unit_test(numbers_stand_for_names),
         cmocka_unit_test(a_queue_is_a_list_or_one_job_wrapped_or_bare),
         cmocka_unit_test(a_bad_entry_costs_only_itself),
     };
