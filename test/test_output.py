@@ -45,7 +45,7 @@ def title_set(result):
 def rich_source(clips, tmp_path):
     """Two seconds of anamorphic video with bars, two chapters, 5.1 AC-3, mono AAC and subtitles."""
     (tmp_path / "a.srt").write_text("1\n00:00:00,000 --> 00:00:01,000\nHello\n")
-    chapters = "".join(f"[CHAPTER]\nTIMEBASE=1/1\nSTART={n}\nEND={n + 1}\ntitle=Part {n}\n" for n in (0, 1))
+    chapters = "".join(f"[CHAPTER]\nTIMEBASE=1/2\nSTART={start}\nEND={end}\n" for start, end in [(0, 3), (3, 4)])
     (tmp_path / "tags").write_text(";FFMETADATA1\n" + chapters)
     picture = "color=gray:128x64:rate=30000/1001:duration=2,pad=128:96:0:16,setsar=3/2"
     return clips.make("-f", "lavfi", "-i", picture, "-f", "lavfi", "-i", "anullsrc=5.1:48000:d=2", "-i", tmp_path / "a.srt",
@@ -167,7 +167,7 @@ def test_text_scan_suits_arm_and_jlesage(downshift, rich_source):
         "  + autocrop: 16/16/0/0",
         "  + chapters:",
         "    + 1: duration 00:00:01",
-        "    + 2: duration 00:00:01",
+        "    + 2: duration 00:00:00",
         "  + audio tracks:",
         "    + 1, German (AC3) (5.1 ch) (448 kbps) (iso639-2: deu), 48000Hz, 448000bps",
         "    + 2, Unknown (AAC LC) (1.0 ch) (iso639-2: und)",

@@ -25,6 +25,8 @@ packages_for() {
         packages_for test
         echo clang-format clang-tidy shellcheck python3-flake8 python3-mypy oclgrind libharfbuzz-dev
         echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
+        # Debian's conflicts with the Node.js packages that bring their own.
+        command -v npm >/dev/null || echo npm
         ;;
     esac
 }
