@@ -84,11 +84,21 @@ static void tune(AVCodecContext *context, const hb_audio_plan_t *plan)
      * channels it would hold up a fast video encoder. */
     if (plan->codec == HB_AUDIO_AAC)
         av_opt_set(context->priv_data, "aac_coder",
-                   channels <= 2 && plan->bitrate_kbps < 64 * channels ? "twoloop" : "fast", 0);
+                   channels <= 2 && !plan->tuning.by_quality && plan->bitrate_kbps < 64 * channels ? "twoloop" : "fast",
+                   0);
     if (plan->codec == HB_AUDIO_OPUS && channels > 2)
         av_opt_set_int(context->priv_data, "mapping_family", 1, 0);
     if (plan->codec == HB_AUDIO_FLAC24 || plan->codec == HB_AUDIO_ALAC24)
         context->bits_per_raw_sample = 24;
+
+    if (plan->tuning.by_quality) {
+        /* libvorbis ends at -1, and LAME short of 10. */
+        const double quality = HB_CLAMP(plan->tuning.quality, -1, plan->codec == HB_AUDIO_MP3 ? 9.99 : 10);
+        context->flags |= AV_CODEC_FLAG_QSCALE;
+        context->global_quality = (int)(quality * FF_QP2LAMBDA);
+    }
+    if (plan->tuning.sets_compression)
+        context->compression_level = plan->tuning.compression;
 }
 
 /* For a container in which no packet may come before time zero. */

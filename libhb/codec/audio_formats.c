@@ -171,6 +171,7 @@ hb_audio_plan_t hb_audio_plan(const hb_job_audio_t *audio, const AVCodecParamete
     hb_audio_plan_t plan = {
         .codec = audio->codec,
         .name = traits->name,
+        .tuning = audio->tuning,
         .encoder = traits->encoder,
         .format.sample_format = traits->sample_format,
         .can_start_early = mux == HB_MUX_MP4 || HB_MATROSKA_KEEPS_DELAY,
@@ -185,6 +186,8 @@ hb_audio_plan_t hb_audio_plan(const hb_job_audio_t *audio, const AVCodecParamete
     const int lowest_rate = audio->codec == HB_AUDIO_MP3 && mux == HB_MUX_MP4 ? 16000 : 0;
     plan.format.sample_rate = nearest_rate(traits->rates, HB_MAX(plan.wanted_rate, lowest_rate));
 
+    if (plan.tuning.by_quality)
+        return plan;
     const int channels = plan.format.layout.nb_channels;
     const int usual_kbps = channels <= 2 ? traits->stereo_kbps * channels / 2 : traits->surround_kbps * channels / 6;
     plan.bitrate_kbps = nearest_bitrate(audio->codec, channels, plan.format.sample_rate,

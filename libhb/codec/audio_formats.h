@@ -9,7 +9,8 @@ typedef struct hb_audio_plan {
     const char *name;    /* The user's for it. */
     const char *encoder; /* FFmpeg's. */
     hb_audio_format_t format;
-    int bitrate_kbps;     /* 0 for a lossless codec. */
+    int bitrate_kbps; /* 0 for a lossless codec, and with a quality. */
+    hb_audio_tuning_t tuning;
     bool can_start_early; /* The container can hide the encoder's delay before time zero. */
     int wanted_channels, wanted_rate;
 } hb_audio_plan_t;

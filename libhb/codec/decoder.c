@@ -4,6 +4,8 @@
 #include "libhb/buffer/format.h"
 #include "libhb/codec/video_decoding.h"
 
+#include <libavutil/opt.h>
+
 /* Ten seconds at 100 Mbit/s. */
 #define HISTORY_BYTES (128 << 20)
 
@@ -95,7 +97,15 @@ hb_status_t hb_video_decoder_open(const hb_title_video_t *video, int threads, hb
     return hb_work_opened(&self->work, hb_video_decoding_open(&params, &self->pictures, error), work);
 }
 
-hb_status_t hb_audio_decoder_open(const hb_track_t *track, hb_tally_t *tally, hb_work_t **work, hb_error_t *error)
+/* Only the decoders of AC-3 and E-AC-3 have the option. */
+static bool set_drc(void *drc, AVCodecContext *context)
+{
+    av_opt_set_double(context, "drc_scale", *(double *)drc, AV_OPT_SEARCH_CHILDREN);
+    return true;
+}
+
+hb_status_t hb_audio_decoder_open(const hb_track_t *track, double drc, hb_tally_t *tally, hb_work_t **work,
+                                  hb_error_t *error)
 {
     static const hb_work_class_t class = {
         .name = "audio decoder", .work = decode, .flush = drain, .close = close_decoder
@@ -106,6 +116,6 @@ hb_status_t hb_audio_decoder_open(const hb_track_t *track, hb_tally_t *tally, hb
         return hb_fail_memory(error);
     self->tally = tally;
 
-    const hb_decoding_params_t params = { .track = track, .threads = 1 };
+    const hb_decoding_params_t params = { .track = track, .threads = 1, .set_up = set_drc, .opaque = &drc };
     return hb_work_opened(&self->work, hb_decoding_open(&self->decoding, &params, error), work);
 }

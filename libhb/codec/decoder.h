@@ -12,6 +12,8 @@
 hb_status_t hb_video_decoder_open(const hb_title_video_t *video, int threads, hb_frame_choice_t to_host,
                                   hb_compute_t *compute, hb_tally_t *tally, hb_work_t **work, hb_error_t *error);
 
-hb_status_t hb_audio_decoder_open(const hb_track_t *track, hb_tally_t *tally, hb_work_t **work, hb_error_t *error);
+/* `drc` is as in hb_audio_tuning_t. */
+hb_status_t hb_audio_decoder_open(const hb_track_t *track, double drc, hb_tally_t *tally, hb_work_t **work,
+                                  hb_error_t *error);
 
 #endif

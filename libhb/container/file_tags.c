@@ -35,21 +35,23 @@ static int add_chapter(AVFormatContext *format, int64_t start_us, int64_t end_us
 }
 
 /* MP4 keeps chapters as a track of names, which starts at zero and has no place for a chapter without one. */
-static int add_chapters(AVFormatContext *format, const hb_muxer_params_t *params)
+int hb_tag_chapters(AVFormatContext *format, hb_mux_t mux, const hb_chapter_t *chapters, int count, int64_t length_us)
 {
-    const hb_chapter_t *chapters = params->chapters;
-    const bool is_mp4 = params->job->mux == HB_MUX_MP4;
-    format->chapters = av_calloc(params->chapter_count + 1, sizeof(AVChapter *));
+    while (count > 0 && chapters[count - 1].start_us >= length_us)
+        count--;
+    if (count == 0)
+        return 0;
+    const bool is_mp4 = mux == HB_MUX_MP4;
+    format->chapters = av_calloc(count + 1, sizeof(AVChapter *));
     if (!format->chapters)
         return AVERROR(ENOMEM);
 
     int code =
         is_mp4 && chapters[0].start_us > MIN_LEAD_IN_US ? add_chapter(format, 0, chapters[0].start_us, "Start") : 0;
-    for (int i = 0; i < params->chapter_count && code >= 0; i++) {
+    for (int i = 0; i < count && code >= 0; i++) {
         char numbered[32];
         snprintf(numbered, sizeof numbered, "Chapter %d", i + 1);
-        code = add_chapter(format, chapters[i].start_us,
-                           i + 1 < params->chapter_count ? chapters[i + 1].start_us : params->length_us,
+        code = add_chapter(format, chapters[i].start_us, i + 1 < count ? chapters[i + 1].start_us : length_us,
                            is_mp4 && !chapters[i].name ? numbered : chapters[i].name);
     }
     return code;
@@ -58,7 +60,5 @@ static int add_chapters(AVFormatContext *format, const hb_muxer_params_t *params
 int hb_tag_file(AVFormatContext *format, const hb_muxer_params_t *params)
 {
     int code = av_dict_copy(&format->metadata, params->job->metadata, 0);
-    if (code >= 0)
-        code = tag_video(format->streams[0], params->video);
-    return code >= 0 && params->chapter_count > 0 ? add_chapters(format, params) : code;
+    return code < 0 ? code : tag_video(format->streams[0], params->video);
 }

@@ -9,4 +9,7 @@
 /* After the streams are added and before the header is written. Returns an AVERROR code. */
 int hb_tag_file(AVFormatContext *format, const hb_muxer_params_t *params);
 
+/* Those that start within `length_us`, where the last one ends. Returns an AVERROR code. */
+int hb_tag_chapters(AVFormatContext *format, hb_mux_t mux, const hb_chapter_t *chapters, int count, int64_t length_us);
+
 #endif

@@ -9,6 +9,11 @@ typedef struct muxer {
     const hb_job_t *job;
     AVFormatContext *format;
     bool has_video;
+
+    /* Chapters that are written last, when it is known how much of the source could be read. */
+    const hb_chapter_t *late_chapters;
+    int late_chapter_count;
+    int64_t length_us, end_us; /* As planned, and as written so far. */
 } muxer_t;
 
 /* libavformat does not check every write, so the context's own record of a failure counts too. */
@@ -43,6 +48,9 @@ static hb_status_t write_packet(hb_work_t *work, hb_buffer_t *input, hb_error_t 
         return HB_OK;
 
     self->has_video |= stream->index == 0;
+    if (packet->pts != AV_NOPTS_VALUE && stream->codecpar->codec_type != AVMEDIA_TYPE_SUBTITLE)
+        self->end_us =
+            HB_MAX(self->end_us, av_rescale_q(packet->pts + packet->duration, packet->time_base, AV_TIME_BASE_Q));
     packet->stream_index = stream->index;
     av_packet_rescale_ts(packet, packet->time_base, stream->time_base);
     packet->time_base = stream->time_base;
@@ -55,7 +63,10 @@ static hb_status_t write_trailer(hb_work_t *work, hb_error_t *error)
     if (!self->has_video)
         return hb_fail(error, HB_ERR_INVALID, "%s has no picture in the part that was to be encoded",
                        self->job->source);
-    int code = av_write_trailer(self->format);
+    int code = hb_tag_chapters(self->format, self->job->mux, self->late_chapters, self->late_chapter_count,
+                               HB_MIN(self->length_us, self->end_us));
+    if (code >= 0)
+        code = av_write_trailer(self->format);
     avio_flush(self->format->pb);
     return check_write(self, code, error);
 }
@@ -81,6 +92,8 @@ static int add_stream(AVFormatContext *format, const hb_job_t *job, const hb_tra
     /* Apple's players take H.265 under no other tag, but it rules out parameter sets in the stream. */
     if (job->mux == HB_MUX_MP4 && track->codec->codec_id == AV_CODEC_ID_HEVC && !job->video.inline_parameter_sets)
         stream->codecpar->codec_tag = MKTAG('h', 'v', 'c', '1');
+    if (job->mux == HB_MUX_MP4 && track->codec->codec_id == AV_CODEC_ID_H264 && job->video.inline_parameter_sets)
+        stream->codecpar->codec_tag = MKTAG('a', 'v', 'c', '3');
     if (code >= 0)
         code = av_dict_copy(&stream->metadata, track->tags, 0);
     if (code >= 0)
@@ -111,6 +124,18 @@ static int write_header(muxer_t *self, const hb_destination_t *destination)
     return code;
 }
 
+/* An MP4 lasts as long as its chapters do. Matroska's are better kept at the front, where every player finds them. */
+static int place_chapters(muxer_t *self, const hb_muxer_params_t *params)
+{
+    if (!params->destination->seekable || (self->job->mux != HB_MUX_MP4 && !params->may_end_early))
+        return hb_tag_chapters(self->format, self->job->mux, params->chapters, params->chapter_count,
+                               params->length_us);
+    self->late_chapters = params->chapters;
+    self->late_chapter_count = params->chapter_count;
+    self->length_us = params->length_us;
+    return 0;
+}
+
 static int start_file(muxer_t *self, const hb_muxer_params_t *params)
 {
     static const char *const formats[] = { [HB_MUX_MP4] = "mp4", [HB_MUX_MKV] = "matroska", [HB_MUX_WEBM] = "webm" };
@@ -119,6 +144,8 @@ static int start_file(muxer_t *self, const hb_muxer_params_t *params)
         code = add_stream(self->format, self->job, &params->tracks[i]);
     if (code >= 0)
         code = hb_tag_file(self->format, params);
+    if (code >= 0)
+        code = place_chapters(self, params);
     if (code >= 0)
         code = hb_output_io_attach(self->format, params->destination);
     return code < 0 ? code : write_header(self, params->destination);

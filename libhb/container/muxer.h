@@ -6,7 +6,7 @@
 #include "libhb/job/job.h"
 #include "libhb/work/work.h"
 
-/* The job and the destination must outlive the muxer; the rest is copied. */
+/* The job, the destination and the chapters must outlive the muxer; the rest is copied. */
 typedef struct hb_muxer_params {
     const hb_job_t *job;
     hb_destination_t *destination;
@@ -18,6 +18,7 @@ typedef struct hb_muxer_params {
     const hb_chapter_t *chapters; /* On the output's clock. */
     int chapter_count;
     int64_t length_us;
+    bool may_end_early; /* The source is known to be cut short. */
 } hb_muxer_params_t;
 
 hb_status_t hb_muxer_open(const hb_muxer_params_t *params, hb_work_t **work, hb_error_t *error);

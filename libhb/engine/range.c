@@ -2,6 +2,7 @@
 
 #include "libhb/base/error.h"
 #include "libhb/engine/video/frame_list.h"
+#include "libhb/job/range_rules.h"
 
 #include <inttypes.h>
 
@@ -45,6 +46,11 @@ static hb_status_t range_of_frames(hb_count_range_t frames, const hb_title_t *ti
 
 hb_status_t hb_resolve_range(const hb_job_t *job, const hb_title_t *title, hb_time_range_t *range, hb_error_t *error)
 {
+    if (job->preview.count) {
+        HB_TRY(hb_preview_start(job->preview, title, &range->start_us, error));
+        range->end_us = job->preview.length_us ? range->start_us + job->preview.length_us : HB_TIME_END;
+        return HB_OK;
+    }
     *range = job->chapters.first || job->chapters.last ? range_of_chapters(job->chapters, title) : job->range;
     return job->frames.first || job->frames.last ? range_of_frames(job->frames, title, range, error) : HB_OK;
 }

@@ -8,6 +8,7 @@
 #include "libhb/engine/progress.h"
 #include "libhb/engine/segment/segments.h"
 #include "libhb/engine/subtitle/pipelines.h"
+#include "libhb/engine/subtitle/search.h"
 #include "libhb/engine/summary.h"
 #include "libhb/engine/verdict.h"
 #include "libhb/engine/video/pipeline.h"
@@ -48,6 +49,7 @@ static hb_status_t add_muxer(hb_transcode_t *self, const hb_outputs_t *outputs, 
         .chapters = context->chapters.entries,
         .chapter_count = context->chapters.count,
         .length_us = context->length_us,
+        .may_end_early = context->title->cut_short,
     };
     hb_work_t *muxer;
     HB_TRY(hb_muxer_open(&params, &muxer, error));
@@ -59,7 +61,6 @@ static hb_status_t add_muxer(hb_transcode_t *self, const hb_outputs_t *outputs, 
 
 static hb_status_t add_video(hb_transcode_t *self, hb_outputs_t *outputs, hb_error_t *error)
 {
-    HB_TRY(hb_video_encoder_check(&self->context.job->video, &self->context.video, error));
     HB_TRY(hb_segments_open(&self->context, self->destination, &self->segments, error));
     if (self->segments)
         return hb_segments_add_joiner(self->segments, self->runner, outputs, error);
@@ -67,19 +68,26 @@ static hb_status_t add_video(hb_transcode_t *self, hb_outputs_t *outputs, hb_err
     return hb_add_video_pipeline(self->runner, &self->context, &whole, outputs, error);
 }
 
-static hb_status_t assemble(hb_transcode_t *self, hb_outputs_t *outputs, hb_error_t *error)
+static hb_status_t add_stages(hb_transcode_t *self, hb_outputs_t *outputs, hb_error_t *error)
 {
     hb_context_t *context = &self->context;
     self->runner = hb_runner_create();
     if (!self->runner)
         return hb_fail_memory(error);
 
-    hb_log_plan(context);
     HB_TRY(add_video(self, outputs, error));
     HB_TRY(hb_add_audio_pipelines(self->runner, context, outputs, error));
     HB_TRY(hb_add_subtitle_pipelines(self->runner, context, context->subtitles, outputs, error));
     hb_log_omissions(context);
     return add_muxer(self, outputs, error);
+}
+
+static hb_status_t assemble(hb_transcode_t *self, hb_error_t *error)
+{
+    hb_outputs_t outputs = { 0 };
+    hb_status_t status = add_stages(self, &outputs, error);
+    hb_outputs_clear(&outputs);
+    return status;
 }
 
 static hb_status_t prepare(hb_transcode_t *self, const hb_run_params_t *params, hb_error_t *error)
@@ -88,11 +96,11 @@ static hb_status_t prepare(hb_transcode_t *self, const hb_run_params_t *params, 
     const hb_job_t *job = self->context.job;
     HB_TRY(hb_destination_open(job->destination, job->source, &self->destination, error));
     HB_TRY(hb_context_start_compute(&self->context, error));
+    hb_log_plan(&self->context);
+    HB_TRY(hb_video_encoder_check(&job->video, &self->context.video, error));
 
-    hb_outputs_t outputs = { 0 };
-    hb_status_t status = assemble(self, &outputs, error);
-    hb_outputs_clear(&outputs);
-    return status;
+    /* The search decides what the stages are, and takes too long to run where it cannot be canceled. */
+    return hb_subtitle_search_is_needed(&self->context) ? HB_OK : assemble(self, error);
 }
 
 hb_status_t hb_transcode_open(const hb_run_params_t *params, hb_transcode_t **transcode, hb_error_t *error)
@@ -153,6 +161,11 @@ static hb_status_t publish(hb_transcode_t *self, hb_error_t *error)
 
 hb_status_t hb_transcode_run(hb_transcode_t *self, hb_error_t *error)
 {
+    if (!self->runner) {
+        HB_TRY(hb_subtitle_search_run(&self->context, error));
+        HB_TRY(assemble(self, error));
+    }
+
     hb_meter_t meter = { .length_us = self->context.length_us };
     int64_t start_ns = hb_team_clock_ns(self->context.team);
 

@@ -1,7 +1,8 @@
 #include "libhb/job/audio_rules.h"
 
 #include "libhb/base/log.h"
-#include "libhb/job/webm_audio.h"
+#include "libhb/job/audio_containers.h"
+#include "libhb/job/language.h"
 
 #include <stdlib.h>
 
@@ -11,17 +12,33 @@ static const hb_track_keys_t track_keys = {
     .numbers = "DownshiftAudioTracks",
     .usual = HB_TRACKS_FIRST,
 };
-static const hb_audio_keys_t entry_keys = { "AudioEncoder", "AudioBitrate", "AudioMixdown", "AudioSamplerate",
-                                            "AudioTrackGainSlider" };
-static const hb_audio_keys_t list_keys = { "DownshiftAudioEncoders", "DownshiftAudioBitrates", "DownshiftAudioMixdowns",
-                                           "DownshiftAudioSamplerates", "DownshiftAudioGains" };
+static const hb_audio_tuning_keys_t entry_tuning_keys = {
+    .quality = "AudioTrackQuality",
+    .quality_switch = "AudioTrackQualityEnable",
+    .compression = "AudioCompressionLevel",
+    .drc = "AudioTrackDRCSlider",
+    .normalize = "AudioNormalizeMixLevel",
+    .dither = "AudioDitherMethod",
+};
+static const hb_audio_tuning_keys_t list_tuning_keys = {
+    .quality = "DownshiftAudioQualities",
+    .compression = "DownshiftAudioCompressions",
+    .drc = "DownshiftAudioDRCs",
+    .normalize = "DownshiftAudioNormalizeMix",
+    .dither = "DownshiftAudioDithers",
+};
+static const hb_audio_keys_t entry_keys = { "AudioEncoder",    "AudioBitrate",         "AudioMixdown",
+                                            "AudioSamplerate", "AudioTrackGainSlider", &entry_tuning_keys };
+static const hb_audio_keys_t list_keys = { "DownshiftAudioEncoders", "DownshiftAudioBitrates",
+                                           "DownshiftAudioMixdowns", "DownshiftAudioSamplerates",
+                                           "DownshiftAudioGains",    &list_tuning_keys };
 
 static int count_outputs(const hb_fields_t *fields)
 {
     /* With no list there is one output, read from an entry that is all defaults. */
     int count = hb_field_present(fields, "AudioList") ? hb_field_count(fields, "AudioList") : 1;
-    const char *keys[] = { list_keys.encoder, list_keys.bitrate, list_keys.mixdown, list_keys.sample_rate,
-                           list_keys.gain };
+    const char *keys[] = { list_keys.encoder,     list_keys.bitrate, list_keys.mixdown,
+                           list_keys.sample_rate, list_keys.gain,    list_tuning_keys.quality };
     for (size_t i = 0; i < HB_COUNT(keys); i++)
         count = HB_MAX(count, hb_field_length(fields, keys[i]));
     return count;
@@ -30,11 +47,7 @@ static int count_outputs(const hb_fields_t *fields)
 static hb_audio_wish_t read_entry(const hb_fields_t *fields, int index)
 {
     static const hb_audio_wish_t stereo_aac = { .encoder = HB_AUDIO_AAC, .bitrate_kbps = 128, .mix = 2 };
-    static const hb_unsupported_t unsupported[] = {
-        { "AudioTrackQualityEnable", NULL }, { "AudioTrackDRCSlider", NULL }, { "AudioNormalizeMixLevel", NULL }, { 0 }
-    };
     hb_fields_t entry = hb_field_item(fields, "AudioList", index < hb_field_count(fields, "AudioList") ? index : 0);
-    hb_fields_refuse(&entry, unsupported);
     return hb_audio_wish_read(&entry, &entry_keys, stereo_aac);
 }
 
@@ -44,8 +57,8 @@ static hb_audio_wish_t read_output(const hb_fields_t *fields, int index, bool by
 {
     hb_fields_t items = hb_fields_at(fields, index);
     items.one_serves_all = true;
-    const hb_audio_wish_t wish =
-        hb_audio_wish_read(&items, &list_keys, by_number ? (hb_audio_wish_t){ 0 } : read_entry(fields, index));
+    const hb_audio_wish_t entry = read_entry(fields, index), plain = { .tuning.loud_mix = entry.tuning.loud_mix };
+    const hb_audio_wish_t wish = hb_audio_wish_read(&items, &list_keys, by_number ? plain : entry);
     /* The preset's own encoder may have been meant for another container, and gives way. */
     if (hb_field_present(&items, list_keys.encoder))
         hb_audio_wish_check(&items, list_keys.encoder, &wish, mux);
@@ -55,6 +68,13 @@ static hb_audio_wish_t read_output(const hb_fields_t *fields, int index, bool by
 void hb_audio_rules_read(const hb_fields_t *fields, hb_mux_t mux, hb_audio_rules_t *rules)
 {
     hb_track_choice_read(fields, &track_keys, &rules->choice);
+    if (hb_field_bool(fields, "DownshiftNativeDub", false)) {
+        if (!hb_field_present(fields, HB_NATIVE_LANGUAGE_KEY))
+            hb_field_reject(fields, "DownshiftNativeDub", "it needs a native language to be named");
+        hb_field_language(fields, HB_NATIVE_LANGUAGE_KEY, rules->dub_language);
+    }
+    rules->drops_names = !hb_field_bool(fields, "AudioTrackNamePassthru", true);
+    rules->naming = hb_field_auto_naming(fields, "AudioAutomaticNamingBehavior");
     rules->later_tracks_once = hb_field_bool(fields, "AudioSecondaryEncoderMode", true);
     rules->names = hb_field_names(fields, "DownshiftAudioNames");
 
@@ -108,8 +128,11 @@ static hb_status_t add_output(const hb_audio_rules_t *rules, int output, int tra
     *audio = hb_audio_wish_settle(&rules->outputs[output], &rules->policy);
     hb_audio_make_fit(audio, rules->policy.fallback, job->mux);
     audio->track = track;
-    if (audio->copy_mask && audio->gain_db != 0)
-        hb_log(HB_LOG_WARNING, "the gain has no effect on audio track %d if it is copied", track + 1);
+    audio->drops_name = rules->drops_names;
+    audio->naming = rules->naming;
+    if (audio->copy_mask && (audio->gain_db != 0 || audio->tuning.drc != 0))
+        hb_log(HB_LOG_WARNING, "the %s has no effect on audio track %d if it is copied",
+               audio->gain_db != 0 ? "gain" : "DRC", track + 1);
     return hb_names_copy(&rules->names, rules->names.count == 1 ? 0 : position, &audio->name, error);
 }
 
@@ -130,11 +153,26 @@ static hb_status_t add_outputs(const hb_audio_rules_t *rules, const hb_picks_t *
     return HB_OK;
 }
 
+/* The dub opens the output: in place of the first track, or before all the others. */
+static void prefer_dub(const hb_audio_rules_t *rules, const hb_title_t *title, hb_picks_t *picks)
+{
+    const hb_track_choice_t *choice = &rules->choice;
+    const int dub = hb_first_track_in(rules->dub_language, title->audio, title->audio_count);
+    if (dub < 0 || choice->listed_count > 0 || choice->selection == HB_TRACKS_NONE)
+        return;
+    if (choice->selection == HB_TRACKS_FIRST && choice->language_count == 0)
+        picks->count = 0;
+    hb_picks_put_first(picks, dub);
+    picks->no_match = false;
+}
+
 hb_status_t hb_audio_rules_apply(const hb_audio_rules_t *rules, const hb_title_t *title, hb_job_t *job,
                                  hb_error_t *error)
 {
     hb_picks_t picks;
     HB_TRY(hb_track_choice_apply(&rules->choice, title->audio, title->audio_count, &picks, error));
+    if (rules->dub_language[0])
+        prefer_dub(rules, title, &picks);
     hb_status_t status = review_picks(title, &picks, error);
     if (status == HB_OK)
         status = add_outputs(rules, &picks, job, error);

@@ -11,7 +11,10 @@ typedef struct hb_audio_rules {
     int output_count;
     bool later_tracks_once; /* or, if this is set, any track but the first gets only the first. */
     hb_copy_policy_t policy;
+    char dub_language[4]; /* A track in it comes first. May be empty. */
     hb_names_t names;
+    bool drops_names;
+    hb_auto_naming_t naming;
 } hb_audio_rules_t;
 
 /* `rules` starts as zeros. Whatever the outcome, release it with hb_audio_rules_clear(). */

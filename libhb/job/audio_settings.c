@@ -1,8 +1,9 @@
 #include "libhb/job/audio_settings.h"
 
+#include "libhb/base/log.h"
+#include "libhb/job/audio_containers.h"
 #include "libhb/job/json.h"
 #include "libhb/job/track_choice.h"
-#include "libhb/job/webm_audio.h"
 
 #include <stdlib.h>
 
@@ -29,6 +30,13 @@ enum {
     { "aac", HB_AUDIO_AAC }, { "faac", HB_AUDIO_AAC }, { "ffaac", HB_AUDIO_AAC }, { "fdk_aac", HB_AUDIO_AAC },         \
     { "ca_aac", HB_AUDIO_AAC }, { "ffac3", HB_AUDIO_AC3 }, { "lame", HB_AUDIO_MP3 }, { "flac", HB_AUDIO_FLAC16 },      \
     { "ffflac", HB_AUDIO_FLAC16 }, { "ffflac24", HB_AUDIO_FLAC24 },                                                    \
+    { "fdk_haac", HB_AUDIO_AAC }, { "ca_haac", HB_AUDIO_AAC }, { "mf_aac", HB_AUDIO_AAC }, { "alac", HB_AUDIO_ALAC16 },\
+    { "AAC (avcodec)", HB_AUDIO_AAC }, { "AAC (ffmpeg)", HB_AUDIO_AAC }, { "AAC (faac)", HB_AUDIO_AAC },               \
+    { "AAC (CoreAudio)", HB_AUDIO_AAC }, { "AAC (FDK)", HB_AUDIO_AAC }, { "HE-AAC (CoreAudio)", HB_AUDIO_AAC },        \
+    { "HE-AAC (FDK)", HB_AUDIO_AAC }, { "AC3 (ffmpeg)", HB_AUDIO_AC3 }, { "E-AC3", HB_AUDIO_EAC3 },                    \
+    { "MP3 (lame)", HB_AUDIO_MP3 }, { "Vorbis (vorbis)", HB_AUDIO_VORBIS }, { "FLAC (ffmpeg)", HB_AUDIO_FLAC16 },      \
+    { "FLAC 16-bit", HB_AUDIO_FLAC16 }, { "FLAC (24-bit)", HB_AUDIO_FLAC24 }, { "FLAC 24-bit", HB_AUDIO_FLAC24 },      \
+    { "16384", HB_AUDIO_AAC }, { "32768", HB_AUDIO_AAC }, { "4194304", HB_AUDIO_AAC }, { "8388608", HB_AUDIO_AAC },    \
     { "65536", HB_AUDIO_AAC }, { "2048", HB_AUDIO_AC3 }, { "16777216", HB_AUDIO_EAC3 }, { "512", HB_AUDIO_MP3 },       \
     { "67108864", HB_AUDIO_OPUS }, { "1048576", HB_AUDIO_FLAC16 }, { "2097152", HB_AUDIO_FLAC24 },                   \
     { "1024", HB_AUDIO_VORBIS }
@@ -48,6 +56,11 @@ static const hb_choice_t encoders[] = {
     { "1090519040", COPY(HB_COPY_EAC3) }, { "1107296256", COPY(HB_COPY_TRUEHD) }, { "1073750016", COPY(HB_COPY_DTS) },
     { "1074003968", COPY(HB_COPY_DTSHD) }, { "1207959552", COPY(HB_COPY_MP2) }, { "1074266112", COPY(HB_COPY_MP3) },
     { "1074790400", COPY(HB_COPY_FLAC) }, { "1140850688", COPY(HB_COPY_OPUS) },
+    { "Auto Passthru", COPY(COPY_ANY) }, { "AAC Passthru", COPY(HB_COPY_AAC) }, { "AC3 Passthru", COPY(HB_COPY_AC3) },
+    { "E-AC3 Passthru", COPY(HB_COPY_EAC3) }, { "TrueHD Passthru", COPY(HB_COPY_TRUEHD) },
+    { "DTS Passthru", COPY(HB_COPY_DTS) }, { "DTS-HD Passthru", COPY(HB_COPY_DTSHD) },
+    { "MP2 Passthru", COPY(HB_COPY_MP2) }, { "MP3 Passthru", COPY(HB_COPY_MP3) },
+    { "FLAC Passthru", COPY(HB_COPY_FLAC) }, { "Opus Passthru", COPY(HB_COPY_OPUS) },
     { 0 },
 };
 
@@ -57,7 +70,11 @@ static const hb_choice_t mixdowns[] = {
     { "5point1", 6 }, { "6point1", 7 }, { "7point1", 8 }, { "5_2_lfe", 8 }, { "6ch", 6 }, { "none", 8 }, { "auto", 0 },
     { "-1", 0 }, { "0", 8 }, { "1", 1 }, { "2", MIX(HB_MIXDOWN_LEFT_ONLY, 1) }, { "3", MIX(HB_MIXDOWN_RIGHT_ONLY, 1) },
     { "4", 2 }, { "5", MIX(HB_MIXDOWN_DPL1, 2) }, { "6", MIX(HB_MIXDOWN_DPL2, 2) }, { "7", 6 }, { "8", 7 }, { "9", 8 },
-    { "10", 8 },
+    { "10", 8 }, { "3point0", 3 }, { "4point0", 4 }, { "quad", 4 }, { "7point1_sdds", 8 },
+    { "Mono (Left Only)", MIX(HB_MIXDOWN_LEFT_ONLY, 1) }, { "Mono (Right Only)", MIX(HB_MIXDOWN_RIGHT_ONLY, 1) },
+    { "Dolby Surround", MIX(HB_MIXDOWN_DPL1, 2) }, { "Dolby Pro Logic II", MIX(HB_MIXDOWN_DPL2, 2) },
+    { "5.1 Channels", 6 }, { "6-channel discrete", 6 }, { "6.1 Channels", 7 }, { "7.1 Channels", 8 },
+    { "7.1 (5F/2R/LFE)", 8 }, { "AC3 Passthru", 8 }, { "DTS Passthru", 8 }, { "DTS-HD Passthru", 8 },
     { 0 },
 };
 
@@ -65,14 +82,26 @@ static const hb_choice_t mixdowns[] = {
 static const hb_choice_t sample_rates[] = {
     { "auto", 0 }, { "8000", 8000 }, { "11025", 11025 }, { "12000", 12000 }, { "16000", 16000 }, { "22050", 22050 },
     { "24000", 24000 }, { "32000", 32000 }, { "44100", 44100 }, { "48000", 48000 }, { "88200", 88200 },
-    { "96000", 96000 },
+    { "96000", 96000 }, { "176400", 176400 }, { "192000", 192000 },
     { "0", 0 }, { "8", 8000 }, { "11.025", 11025 }, { "12", 12000 }, { "16", 16000 }, { "22.05", 22050 },
     { "24", 24000 }, { "32", 32000 }, { "44.1", 44100 }, { "48", 48000 }, { "88.2", 88200 }, { "96", 96000 },
+    { "176.4", 176400 }, { "192", 192000 },
+    { 0 },
+};
+
+static const hb_choice_t namings[] = {
+    { "off", HB_NAME_NO_TRACKS }, { "unnamed", HB_NAME_UNNAMED_TRACKS }, { "all", HB_NAME_ALL_TRACKS },
+    { "none", HB_NAME_NO_TRACKS },
     { 0 },
 };
 // clang-format on
 
-static const hb_audio_keys_t job_keys = { "Encoder", "Bitrate", "Mixdown", "Samplerate", "Gain" };
+static const hb_audio_keys_t job_keys = { "Encoder", "Bitrate", "Mixdown", "Samplerate", "Gain", &hb_job_tuning_keys };
+
+hb_auto_naming_t hb_field_auto_naming(const hb_fields_t *fields, const char *key)
+{
+    return hb_field_choice(fields, key, namings, HB_NAME_NO_TRACKS);
+}
 
 hb_audio_codec_t hb_field_audio_codec(const hb_fields_t *fields, const char *key, hb_audio_codec_t fallback)
 {
@@ -119,6 +148,18 @@ static int read_bitrate(const hb_fields_t *fields, const char *key, int fallback
     return hb_field_int(fields, key, MIN_BITRATE_KBPS, MAX_BITRATE_KBPS, fallback);
 }
 
+static bool names_he_aac(const hb_fields_t *fields, const char *key)
+{
+    static const char *const names[] = {
+        "fdk_haac", "ca_haac", "HE-AAC (FDK)", "HE-AAC (CoreAudio)", "32768", "8388608"
+    };
+    for (size_t i = 0; i < HB_COUNT(names); i++) {
+        if (hb_field_is(fields, key, names[i]))
+            return true;
+    }
+    return false;
+}
+
 hb_audio_wish_t hb_audio_wish_read(const hb_fields_t *fields, const hb_audio_keys_t *keys, hb_audio_wish_t base)
 {
     hb_audio_wish_t wish = { .encoder = hb_field_choice(fields, keys->encoder, encoders, base.encoder) };
@@ -131,6 +172,13 @@ hb_audio_wish_t hb_audio_wish_read(const hb_fields_t *fields, const hb_audio_key
     wish.bitrate_kbps = read_bitrate(fields, keys->bitrate, same_sound ? base.bitrate_kbps : 0);
     wish.sample_rate = hb_field_choice(fields, keys->sample_rate, sample_rates, base.sample_rate);
     wish.gain_db = hb_field_real(fields, keys->gain, -MAX_GAIN_DB, MAX_GAIN_DB, base.gain_db);
+    wish.wants_he_aac =
+        hb_field_present(fields, keys->encoder) ? names_he_aac(fields, keys->encoder) : base.wants_he_aac;
+
+    /* Each encoder has scales of its own. */
+    base.tuning.by_quality &= wish.encoder == base.encoder && !hb_field_present(fields, keys->bitrate);
+    base.tuning.sets_compression &= wish.encoder == base.encoder;
+    wish.tuning = hb_audio_tuning_read(fields, keys->tuning, wish.encoder, base.tuning);
     return wish;
 }
 
@@ -169,6 +217,8 @@ hb_job_audio_t hb_audio_wish_settle(const hb_audio_wish_t *wish, const hb_copy_p
     unsigned flags = COPY_FLAGS(wish->encoder);
     hb_audio_codec_t codec = flags ? fallback_for(flags, policy) : (hb_audio_codec_t)wish->encoder;
     int channels = wish->mix ? (uint8_t)wish->mix : MAX_CHANNELS;
+    if (wish->wants_he_aac)
+        hb_log(HB_LOG_WARNING, "there is no HE-AAC encoder, so the sound is AAC-LC; at low bit rates opus does better");
     return (hb_job_audio_t){
         .copy_mask = flags == COPY_ANY ? policy->mask : flags,
         .codec = codec,
@@ -177,22 +227,20 @@ hb_job_audio_t hb_audio_wish_settle(const hb_audio_wish_t *wish, const hb_copy_p
         .max_channels = HB_MIN(channels, most_channels(codec)),
         .sample_rate = wish->sample_rate,
         .gain_db = wish->gain_db,
+        .tuning = hb_audio_tuning_for(wish->tuning, codec, hb_choice_name(codecs, (int)codec)),
     };
 }
 
 void hb_audio_wish_check(const hb_fields_t *fields, const char *key, const hb_audio_wish_t *wish, hb_mux_t mux)
 {
     if (wish->encoder != HB_AUDIO_NO_OUTPUT && !COPY_FLAGS(wish->encoder) && !hb_audio_codec_fits(wish->encoder, mux))
-        hb_field_reject(fields, key, "WebM cannot hold %s; choose opus or vorbis, or MKV",
-                        hb_choice_name(codecs, wish->encoder));
+        hb_field_reject(fields, key, "%s cannot hold %s; choose %s, or MKV", hb_mux_title(mux),
+                        hb_choice_name(codecs, wish->encoder),
+                        mux == HB_MUX_WEBM ? "opus or vorbis" : "av_aac or opus");
 }
 
 static void read_entry(const hb_fields_t *entry, hb_copy_policy_t policy, hb_job_t *job)
 {
-    static const hb_unsupported_t unsupported[] = {
-        { "Quality", "-3" }, { "DRC", NULL }, { "NormalizeMixLevel", NULL }, { 0 }
-    };
-    hb_fields_refuse(entry, unsupported);
     hb_field_require(entry, "Track");
     policy.fallback_always = hb_field_present(entry, "FallbackEncoder");
     policy.fallback = hb_field_audio_codec(entry, "FallbackEncoder", policy.fallback);
@@ -206,6 +254,8 @@ static void read_entry(const hb_fields_t *entry, hb_copy_policy_t policy, hb_job
     hb_audio_make_fit(audio, policy.fallback, job->mux);
     audio->track = hb_field_int(entry, "Track", 0, HB_MAX_TRACK, 0);
     audio->name = hb_fields_keep(entry, hb_field_text(entry, "Name", NULL));
+    audio->drops_name = !hb_field_bool(entry, "KeepName", true);
+    audio->naming = hb_field_auto_naming(entry, "AutomaticName");
 }
 
 void hb_audio_job_read(const hb_fields_t *audio, hb_job_t *job)
@@ -228,11 +278,16 @@ static json_t *entry_json(const hb_job_audio_t *audio)
 {
     const char *codec = hb_choice_name(codecs, (int)audio->codec);
     const char *copy = copies_several(audio) ? "copy" : hb_choice_name(encoders, COPY((int)audio->copy_mask));
-    return json_pack("{si ss ss* si ss si sf ss*}", "Track", audio->track, job_keys.encoder,
-                     audio->copy_mask ? copy : codec, "FallbackEncoder", audio->copy_mask ? codec : NULL,
-                     job_keys.bitrate, audio->bitrate_kbps, job_keys.mixdown,
-                     hb_choice_name(mixdowns, MIX((int)audio->mixdown, audio->max_channels)), job_keys.sample_rate,
-                     audio->sample_rate, job_keys.gain, audio->gain_db, "Name", audio->name);
+    json_t *entry = json_pack(
+        "{si ss ss* si ss si sf ss*}", "Track", audio->track, job_keys.encoder, audio->copy_mask ? copy : codec,
+        "FallbackEncoder", audio->copy_mask ? codec : NULL, job_keys.bitrate, audio->bitrate_kbps, job_keys.mixdown,
+        hb_choice_name(mixdowns, MIX((int)audio->mixdown, audio->max_channels)), job_keys.sample_rate,
+        audio->sample_rate, job_keys.gain, audio->gain_db, "Name", audio->name);
+    if (audio->drops_name)
+        entry = hb_json_with(entry, "KeepName", json_false());
+    if (audio->naming)
+        entry = hb_json_with(entry, "AutomaticName", json_string(hb_choice_name(namings, (int)audio->naming)));
+    return hb_audio_tuning_json(entry, &audio->tuning);
 }
 
 static json_t *mask_json(unsigned mask)

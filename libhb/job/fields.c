@@ -130,26 +130,6 @@ void hb_fields_allow_only(const hb_fields_t *fields, const char *const *keys)
     }
 }
 
-static bool asks_for_nothing(const json_t *value, const char *idle)
-{
-    if (json_is_array(value) || json_is_object(value))
-        return json_array_size(value) + json_object_size(value) == 0;
-    spelling_t word = spell(value);
-    return !word.text[0] || strcmp(word.text, "0") == 0 || strcmp(word.text, "false") == 0 ||
-           (idle && av_strcasecmp(word.text, idle) == 0);
-}
-
-void hb_fields_refuse(const hb_fields_t *fields, const hb_unsupported_t *settings)
-{
-    for (; settings->key; settings++) {
-        const json_t *value = lookup(fields, settings->key);
-        if (value && !asks_for_nothing(value, settings->idle)) {
-            spelling_t word = spell(value);
-            hb_field_reject(fields, settings->key, "\"%s\" is not supported", word.text);
-        }
-    }
-}
-
 bool hb_field_present(const hb_fields_t *fields, const char *key)
 {
     return lookup(fields, key) != NULL;
@@ -214,6 +194,15 @@ static AVRational rate_of_decimal(double rate)
     if (whole % 6 == 0 && fabs(whole / 1.001 - rate) < 0.005)
         return (AVRational){ whole * 1000, 1001 };
     return av_d2q(rate, 1000000);
+}
+
+static bool asks_for_nothing(const json_t *value, const char *idle)
+{
+    if (json_is_array(value) || json_is_object(value))
+        return json_array_size(value) + json_object_size(value) == 0;
+    spelling_t word = spell(value);
+    return !word.text[0] || strcmp(word.text, "0") == 0 || strcmp(word.text, "false") == 0 ||
+           (idle && av_strcasecmp(word.text, idle) == 0);
 }
 
 AVRational hb_field_rate(const hb_fields_t *fields, const char *key)

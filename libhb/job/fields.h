@@ -40,12 +40,6 @@ typedef struct hb_choice {
     int value;
 } hb_choice_t;
 
-/* A setting that we cannot honour, which passes only where it asks for nothing. A list ends with a NULL key. */
-typedef struct hb_unsupported {
-    const char *key;
-    const char *idle; /* Means "off", as do false, 0 and anything empty. May be NULL. */
-} hb_unsupported_t;
-
 /* `what` names the text in messages. hb_document_close() must follow, and returns how the reading went. */
 hb_fields_t hb_document_open(hb_document_t *document, const char *what, const char *text, hb_error_t *error);
 hb_status_t hb_document_close(hb_document_t *document);
@@ -56,7 +50,6 @@ void hb_field_reject(const hb_fields_t *fields, const char *key, const char *for
 
 /* Rejects any key that is not in `keys`, which ends with NULL. */
 void hb_fields_allow_only(const hb_fields_t *fields, const char *const *keys);
-void hb_fields_refuse(const hb_fields_t *fields, const hb_unsupported_t *settings);
 
 bool hb_field_present(const hb_fields_t *fields, const char *key);
 void hb_field_require(const hb_fields_t *fields, const char *key);

@@ -5,6 +5,7 @@
 #include <libavutil/mathematics.h>
 
 #include <inttypes.h>
+#include <math.h>
 
 /* Beyond any size that can be asked for, and small enough to multiply by a pixel aspect. */
 enum {
@@ -133,8 +134,8 @@ hb_status_t hb_crop_check(hb_crop_t crop, int width, int height, hb_error_t *err
     return check_crop_axis(crop.left, crop.right, width, "left and right", "columns", error);
 }
 
-hb_status_t hb_geometry_fit(const hb_dimensions_t *source, hb_crop_t crop, const hb_geometry_rules_t *rules,
-                            hb_dimensions_t *output, hb_error_t *error)
+static hb_status_t fit(const hb_dimensions_t *source, hb_crop_t crop, const hb_geometry_rules_t *rules,
+                       hb_dimensions_t *output, hb_error_t *error)
 {
     HB_TRY(hb_crop_check(crop, source->width, source->height, error));
     extent_t cropped = { source->width - crop.left - crop.right, source->height - crop.top - crop.bottom };
@@ -165,4 +166,39 @@ hb_status_t hb_geometry_fit(const hb_dimensions_t *source, hb_crop_t crop, const
     else
         output->sar = hb_sar_storable(shape.pixel.num, shape.pixel.den);
     return HB_OK;
+}
+
+static AVRational itu_pixel_aspect(const hb_dimensions_t *source)
+{
+    static const struct {
+        int height;
+        AVRational stated, itu;
+    } discs[] = {
+        { 480, { 8, 9 }, { 10, 11 } },
+        { 480, { 32, 27 }, { 40, 33 } },
+        { 576, { 16, 15 }, { 12, 11 } },
+        { 576, { 64, 45 }, { 16, 11 } },
+    };
+    for (size_t i = 0; source->width == 720 && i < HB_COUNT(discs); i++) {
+        /* Containers round it. */
+        if (source->height == discs[i].height && fabs(av_q2d(source->sar) - av_q2d(discs[i].stated)) < 0.005)
+            return discs[i].itu;
+    }
+    return source->sar;
+}
+
+hb_status_t hb_geometry_fit(const hb_dimensions_t *source, hb_crop_t crop, const hb_geometry_rules_t *rules,
+                            hb_dimensions_t *output, hb_error_t *error)
+{
+    const hb_dimensions_t seen = { source->width, source->height,
+                                   rules->itu_par ? itu_pixel_aspect(source) : source->sar };
+    const hb_geometry_rules_t strict = {
+        .anamorphic = HB_PAR_LOOSE,
+        .max_width = rules->max_width,
+        .max_height = rules->max_height,
+        .modulus = 2,
+        .use_maximum_size = true,
+        .keep_display_aspect = true,
+    };
+    return fit(&seen, crop, rules->anamorphic == HB_PAR_STRICT ? &strict : rules, output, error);
 }

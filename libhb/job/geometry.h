@@ -20,6 +20,7 @@ typedef enum hb_anamorphic {
     HB_PAR_NONE,   /* Square pixels. */
     HB_PAR_LOOSE,  /* Close to the source's pixel aspect. */
     HB_PAR_CUSTOM, /* The given pixel aspect or display width. */
+    HB_PAR_STRICT, /* Loose, at the size of the source whatever size is asked for. */
 } hb_anamorphic_t;
 
 /* A size of 0 is not given. */
@@ -29,6 +30,7 @@ typedef struct hb_geometry_rules {
     int max_width, max_height;
     int modulus; /* Even. */
     bool use_maximum_size, allow_upscaling, keep_display_aspect;
+    bool itu_par;      /* The pixels of a DVD are those of ITU-R BT.601, which are a little wider than it says. */
     AVRational sar;    /* For HB_PAR_CUSTOM, */
     int display_width; /* unless this is given and the display aspect is not kept. */
 } hb_geometry_rules_t;

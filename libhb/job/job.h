@@ -117,6 +117,32 @@ enum {
     HB_COPY_PCM = 1 << 12,
 };
 
+typedef enum hb_dither {
+    HB_DITHER_AUTO, /* Triangular, if the source has more than the output's 16 bits. */
+    HB_DITHER_NONE,
+    HB_DITHER_RECTANGULAR,
+    HB_DITHER_TRIANGULAR,
+    HB_DITHER_TRIANGULAR_HIGH_PASS,
+    HB_DITHER_LIPSHITZ,
+} hb_dither_t;
+
+/* Which tracks are named after their channels. */
+typedef enum hb_auto_naming {
+    HB_NAME_NO_TRACKS,
+    HB_NAME_UNNAMED_TRACKS,
+    HB_NAME_ALL_TRACKS, /* But those that the job names. */
+} hb_auto_naming_t;
+
+/* Zeros are the defaults. */
+typedef struct hb_audio_tuning {
+    bool by_quality, sets_compression;
+    double quality; /* On the encoder's own scale, in place of a bit rate. */
+    int compression;
+    double drc;    /* How much of the compression that an AC-3 or E-AC-3 source suggests is applied. */
+    bool loud_mix; /* A mixdown is not turned down, and may clip. */
+    hb_dither_t dither;
+} hb_audio_tuning_t;
+
 typedef struct hb_job_audio {
     int track; /* An index in the title's audio. */
     unsigned
@@ -127,7 +153,10 @@ typedef struct hb_job_audio {
     int max_channels; /* A source with fewer keeps its own. */
     int sample_rate;  /* 0 follows the source. */
     double gain_db;
-    char *name; /* NULL keeps the source's. */
+    hb_audio_tuning_t tuning;
+    char *name;      /* NULL keeps the source's, */
+    bool drops_name; /* unless this is set. */
+    hb_auto_naming_t naming;
 } hb_job_audio_t;
 
 typedef struct hb_job_subtitle {
@@ -135,7 +164,8 @@ typedef struct hb_job_subtitle {
     bool burn; /* At most one of a job's. */
     bool is_default;
     bool forced_only;
-    char *name; /* NULL keeps the source's. */
+    char *name;      /* NULL keeps the source's, */
+    bool drops_name; /* unless this is set. */
 
     /* Of an SRT or SSA file. */
     char *path;
@@ -144,11 +174,24 @@ typedef struct hb_job_subtitle {
     int64_t offset_ms;
 } hb_job_subtitle_t;
 
+/* The foreign audio search, for the track that translates only what is said in another language. */
+typedef struct hb_subtitle_search {
+    bool on;
+    bool burn, is_default, forced_only; /* For the track that it finds. */
+} hb_subtitle_search_t;
+
+/* From the place of one of `count` previews, counted from 1. */
+typedef struct hb_preview_range {
+    int start, count;
+    int64_t length_us; /* 0 for the rest. */
+} hb_preview_range_t;
+
 struct hb_job {
     char *source;
     hb_time_range_t range;
-    hb_count_range_t frames, chapters; /* At most one of these three narrows the job. */
-    bool strict;                       /* Concealed damage makes the result incomplete. */
+    hb_count_range_t frames, chapters;
+    hb_preview_range_t preview; /* At most one of these four narrows the job. */
+    bool strict;                /* Concealed damage makes the result incomplete. */
     char *destination;
     hb_mux_t mux;
     bool optimize;       /* An MP4's index goes first. */
@@ -166,6 +209,8 @@ struct hb_job {
     int audio_count;
     hb_job_subtitle_t *subtitles;
     int subtitle_count;
+    hb_subtitle_search_t subtitle_search;
+    bool keeps_default_subtitle; /* The source's, unless the job names another. */
 };
 
 static inline bool hb_is_two_pass(const hb_job_t *job)

@@ -22,11 +22,12 @@ enum {
 enum {
     RANGE_TIME,
     RANGE_FRAME,
-    RANGE_CHAPTER
+    RANGE_CHAPTER,
+    RANGE_PREVIEW
 };
 
 static const hb_choice_t range_types[] = {
-    { "time", RANGE_TIME }, { "frame", RANGE_FRAME }, { "chapter", RANGE_CHAPTER }, { 0 }
+    { "time", RANGE_TIME }, { "frame", RANGE_FRAME }, { "chapter", RANGE_CHAPTER }, { "preview", RANGE_PREVIEW }, { 0 }
 };
 
 static void read_own_settings(const hb_fields_t *root, hb_job_t *job)
@@ -47,15 +48,30 @@ static void read_own_settings(const hb_fields_t *root, hb_job_t *job)
     job->strict = hb_field_bool(&own, "Strict", false);
 }
 
+/* Here End is a length. */
+static hb_preview_range_t read_preview_range(const hb_fields_t *range)
+{
+    const int stated = hb_field_int(range, "SeekPoints", 0, HB_MAX_PREVIEWS, 0);
+    hb_preview_range_t preview = { .count = stated ? stated : HB_USUAL_PREVIEWS };
+    preview.start = hb_field_int(range, "Start", 0, preview.count, 1);
+    preview.length_us = hb_ticks_to_us(hb_field_int64(range, "End", 0, MAX_TICKS, 0));
+    return preview;
+}
+
 static void read_range(const hb_fields_t *range, hb_job_t *job)
 {
     int type = hb_field_choice(range, "Type", range_types, RANGE_TIME);
+    job->range = (hb_time_range_t){ 0, HB_TIME_END };
+    if (type == RANGE_PREVIEW) {
+        job->preview = read_preview_range(range);
+        return;
+    }
+
     int64_t start = hb_field_int64(range, "Start", 0, MAX_TICKS, 0);
     int64_t end = hb_field_int64(range, "End", 0, MAX_TICKS, 0);
     if (end && (type == RANGE_TIME ? end <= start : end < start))
         hb_field_reject(range, "End", "the range is empty: End is a position, and must come after Start");
 
-    job->range = (hb_time_range_t){ 0, HB_TIME_END };
     if (type == RANGE_TIME)
         job->range = (hb_time_range_t){ hb_ticks_to_us(start), end ? hb_ticks_to_us(end) : HB_TIME_END };
     else
@@ -173,6 +189,9 @@ static json_t *bounds_json(int type, int64_t start, int64_t end)
 
 static json_t *range_json(const hb_job_t *job)
 {
+    if (job->preview.count)
+        return hb_json_with(bounds_json(RANGE_PREVIEW, job->preview.start, hb_ticks_from_us(job->preview.length_us)),
+                            "SeekPoints", json_integer(job->preview.count));
     if (job->frames.first || job->frames.last)
         return bounds_json(RANGE_FRAME, HB_MAX(job->frames.first, 1), job->frames.last);
     if (job->chapters.first || job->chapters.last)

@@ -10,13 +10,6 @@
 /* Of the keys that start with Downshift. */
 #define FORMAT_VERSION 1
 
-static const hb_unsupported_t unsupported[] = {
-    { "PictureItuPAR", NULL },
-    { "SubtitleAddCC", NULL },
-    { "SubtitleAddForeignAudioSubtitle", NULL },
-    { 0 },
-};
-
 static void check_version(const hb_fields_t *fields)
 {
     int version = hb_field_int(fields, "DownshiftVersion", 1, INT_MAX, FORMAT_VERSION);
@@ -65,16 +58,37 @@ static void read_scan(const hb_fields_t *fields, hb_preset_t *preset)
     scan->crop_threshold_frames = hb_field_int(fields, "DownshiftCropThresholdFrames", 0, HB_MAX_PREVIEWS, 0);
 }
 
-static void read_geometry(const hb_fields_t *fields, hb_geometry_rules_t *rules)
+/* As in HandBrake, an unknown word means loose. */
+static hb_anamorphic_t read_anamorphic(const hb_fields_t *fields)
 {
     static const hb_choice_t modes[] = {
-        { "auto", HB_PAR_AUTO },     { "off", HB_PAR_NONE }, { "loose", HB_PAR_LOOSE },
-        { "custom", HB_PAR_CUSTOM }, { "0", HB_PAR_NONE },   { "2", HB_PAR_LOOSE },
-        { "3", HB_PAR_CUSTOM },      { "4", HB_PAR_AUTO },   { 0 },
+        { "auto", HB_PAR_AUTO },
+        { "off", HB_PAR_NONE },
+        { "strict", HB_PAR_STRICT },
+        { "loose", HB_PAR_LOOSE },
+        { "custom", HB_PAR_CUSTOM },
+        { "0", HB_PAR_NONE },
+        { "1", HB_PAR_STRICT },
+        { "2", HB_PAR_LOOSE },
+        { "3", HB_PAR_CUSTOM },
+        { "4", HB_PAR_AUTO },
+        { 0 },
     };
+    for (const hb_choice_t *mode = modes; mode->name; mode++) {
+        if (hb_field_is(fields, "PicturePAR", mode->name))
+            return mode->value;
+    }
+    if (json_is_string(json_object_get(fields->object, "PicturePAR")) && hb_field_text(fields, "PicturePAR", NULL))
+        return HB_PAR_LOOSE;
+    return hb_field_choice(fields, "PicturePAR", modes, HB_PAR_AUTO);
+}
+
+static void read_geometry(const hb_fields_t *fields, hb_geometry_rules_t *rules)
+{
     static const hb_choice_t moduli[] = { { "2", 2 }, { "4", 4 }, { "8", 8 }, { "16", 16 }, { 0 } };
 
-    rules->anamorphic = hb_field_choice(fields, "PicturePAR", modes, HB_PAR_AUTO);
+    rules->anamorphic = read_anamorphic(fields);
+    rules->itu_par = hb_field_bool(fields, "PictureItuPAR", false);
     rules->width = read_size(fields, "PictureForceWidth");
     rules->height = read_size(fields, "PictureForceHeight");
     rules->max_width = read_size(fields, "PictureWidth");
@@ -131,6 +145,14 @@ static void read_color(const hb_fields_t *fields, hb_preset_t *preset)
     static const hb_choice_t ranges[] = {
         { "limited", AVCOL_RANGE_MPEG }, { "full", AVCOL_RANGE_JPEG }, { "auto", SOURCES_RANGE }, { 0 }
     };
+    static const hb_choice_t dynamic_hdr[] = { { "off", 0 },
+                                               { "hdr10plus", HB_DYNAMIC_HDR10_PLUS },
+                                               { "dolbyvision", HB_DYNAMIC_DOLBY_VISION },
+                                               { "all", HB_DYNAMIC_HDR10_PLUS | HB_DYNAMIC_DOLBY_VISION },
+                                               { "none", 0 },
+                                               { 0 } };
+    preset->wanted_dynamic_hdr = hb_field_choice(fields, "VideoPasshtruHDRDynamicMetadata", dynamic_hdr, 0);
+
     hb_colorimetry_t *color = &preset->job->video.color;
     hb_color_standard_read(fields, "VideoColorMatrixCodeOverride", color);
     int range = hb_field_choice(fields, "VideoColorRange", ranges, AVCOL_RANGE_UNSPECIFIED);
@@ -178,10 +200,9 @@ hb_status_t hb_preset_read(const char *json, hb_preset_t *preset, hb_error_t *er
     read_video(&fields, &job->video);
     hb_video_check_container(&fields, "VideoEncoder", job);
     read_color(&fields, preset);
-    hb_range_rules_read(&fields, &preset->range);
+    hb_range_rules_read(&fields, preset->scan.previews, &preset->range);
     hb_audio_rules_read(&fields, job->mux, &preset->audio);
     hb_subtitle_rules_read(&fields, &preset->subtitles);
-    hb_fields_refuse(&fields, unsupported);
     return hb_document_close(&document);
 }
 

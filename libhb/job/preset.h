@@ -22,6 +22,7 @@ typedef struct hb_preset {
     hb_scan_params_t scan;
     hb_geometry_rules_t geometry;
     bool keeps_color_range, keeps_metadata;
+    unsigned wanted_dynamic_hdr; /* HB_DYNAMIC_ flags. */
     hb_range_rules_t range;
     hb_audio_rules_t audio;
     hb_subtitle_rules_t subtitles;

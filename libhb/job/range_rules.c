@@ -9,6 +9,7 @@
 #include <math.h>
 
 #define START_KEY    "DownshiftStartAt"
+#define PREVIEW_KEY  "DownshiftStartAtPreview"
 #define LENGTH_KEY   "DownshiftStopAt"
 #define CHAPTERS_KEY "DownshiftChapters"
 
@@ -62,11 +63,16 @@ static hb_count_range_t read_chapters(const hb_fields_t *fields)
     return range;
 }
 
-void hb_range_rules_read(const hb_fields_t *fields, hb_range_rules_t *rules)
+void hb_range_rules_read(const hb_fields_t *fields, int previews, hb_range_rules_t *rules)
 {
     rules->start = read_amount(fields, START_KEY);
     rules->length = read_amount(fields, LENGTH_KEY);
     rules->chapters = read_chapters(fields);
+    /* HandBrakeCLI takes one off, though its jobs count from 1 too; scripts get the same part from us. */
+    rules->preview =
+        (hb_preview_range_t){ .start = hb_field_int(fields, PREVIEW_KEY, 0, previews, 0) - 1, .count = previews };
+    if (rules->preview.start >= 0 && (rules->chapters.first || hb_field_present(fields, START_KEY)))
+        hb_field_reject(fields, PREVIEW_KEY, "a preview excludes any other start; choose one");
 
     bool stops = hb_field_present(fields, LENGTH_KEY);
     if (stops && !rules->length.frames && !hb_ticks_from_us(rules->length.us))
@@ -105,6 +111,14 @@ static void unify(hb_amount_t *start, hb_amount_t *length, const hb_title_video_
     }
 }
 
+hb_status_t hb_preview_start(hb_preview_range_t preview, const hb_title_t *title, int64_t *start_us, hb_error_t *error)
+{
+    if (title->duration_us <= 0 && preview.start > 1)
+        return hb_fail(error, HB_ERR_INVALID, "cannot start at a preview: the length of %s is unknown", title->path);
+    *start_us = av_rescale(title->duration_us, HB_MAX(preview.start - 1, 0), preview.count + 1);
+    return HB_OK;
+}
+
 hb_status_t hb_range_rules_apply(const hb_range_rules_t *rules, const hb_title_t *title, hb_job_t *job,
                                  hb_error_t *error)
 {
@@ -112,6 +126,8 @@ hb_status_t hb_range_rules_apply(const hb_range_rules_t *rules, const hb_title_t
         return apply_chapters(rules->chapters, title, job, error);
 
     hb_amount_t start = rules->start, length = rules->length;
+    if (rules->preview.start > 0)
+        HB_TRY(hb_preview_start(rules->preview, title, &start.us, error));
     if (title->duration_us > 0 && start.us >= title->duration_us)
         return hb_fail(error, HB_ERR_INVALID, START_KEY ": %.3f s is past the end of the %s, at %.3f s",
                        (double)start.us / AV_TIME_BASE, hb_title_noun(title),

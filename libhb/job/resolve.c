@@ -26,7 +26,7 @@ static bool is_below_minimum(int side)
     return side > 0 && side < HB_MIN_SIDE;
 }
 
-/* HandBrake's rules surprise people in these two ways. */
+/* HandBrake's rules surprise people in these ways. */
 static void explain_geometry(const hb_dimensions_t *source, const hb_geometry_rules_t *rules,
                              const hb_dimensions_t *output)
 {
@@ -34,6 +34,8 @@ static void explain_geometry(const hb_dimensions_t *source, const hb_geometry_ru
         is_below_minimum(rules->max_height))
         hb_log(HB_LOG_WARNING, "the output is %dx%d, as no side can be under %d pixels", output->width, output->height,
                HB_MIN_SIDE);
+    if (rules->anamorphic == HB_PAR_STRICT && (rules->width || rules->height))
+        hb_log(HB_LOG_WARNING, "strict anamorphic keeps the source's size; --loose-anamorphic takes a width or height");
     if (source->sar.num == source->sar.den && output->sar.num != output->sar.den && rules->anamorphic != HB_PAR_CUSTOM)
         hb_log(HB_LOG_WARNING, "the output is %dx%d with non-square pixels (%d:%d); --non-anamorphic keeps them square",
                output->width, output->height, output->sar.num, output->sar.den);
@@ -68,6 +70,9 @@ static hb_status_t resolve(hb_preset_t *preset, const hb_title_t *title, char **
     HB_TRY(hb_subtitle_rules_apply(&preset->subtitles, title, job, error));
     if (preset->keeps_color_range)
         job->video.color.range = title->video.color.range;
+    if (preset->wanted_dynamic_hdr & title->video.dynamic_hdr)
+        hb_log(HB_LOG_WARNING, "the source's %s metadata cannot be kept",
+               hb_dynamic_hdr_name(preset->wanted_dynamic_hdr & title->video.dynamic_hdr));
     if (job->chapter_markers && job->chapter_name_count > title->chapter_count)
         hb_log(HB_LOG_WARNING, "there is a name for chapter %d, but the source has %d chapters",
                job->chapter_name_count, title->chapter_count);

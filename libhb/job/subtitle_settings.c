@@ -1,6 +1,5 @@
 #include "libhb/job/subtitle_settings.h"
 
-#include "libhb/base/log.h"
 #include "libhb/job/json.h"
 #include "libhb/job/language.h"
 #include "libhb/job/track_choice.h"
@@ -47,6 +46,7 @@ static void read_entry(const hb_fields_t *entry, hb_job_subtitle_t *subtitle)
     subtitle->is_default = hb_field_bool(entry, "Default", false);
     subtitle->forced_only = hb_field_bool(entry, "Forced", false);
     subtitle->name = hb_fields_keep(entry, hb_field_text(entry, "Name", NULL));
+    subtitle->drops_name = !hb_field_bool(entry, "KeepName", true);
     subtitle->offset_ms = hb_field_subtitle_offset(entry, "Offset");
 
     /* HandBrake called it SRT until it could read SSA too. */
@@ -66,7 +66,13 @@ void hb_subtitle_job_read(const hb_fields_t *subtitle, hb_job_t *job)
 {
     hb_fields_t search = hb_field_object(subtitle, "Search");
     if (hb_field_bool(&search, "Enable", false))
-        hb_warn_of_no_search();
+        job->subtitle_search = (hb_subtitle_search_t){
+            .on = true,
+            .burn = hb_field_bool(&search, "Burn", false),
+            .is_default = hb_field_bool(&search, "Default", false),
+            .forced_only = hb_field_bool(&search, "Forced", false),
+        };
+    job->keeps_default_subtitle = hb_field_bool(subtitle, "KeepDefault", false);
 
     int count = hb_field_count(subtitle, "SubtitleList"), burned = 0;
     job->subtitles = hb_fields_allocate(subtitle, count, sizeof *job->subtitles);
@@ -78,15 +84,12 @@ void hb_subtitle_job_read(const hb_fields_t *subtitle, hb_job_t *job)
     }
 }
 
-void hb_warn_of_no_search(void)
-{
-    hb_log(HB_LOG_WARNING, "there is no foreign audio search; choose a subtitle track by its number or language");
-}
-
 static json_t *entry_json(const hb_job_subtitle_t *subtitle)
 {
     json_t *entry = json_pack("{sb sb sb ss*}", "Burn", subtitle->burn, "Default", subtitle->is_default, "Forced",
                               subtitle->forced_only, "Name", subtitle->name);
+    if (subtitle->drops_name)
+        entry = hb_json_with(entry, "KeepName", json_false());
     if (!subtitle->path)
         return hb_json_with(entry, "Track", json_integer(subtitle->track));
 
@@ -103,5 +106,9 @@ json_t *hb_subtitle_job_json(const hb_job_t *job)
     json_t *list = json_array();
     for (int i = 0; i < job->subtitle_count; i++)
         list = hb_json_append(list, entry_json(&job->subtitles[i]));
-    return hb_json_with(json_object(), "SubtitleList", list);
+    const hb_subtitle_search_t *search = &job->subtitle_search;
+    json_t *object =
+        json_pack("{s{sb sb sb sb} sb}", "Search", "Enable", search->on, "Burn", search->burn, "Default",
+                  search->is_default, "Forced", search->forced_only, "KeepDefault", job->keeps_default_subtitle);
+    return hb_json_with(object, "SubtitleList", list);
 }

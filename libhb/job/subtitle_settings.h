@@ -13,9 +13,6 @@ typedef struct hb_subtitle_file_keys {
 void hb_subtitle_file_read(const hb_fields_t *fields, const hb_subtitle_file_keys_t *keys, hb_job_subtitle_t *subtitle);
 int64_t hb_field_subtitle_offset(const hb_fields_t *fields, const char *key);
 
-/* For whoever asks for HandBrake's foreign audio search. */
-void hb_warn_of_no_search(void);
-
 /* A job's "Subtitle" object. */
 void hb_subtitle_job_read(const hb_fields_t *subtitle, hb_job_t *job);
 json_t *hb_subtitle_job_json(const hb_job_t *job);

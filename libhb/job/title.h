@@ -33,6 +33,19 @@ typedef struct hb_track {
     int x264_build;     /* The release that wrote an H.264 stream, which only its first packet tells; 0 if unknown. */
 } hb_track_t;
 
+/* HDR metadata that changes from scene to scene. No output keeps it. */
+enum {
+    HB_DYNAMIC_HDR10_PLUS = 1 << 0,
+    HB_DYNAMIC_DOLBY_VISION = 1 << 1,
+};
+
+static inline const char *hb_dynamic_hdr_name(unsigned flags)
+{
+    return flags == HB_DYNAMIC_HDR10_PLUS     ? "HDR10+"
+           : flags == HB_DYNAMIC_DOLBY_VISION ? "Dolby Vision"
+                                              : "HDR10+ and Dolby Vision";
+}
+
 typedef struct hb_title_video {
     hb_track_t track;
     hb_orientation_t orientation; /* What makes the stored picture upright. */
@@ -44,6 +57,7 @@ typedef struct hb_title_video {
     hb_colorimetry_t color; /* No member is unspecified: what the source leaves out is guessed. */
     bool color_guessed;
     hb_hdr_t hdr;
+    unsigned dynamic_hdr;     /* HB_DYNAMIC_ flags. */
     hb_interlace_t interlace; /* Of the first frame, as stored. */
     AVRational frame_rate;    /* The average, if the rate varies. */
     bool constant_rate; /* The opening frames are evenly spaced at that rate, as nearly as their time base allows. */

@@ -46,7 +46,7 @@ void hb_track_choice_read(const hb_fields_t *fields, const hb_track_keys_t *keys
     }
 }
 
-static bool is_picked(const hb_picks_t *picks, int track)
+bool hb_picks_have(const hb_picks_t *picks, int track)
 {
     for (int i = 0; i < picks->count; i++) {
         if (picks->tracks[i] == track)
@@ -55,12 +55,31 @@ static bool is_picked(const hb_picks_t *picks, int track)
     return false;
 }
 
+void hb_picks_put_first(hb_picks_t *picks, int track)
+{
+    int place = 0;
+    while (place < picks->count && picks->tracks[place] != track)
+        place++;
+    memmove(picks->tracks + 1, picks->tracks, place * sizeof *picks->tracks);
+    picks->tracks[0] = track;
+    picks->count += place == picks->count;
+}
+
+int hb_first_track_in(const char *language, const hb_track_t *tracks, int count)
+{
+    for (int i = 0; i < count; i++) {
+        if (hb_language_equal(language, tracks[i].language))
+            return i;
+    }
+    return HB_TRACK_NONE;
+}
+
 static void pick_language(const char *language, bool all, const hb_track_t *tracks, int count, hb_picks_t *picks)
 {
     for (int i = 0; i < count; i++) {
         if (strcmp(language, "any") != 0 && !hb_language_equal(language, tracks[i].language))
             continue;
-        if (!is_picked(picks, i))
+        if (!hb_picks_have(picks, i))
             picks->tracks[picks->count++] = i;
         if (!all)
             return;
@@ -70,7 +89,7 @@ static void pick_language(const char *language, bool all, const hb_track_t *trac
 hb_status_t hb_track_choice_apply(const hb_track_choice_t *choice, const hb_track_t *tracks, int count,
                                   hb_picks_t *picks, hb_error_t *error)
 {
-    *picks = (hb_picks_t){ .tracks = calloc((size_t)count + HB_MAX_LISTED, sizeof *picks->tracks) };
+    *picks = (hb_picks_t){ .tracks = calloc((size_t)count + HB_MAX_LISTED + 1, sizeof *picks->tracks) };
     if (!picks->tracks)
         return hb_fail_memory(error);
 

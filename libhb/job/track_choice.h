@@ -5,6 +5,8 @@
 #include "libhb/job/fields.h"
 #include "libhb/job/title.h"
 
+#define HB_NATIVE_LANGUAGE_KEY "DownshiftNativeLanguage"
+
 enum {
     HB_MAX_TRACK = 9999,
     HB_MAX_LISTED = 256,
@@ -35,7 +37,8 @@ typedef struct hb_track_choice {
 } hb_track_choice_t;
 
 typedef struct hb_picks {
-    int *tracks; /* Has room for one more. A listed track that the source lacks keeps its place, as HB_TRACK_NONE. */
+    int *tracks; /* Has room for every track and one more. A listed track that the source lacks keeps its place, as
+                    HB_TRACK_NONE. */
     int count;
     int missing;   /* The number, from 1, of the first such track; or 0. */
     bool no_match; /* There are tracks, but in none of the languages. */
@@ -46,5 +49,13 @@ void hb_track_choice_read(const hb_fields_t *fields, const hb_track_keys_t *keys
 /* After HB_OK, release picks->tracks with free(). */
 hb_status_t hb_track_choice_apply(const hb_track_choice_t *choice, const hb_track_t *tracks, int count,
                                   hb_picks_t *picks, hb_error_t *error);
+
+/* HB_TRACK_NONE if there is none. */
+int hb_first_track_in(const char *language, const hb_track_t *tracks, int count);
+
+bool hb_picks_have(const hb_picks_t *picks, int track);
+
+/* Adds the track, or moves it if it is picked already. */
+void hb_picks_put_first(hb_picks_t *picks, int track);
 
 #endif

@@ -176,7 +176,8 @@ static hb_status_t open_encoder(const hb_encoder_request_t *request, hb_tally_t 
     hb_status_t status = start_x264(self, request->video, request->format, request->part, error);
     if (status == HB_OK)
         status = take_headers(self, codec, error);
-    if (request->part->continues)
+    /* x264 sends it unasked where it repeats the headers. */
+    if (request->part->continues || request->video->inline_parameter_sets)
         self->banner_size = 0;
     return hb_work_opened(&self->work, status, work);
 }

@@ -49,9 +49,10 @@ static void route_channels(const hb_mixer_t *self, const AVChannelLayout *from, 
     }
 }
 
-/* Turns the mix down until it cannot clip, and then applies the gain. */
-static void set_level(matrix_t matrix, int outputs, int inputs, double gain_db)
+/* Turns the mix down until it cannot clip, unless it is to be loud, and then applies the gain. */
+static void set_level(const hb_mixer_t *self, matrix_t matrix, int inputs)
 {
+    const int outputs = self->layout.nb_channels;
     double peak = 1;
     for (int output = 0; output < outputs; output++) {
         double sum = 0;
@@ -59,7 +60,7 @@ static void set_level(matrix_t matrix, int outputs, int inputs, double gain_db)
             sum += fabs(matrix[output][input]);
         peak = fmax(peak, sum);
     }
-    const double factor = pow(10, gain_db / 20) / peak;
+    const double factor = pow(10, self->gain_db / 20) / (self->loud ? 1 : peak);
     for (int output = 0; output < outputs; output++) {
         for (int input = 0; input < inputs; input++)
             matrix[output][input] *= factor;
@@ -78,7 +79,7 @@ static int start_converter(hb_mixer_t *self, int rate)
     route_channels(self, &from, one_side ? &stereo : &self->layout, matrix);
     if (one_side && self->mixdown == HB_MIXDOWN_RIGHT_ONLY)
         memcpy(matrix[0], matrix[1], sizeof matrix[0]);
-    set_level(matrix, self->layout.nb_channels, inputs, self->gain_db);
+    set_level(self, matrix, inputs);
 
     /* The matrix says it all, and libswresample refuses some layouts by name. */
     AVChannelLayout unnamed = { .order = AV_CHANNEL_ORDER_UNSPEC, .nb_channels = inputs };

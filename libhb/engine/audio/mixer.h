@@ -6,11 +6,12 @@
 
 #include <libavutil/downmix_info.h>
 
-/* Set the first three members, and the rest to zeros. */
+/* Set the first four members, and the rest to zeros. */
 typedef struct hb_mixer {
     AVChannelLayout layout;
     hb_downmix_t mixdown;
     double gain_db;
+    bool loud; /* The mix is not turned down. */
 
     struct SwrContext *converter;
     /* What the converter was made for. */

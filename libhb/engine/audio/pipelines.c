@@ -43,6 +43,8 @@ static void log_encoding(const hb_audio_source_t *source, const hb_job_audio_t *
     start_line(&line, source, "as", plan->name, codec);
     if (plan->bitrate_kbps > 0)
         av_bprintf(&line, ", %d kbit/s", plan->bitrate_kbps);
+    if (audio->tuning.by_quality)
+        av_bprintf(&line, ", quality %g", audio->tuning.quality);
     if (mixdowns[audio->mixdown] && source->track->codec->ch_layout.nb_channels > codec->ch_layout.nb_channels)
         av_bprintf(&line, ", %s", mixdowns[audio->mixdown]);
     if (audio->gain_db != 0)
@@ -74,8 +76,13 @@ static hb_status_t add_encoding(hb_pipeline_t *pipeline, const hb_audio_source_t
                                 hb_mux_t mux, AVCodecParameters *codec, hb_error_t *error)
 {
     const hb_audio_plan_t plan = hb_audio_plan(audio, source->track->codec, mux);
+    const enum AVCodecID input = source->track->codec->codec_id;
+    if (audio->tuning.drc != 0 && input != AV_CODEC_ID_AC3 && input != AV_CODEC_ID_EAC3)
+        hb_log(HB_LOG_WARNING, "DRC has no effect on audio track %d: it is %s, and only AC-3 and E-AC-3 provide for it",
+               source->number, avcodec_get_name(input));
+
     hb_work_t *work;
-    HB_TRY(hb_audio_decoder_open(source->track, source->tally, &work, error));
+    HB_TRY(hb_audio_decoder_open(source->track, audio->tuning.drc, source->tally, &work, error));
     HB_TRY(hb_pipeline_append(pipeline, HB_PACKET_FIFO, work, error));
     HB_TRY(hb_audio_sync_open(source, audio, &plan.format, &work, error));
     HB_TRY(hb_pipeline_append(pipeline, HB_PACKET_FIFO, work, error));
@@ -103,6 +110,17 @@ static hb_status_t add_stages(hb_pipeline_t *pipeline, const hb_audio_source_t *
     return add_encoding(pipeline, source, audio, mux, codec, error);
 }
 
+static char *name_of(const hb_job_audio_t *audio, const hb_track_t *source, int channels)
+{
+    static char mono[] = "Mono", stereo[] = "Stereo", surround[] = "Surround";
+    char *kept = audio->drops_name ? NULL : source->name;
+    if (audio->name)
+        return audio->name;
+    if (audio->naming == HB_NAME_ALL_TRACKS || (audio->naming == HB_NAME_UNNAMED_TRACKS && !kept))
+        return channels == 1 ? mono : channels == 2 ? stereo : surround;
+    return kept;
+}
+
 static hb_status_t add_track(hb_runner_t *runner, hb_context_t *context, int index, hb_outputs_t *outputs,
                              hb_error_t *error)
 {
@@ -116,7 +134,6 @@ static hb_status_t add_track(hb_runner_t *runner, hb_context_t *context, int ind
     };
     hb_track_t output = {
         .codec = avcodec_parameters_alloc(),
-        .name = audio->name ? audio->name : source.track->name,
         .disposition = (source.track->disposition & KEPT_DISPOSITIONS) | (index == 0 ? AV_DISPOSITION_DEFAULT : 0),
     };
     if (!output.codec)
@@ -129,6 +146,7 @@ static hb_status_t add_track(hb_runner_t *runner, hb_context_t *context, int ind
         avcodec_parameters_free(&output.codec);
         return hb_error_prefix(error, status, "%s, audio track %d", source.title->path, source.number);
     }
+    output.name = name_of(audio, source.track, output.codec->ch_layout.nb_channels);
     output.time_base = (AVRational){ 1, output.codec->sample_rate };
     return hb_outputs_add(outputs, output, pipeline.last, error);
 }

@@ -5,6 +5,7 @@
 #include "libhb/engine/audio/mixer.h"
 #include "libhb/engine/audio/timing.h"
 
+#include <libavutil/opt.h>
 #include <libswresample/swresample.h>
 
 #include <math.h>
@@ -25,6 +26,7 @@ typedef struct audio_sync {
     hb_mixer_t mixer;
 
     SwrContext *resampler;
+    enum SwrDitherType dither;
     int input_rate;
     bool drifting, has_input;
     int64_t position; /* Of the resampler's next output. */
@@ -91,6 +93,8 @@ static hb_status_t restart_resampler(audio_sync_t *self, int input_rate, hb_erro
 
     int code = swr_alloc_set_opts2(&self->resampler, &format->layout, format->sample_format, format->sample_rate,
                                    &format->layout, AV_SAMPLE_FMT_FLTP, input_rate, 0, NULL);
+    if (code >= 0)
+        code = av_opt_set_int(self->resampler, "dither_method", self->dither, 0);
     if (code >= 0)
         code = swr_init(self->resampler);
     return code >= 0
@@ -166,6 +170,20 @@ static void close_sync(hb_work_t *work)
     swr_free(&self->resampler);
 }
 
+static enum SwrDitherType choose_dither(hb_dither_t wanted, enum AVSampleFormat from, enum AVSampleFormat to)
+{
+    static const enum SwrDitherType methods[] = {
+        [HB_DITHER_AUTO] = SWR_DITHER_TRIANGULAR,
+        [HB_DITHER_NONE] = SWR_DITHER_NONE,
+        [HB_DITHER_RECTANGULAR] = SWR_DITHER_RECTANGULAR,
+        [HB_DITHER_TRIANGULAR] = SWR_DITHER_TRIANGULAR,
+        [HB_DITHER_TRIANGULAR_HIGH_PASS] = SWR_DITHER_TRIANGULAR_HIGHPASS,
+        [HB_DITHER_LIPSHITZ] = SWR_DITHER_NS_LIPSHITZ,
+    };
+    const bool is_needless = wanted == HB_DITHER_AUTO && av_get_bytes_per_sample(from) <= 2;
+    return av_get_bytes_per_sample(to) > 2 || is_needless ? SWR_DITHER_NONE : methods[wanted];
+}
+
 hb_status_t hb_audio_sync_open(const hb_audio_source_t *source, const hb_job_audio_t *audio,
                                const hb_audio_format_t *format, hb_work_t **work, hb_error_t *error)
 {
@@ -178,7 +196,10 @@ hb_status_t hb_audio_sync_open(const hb_audio_source_t *source, const hb_job_aud
         return hb_fail_memory(error);
     self->source = *source;
     self->format = *format;
-    self->mixer = (hb_mixer_t){ .layout = format->layout, .mixdown = audio->mixdown, .gain_db = audio->gain_db };
+    self->mixer = (hb_mixer_t){
+        .layout = format->layout, .mixdown = audio->mixdown, .gain_db = audio->gain_db, .loud = audio->tuning.loud_mix
+    };
+    self->dither = choose_dither(audio->tuning.dither, source->track->codec->format, format->sample_format);
     self->end = hb_audio_source_length(source, format->sample_rate);
     self->timing = hb_audio_timing_create(source, place_piece, self);
     return hb_work_opened(&self->work, self->timing ? HB_OK : hb_fail_memory(error), work);

@@ -121,6 +121,11 @@ static void describe_picture(const AVStream *stream, const AVFrame *frame, hb_ti
     find_hdr_data(stream, frame, AV_FRAME_DATA_CONTENT_LIGHT_LEVEL, AV_PKT_DATA_CONTENT_LIGHT_LEVEL, &video->hdr.light,
                   sizeof video->hdr.light);
 
+    if (av_frame_get_side_data(frame, AV_FRAME_DATA_DYNAMIC_HDR_PLUS))
+        video->dynamic_hdr |= HB_DYNAMIC_HDR10_PLUS;
+    if (hb_av_stream_side_data(stream, AV_PKT_DATA_DOVI_CONF, 1))
+        video->dynamic_hdr |= HB_DYNAMIC_DOLBY_VISION;
+
     hb_colorimetry_t tags = hb_colorimetry_of_frame(frame);
     video->color = hb_colorimetry_guess(tags, frame->width, frame->height);
     video->color_guessed = tags.matrix != video->color.matrix || tags.primaries != video->color.primaries ||

@@ -1,16 +1,11 @@
 #include "libhb/engine/subtitle/loading.h"
 
-#include "libhb/container/demuxer.h"
 #include "libhb/container/subtitle_file.h"
 #include "libhb/engine/subtitle/collector.h"
+#include "libhb/engine/subtitle/pass.h"
 #include "libhb/engine/subtitle/plan.h"
 
-#include <libavutil/avstring.h>
-
 #include <stdlib.h>
-
-/* No muxer stores a subtitle further than this behind its pictures. */
-#define MAX_LAG_US (INT64_C(30) * AV_TIME_BASE)
 
 static hb_status_t collect_file(hb_subtitle_file_t *file, hb_collector_t *collector, hb_error_t *error)
 {
@@ -47,7 +42,6 @@ hb_status_t hb_subtitle_load_file(hb_subtitles_t *subtitles, hb_subtitle_track_t
 typedef struct pass {
     const hb_context_t *context;
     hb_work_t *work;
-    hb_demuxer_t *demuxer;
     hb_collector_t *collectors;
     int count;
 } pass_t;
@@ -57,33 +51,19 @@ static int is_interrupted(void *work)
     return hb_work_is_stopped(work);
 }
 
-/* With an index, only the subtitles' own bytes are read. Without, the video shows when the job's range is over; and a
- * clock that may jump is mended from all streams. */
-static void skip_other_streams(const pass_t *pass)
+static bool wants_stream(void *opaque, int index)
 {
-    const AVFormatContext *format = hb_demuxer_format(pass->demuxer);
-    if (format->iformat->flags & AVFMT_TS_DISCONT)
-        return;
-    const bool needs_video =
-        pass->context->timeline.range.end_us != HB_TIME_END && !av_match_name("mov", format->iformat->name);
-    for (int index = 0; index < (int)format->nb_streams; index++) {
-        bool is_wanted = needs_video && index == pass->context->title->video.track.stream_index;
-        for (int i = 0; i < pass->count; i++)
-            is_wanted |= pass->collectors[i].track->source.stream_index == index;
-        format->streams[index]->discard = is_wanted ? AVDISCARD_DEFAULT : AVDISCARD_ALL;
+    const pass_t *pass = opaque;
+    for (int i = 0; i < pass->count; i++) {
+        if (pass->collectors[i].track->source.stream_index == index)
+            return true;
     }
+    return false;
 }
 
-static bool ends_pass(const pass_t *pass, const AVPacket *packet)
+static hb_status_t share_out(void *opaque, const AVPacket *packet, hb_error_t *error)
 {
-    const hb_title_t *title = pass->context->title;
-    const int64_t end_us = pass->context->timeline.range.end_us, time = hb_packet_time(packet);
-    return end_us != HB_TIME_END && packet->stream_index == title->video.track.stream_index && time != AV_NOPTS_VALUE &&
-           av_compare_ts(time, packet->time_base, title->origin_us + end_us + MAX_LAG_US, AV_TIME_BASE_Q) > 0;
-}
-
-static hb_status_t share_out(const pass_t *pass, const AVPacket *packet, hb_error_t *error)
-{
+    const pass_t *pass = opaque;
     for (int i = 0; i < pass->count; i++) {
         if (pass->collectors[i].track->source.stream_index == packet->stream_index)
             HB_TRY(hb_collector_add(&pass->collectors[i], packet, error));
@@ -91,25 +71,10 @@ static hb_status_t share_out(const pass_t *pass, const AVPacket *packet, hb_erro
     return HB_OK;
 }
 
-/* From the beginning, wherever the job starts: a cue may last any time, and depend on any before it. */
 static hb_status_t read_source(pass_t *pass, hb_error_t *error)
 {
-    const hb_demuxer_params_t params = {
-        .path = pass->context->title->path,
-        .stream_index = HB_ALL_STREAMS,
-        .interrupt = { is_interrupted, pass->work },
-    };
-    HB_TRY(hb_demuxer_open(&params, &pass->demuxer, error));
-    skip_other_streams(pass);
-
-    for (bool has_ended = false; !has_ended;) {
-        AVPacket *packet;
-        HB_TRY(hb_demuxer_read(pass->demuxer, &packet, error));
-        has_ended = !packet || ends_pass(pass, packet);
-        hb_status_t status = has_ended ? HB_OK : share_out(pass, packet, error);
-        av_packet_free(&packet);
-        HB_TRY(status);
-    }
+    const hb_subtitle_pass_t reading = { pass->context, { is_interrupted, pass->work }, wants_stream, share_out, pass };
+    HB_TRY(hb_subtitle_pass_run(&reading, error));
     for (int i = 0; i < pass->count && !hb_work_is_stopped(pass->work); i++)
         HB_TRY(hb_collector_finish(&pass->collectors[i], error));
     return HB_OK;
@@ -127,7 +92,6 @@ static hb_status_t load_source(hb_subtitles_t *subtitles, hb_work_t *work, hb_er
     if (status == HB_OK && pass.count > 0)
         status = read_source(&pass, error);
 
-    hb_demuxer_close(&pass.demuxer);
     for (int i = 0; i < pass.count; i++)
         hb_collector_close(&pass.collectors[i]);
     free(pass.collectors);

@@ -67,7 +67,7 @@ static int disposition_of(const hb_subtitles_t *self, const hb_subtitle_track_t 
 {
     int disposition = track->source.disposition;
     for (int i = 0; i < self->count; i++) {
-        if (self->tracks[i].choice->is_default || self->burned)
+        if (self->tracks[i].choice->is_default || self->burned || !self->context->job->keeps_default_subtitle)
             disposition &= ~AV_DISPOSITION_DEFAULT;
     }
     return disposition | (track->choice->is_default ? AV_DISPOSITION_DEFAULT : 0) |
@@ -79,7 +79,7 @@ static hb_status_t add_track(hb_runner_t *runner, hb_subtitles_t *self, const hb
 {
     hb_track_t output = {
         .codec = avcodec_parameters_alloc(),
-        .name = track->choice->name ? track->choice->name : track->source.name,
+        .name = track->choice->name || track->choice->drops_name ? track->choice->name : track->source.name,
         .disposition = disposition_of(self, track),
     };
     const char *language = track->source.language;
