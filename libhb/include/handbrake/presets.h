@@ -1,4 +1,5 @@
-/* Presets: HandBrake's preset files of every release, the built-in presets, and export. docs/presets.md has the formats.
+/* Presets: HandBrake's preset files of every release, the built-in presets, and export. docs/presets.md has the
+ * formats.
  *
  * A preset is one JSON object, as hb_preset_check() and hb_job_resolve() take it. Text is UTF-8, and any `char *` that
  * comes back is the caller's, to release with free(). Every function may be called from any thread, but a list must not
@@ -31,8 +32,8 @@ HB_API hb_status_t hb_preset_list_import_file(hb_preset_list_t *list, const char
 HB_API hb_status_t hb_preset_list_import_json(hb_preset_list_t *list, const char *json, hb_error_t *error);
 
 /* Gives a preset with every key of hb_preset_defaults_json(). Change it as you like; hb_preset_check() judges it.
- * A name that an older HandBrake had gives its successor. A NULL name gives the default preset: the imported one that is
- * marked Default, or the only imported one, or else "CLI Default".
+ * A name that an older HandBrake had gives its successor. A NULL name gives the default preset: the imported one that
+ * is marked Default, or the only imported one, or else "CLI Default".
  *
  * HB_ERR_INVALID  There is no such preset. The message starts "Invalid preset NAME" and offers the nearest name. */
 HB_API hb_status_t hb_preset_list_find(const hb_preset_list_t *list, const char *name, char **preset_json,

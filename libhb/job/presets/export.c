@@ -2,6 +2,7 @@
 #include <handbrake/presets.h>
 
 #include "libhb/base/log.h"
+#include "libhb/base/number.h"
 #include "libhb/job/json.h"
 #include "libhb/job/json_file.h"
 #include "libhb/job/preset.h"
@@ -31,13 +32,21 @@ static int color_standard_number(const hb_colorimetry_t *color)
     return 0;
 }
 
-/* HandBrake would read 30000/1001 as 30000. */
+/* In a preset HandBrake 1.6 knows only the rates of its menu, and only by these names. */
 static void spell_frame_rate(hb_draft_t *draft, AVRational rate)
 {
-    if (!rate.num || !strchr(hb_draft_text(draft, "VideoFramerate"), '/'))
+    static const char *const names[] = { "5",  "10", "12",    "15", "20", "23.976", "24", "25",  "29.97", "30",
+                                         "48", "50", "59.94", "60", "72", "75",     "90", "100", "120" };
+    if (!rate.num)
         return;
-    const int thousandths = (int)lround(av_q2d(rate) * 1000);
-    hb_draft_set(draft, "VideoFramerate", json_sprintf("%d.%03d", thousandths / 1000, thousandths % 1000));
+    for (size_t i = 0; i < HB_COUNT(names); i++) {
+        if (fabs(hb_parse_number(names[i]) - av_q2d(rate)) < 0.0001) {
+            hb_draft_set_text(draft, "VideoFramerate", names[i]);
+            return;
+        }
+    }
+    hb_log(HB_LOG_WARNING, "HandBrake 1.6 will ignore the exported preset's frame rate, %s, which is not in its menu",
+           hb_draft_text(draft, "VideoFramerate"));
 }
 
 /* Of all that PicturePad can say, HandBrake's keys hold bars of given widths, which count towards the maximum size. */

@@ -49,9 +49,11 @@ static const char *software_equivalent(const char *name)
     return NULL;
 }
 
-static const char *nearest_in(const json_t *tree, const char *name)
+static const char *nearest_in(const hb_preset_list_t *list, const char *name)
 {
-    json_t *presets = hb_tree_presets(tree);
+    json_t *presets = hb_tree_presets(list->own), *builtin = hb_tree_presets(list->builtin);
+    json_array_extend(presets, builtin);
+    json_decref(builtin);
     const char **names = (const char **)calloc(json_array_size(presets) + 1, sizeof *names);
     for (size_t i = 0; names && i < json_array_size(presets); i++)
         names[i] = hb_tree_name(json_array_get(presets, i));
@@ -63,10 +65,7 @@ static const char *nearest_in(const json_t *tree, const char *name)
 
 static hb_status_t refuse_name(const hb_preset_list_t *list, const char *name, hb_error_t *error)
 {
-    const char *software = software_equivalent(name), *nearest = nearest_in(list->own, name);
-    if (!nearest)
-        nearest = nearest_in(list->builtin, name);
-
+    const char *software = software_equivalent(name), *nearest = nearest_in(list, name);
     if (hb_tree_find(list->own, name).siblings || hb_tree_find(list->builtin, name).siblings)
         hb_error_set(error, "this is a folder; name a preset in it");
     else if (software)

@@ -38,7 +38,7 @@ static void modernise(const json_t *keys, hb_draft_t *preset, int version)
     hb_preset_respell(keys, preset);
     hb_preset_migrate(preset, version);
     hb_preset_respell(keys, preset);
-    if (!hb_draft_text(preset, "PresetName")[0])
+    if (!json_is_string(json_object_get(preset->object, "PresetName")))
         hb_draft_drop(preset, "PresetName");
     hb_draft_set(preset, "Folder", json_false());
     hb_preset_complete(keys, preset);

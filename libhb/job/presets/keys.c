@@ -77,8 +77,10 @@ static void respell_value(hb_draft_t *draft, const char *key, const json_t *mode
     const bool is_text = json_is_string(value);
     /* "no" is a name, and true no size. */
     const bool is_figure = json_is_number(value) || (is_text && strpbrk(json_string_value(value), "0123456789"));
+    /* Only a filter's own settings can be empty and mean it. */
+    const bool is_blank = is_text && json_string_length(value) == 0 && !strstr(key, "Custom");
 
-    if (json_is_null(value) || (is_text && !json_is_string(model) && json_string_length(value) == 0))
+    if (json_is_null(value) || is_blank)
         hb_draft_drop(draft, key);
     else if (json_is_boolean(model) && (number == 0 || number == 1))
         hb_draft_set(draft, key, json_boolean(number == 1));

@@ -35,8 +35,8 @@ static void convert_unversioned_video(hb_draft_t *preset)
     hb_draft_move(preset, "x264OptionExtra", "VideoOptionExtra");
     hb_draft_move(preset, "h264Profile", "VideoProfile");
     hb_draft_move(preset, "h264Level", "VideoLevel");
-    if (!hb_draft_has(preset, "VideoFramerateMode") && hb_draft_has(preset, "VideoFramerate") &&
-        !hb_draft_is(preset, "VideoFramerate", "auto"))
+    if (!hb_draft_has(preset, "VideoFramerateMode") && hb_draft_has(preset, "VideoFrameratePFR") &&
+        hb_draft_number(preset, "VideoFramerate") > 0)
         hb_draft_set_text(preset, "VideoFramerateMode",
                           hb_draft_number(preset, "VideoFrameratePFR") == 1 ? "pfr" : "cfr");
 
@@ -129,6 +129,16 @@ static void adopt_advanced_options(hb_draft_t *preset)
     hb_draft_move(preset, "x264Option", "VideoOptionExtra");
 }
 
+/* Front-ends write 0 for a setting that they do not show. */
+static void drop_placeholders(hb_draft_t *preset)
+{
+    static const char *const keys[] = { "PictureModulus", "VideoQualityType" };
+    for (size_t i = 0; i < HB_COUNT(keys); i++) {
+        if (hb_draft_number(preset, keys[i]) == 0)
+            hb_draft_drop(preset, keys[i]);
+    }
+}
+
 static void undo_later_renames(hb_draft_t *preset)
 {
     hb_draft_move(preset, "VideoMultiPass", "VideoTwoPass");
@@ -144,9 +154,8 @@ static int version_by_keys(const hb_draft_t *preset)
         const char *key;
         int major;
     } firsts[] = {
-        { "DownshiftVersion", HB_PRESET_MAJOR }, { "PictureCropMode", 50 },
-        { "PictureUseMaximumSize", 47 },         { "PictureDeblockPreset", 40 },
-        { "PictureCombDetectPreset", 20 },       { "PictureDeinterlaceFilter", 11 },
+        { "DownshiftVersion", HB_PRESET_MAJOR }, { "PictureCropMode", 50 },         { "PictureUseMaximumSize", 47 },
+        { "PictureDeblockPreset", 40 },          { "PictureCombDetectPreset", 20 }, { "PictureDeinterlaceFilter", 11 },
     };
     for (size_t i = 0; i < HB_COUNT(firsts); i++) {
         if (hb_draft_has(preset, firsts[i].key))
@@ -179,6 +188,7 @@ void hb_preset_migrate(hb_draft_t *preset, int version)
         { INT_MAX, supply_crop_mode },
         { INT_MAX, hb_migrate_rotation },
         { INT_MAX, adopt_advanced_options },
+        { INT_MAX, drop_placeholders },
         { INT_MAX, undo_later_renames },
     };
     if (version == 0)

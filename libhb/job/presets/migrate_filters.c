@@ -170,9 +170,9 @@ static void split_custom_decomb(hb_draft_t *preset)
         else
             add_setting(is_comb_setting(setting) ? &comb : &decomb, setting, length);
     }
-    hb_draft_set(preset, DEINTERLACER_CUSTOM,
-                 json_sprintf("mode=%ld%s%s", (mode & METHODS) | (mode & BOB ? 16 : 0), decomb.text[0] ? ":" : "",
-                              decomb.text));
+    hb_draft_set(
+        preset, DEINTERLACER_CUSTOM,
+        json_sprintf("mode=%ld%s%s", (mode & METHODS) | (mode & BOB ? 16 : 0), decomb.text[0] ? ":" : "", decomb.text));
     hb_draft_set(preset, "PictureCombDetectCustom",
                  json_sprintf("mode=%d%s%s", (mode & GAMMA ? 1 : 0) | (mode & FILTER_MASK ? 2 : 0),
                               comb.text[0] ? ":" : "", comb.text));
