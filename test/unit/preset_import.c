@@ -132,6 +132,8 @@ static void values_get_handbrakes_types_and_defaults(void **state)
                 "'VideoTwoPass': true, 'AudioLanguageList': ['fra']" },
         { V(50), "'PictureWidth': null, 'PictureHeight': '', 'VideoFramerate': '', 'PicturePAR': 'none'", UNSIZED },
         { V(50), "'PictureModulus': 0, 'VideoQualityType': 0, 'VideoFramerateMode': ''", "'Type': 1" },
+        { V(50), "'PresetName': 'A ', 'VideoPreset': ' slow ', 'AudioLanguageList': ['eng '], 'PictureWidth': ' 64'",
+          "'PresetName': 'A ', 'VideoPreset': 'slow', 'AudioLanguageList': ['eng'], 'PictureWidth': 64" },
         { V(50), "'PresetName': 2024",
           "'PresetName': '2024', 'VideoQualitySlider': 20.0, 'VideoAvgBitrate': 1800, 'AudioEncoderFallback': 'ac3'" },
         { V(50), "'PictureDeinterlaceFilter': 'off'", "'DownshiftDeinterlace': null" },

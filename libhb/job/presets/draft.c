@@ -4,6 +4,8 @@
 
 #include <libavutil/avstring.h>
 
+#include <string.h>
+
 bool hb_draft_has(const hb_draft_t *draft, const char *key)
 {
     const json_t *value = json_object_get(draft->object, key);
@@ -54,4 +56,13 @@ void hb_draft_move(hb_draft_t *draft, const char *from, const char *to)
     if (hb_draft_has(draft, from))
         hb_draft_set(draft, to, json_incref(json_object_get(draft->object, from)));
     hb_draft_drop(draft, from);
+}
+
+size_t hb_trim_spaces(const char **text)
+{
+    *text += strspn(*text, " ");
+    size_t length = strlen(*text);
+    while (length > 0 && (*text)[length - 1] == ' ')
+        length--;
+    return length;
 }

@@ -34,4 +34,7 @@ void hb_draft_drop(hb_draft_t *draft, const char *key);
 /* Does nothing if `from` is absent. */
 void hb_draft_move(hb_draft_t *draft, const char *from, const char *to);
 
+/* Moves *text past the spaces at its start, and gives its length without those at its end. */
+size_t hb_trim_spaces(const char **text);
+
 #endif

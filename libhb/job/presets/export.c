@@ -6,8 +6,8 @@
 #include "libhb/job/json.h"
 #include "libhb/job/json_file.h"
 #include "libhb/job/preset.h"
-#include "libhb/job/presets/draft.h"
 #include "libhb/job/presets/import.h"
+#include "libhb/job/presets/keys.h"
 #include "libhb/job/presets/tree.h"
 
 #include <libavutil/avstring.h>
@@ -95,6 +95,14 @@ static bool is_ours_alone(const char *key)
     return av_strstart(key, "Downshift", NULL) || strcmp(key, "PicturePad") == 0;
 }
 
+static void drop_unknown_keys(hb_draft_t *draft)
+{
+    json_t *keys = hb_preset_keys_load();
+    draft->out_of_memory |= !keys;
+    hb_preset_strip(keys, draft->object);
+    json_decref(keys);
+}
+
 static void review_own_keys(hb_draft_t *draft)
 {
     char list[800] = "";
@@ -126,6 +134,7 @@ static hb_status_t make_file(const char *preset_json, const char *name, const ch
         set_label(&draft, "PresetDescription", description);
         hb_draft_set(&draft, "Type", json_integer(HB_PRESET_CUSTOM));
         spell_for_handbrake(&draft, &preset);
+        drop_unknown_keys(&draft);
         review_own_keys(&draft);
         *file = draft.out_of_memory ? NULL : hb_tree_file(json_pack("[O]", draft.object));
         status = *file ? HB_OK : hb_fail_memory(error);

@@ -70,6 +70,24 @@ static json_t *number_as_text(double number)
     return length ? json_stringn(text, length) : NULL;
 }
 
+static bool trim_text(json_t *value)
+{
+    const char *text = json_string_value(value);
+    const size_t length = text ? hb_trim_spaces(&text) : 0;
+    return length == json_string_length(value) || json_string_setn(value, text, length) == 0;
+}
+
+/* Spaces around a name or a description may be meant. */
+static void trim_value(hb_draft_t *draft, const char *key)
+{
+    if (av_strstart(key, "Preset", NULL))
+        return;
+    json_t *value = json_object_get(draft->object, key);
+    draft->out_of_memory |= !trim_text(value);
+    for (size_t i = 0; i < json_array_size(value); i++)
+        draft->out_of_memory |= !trim_text(json_array_get(value, i));
+}
+
 static void respell_value(hb_draft_t *draft, const char *key, const json_t *model)
 {
     const json_t *value = json_object_get(draft->object, key);
@@ -101,6 +119,7 @@ static void respell(const json_t *keys, json_t *defaults, hb_draft_t *draft)
     json_object_foreach (defaults, key, model) {
         if (json_is_null(model))
             continue;
+        trim_value(draft, key);
         respell_value(draft, key, model);
         shorten_name(keys, draft, key);
     }

@@ -27,23 +27,13 @@ json_t *hb_tree_children(const json_t *entry)
     return json_is_true(json_object_get(entry, "Folder")) ? json_object_get(entry, "ChildrenArray") : NULL;
 }
 
-/* Moves *text past the spaces at its start, and gives its length without those at its end. */
-static size_t trim(const char **text)
-{
-    *text += strspn(*text, " ");
-    size_t length = strlen(*text);
-    while (length > 0 && (*text)[length - 1] == ' ')
-        length--;
-    return length;
-}
-
 /* 0 if the entry has another name. */
 static int rank_of(const json_t *entry, const char *name)
 {
     const char *own = hb_tree_name(entry);
     const bool exact = strcmp(own, name) == 0;
-    const size_t length = trim(&own);
-    if (trim(&name) != length || memcmp(own, name, length) != 0)
+    const size_t length = hb_trim_spaces(&own);
+    if (hb_trim_spaces(&name) != length || memcmp(own, name, length) != 0)
         return 0;
     const bool custom = json_integer_value(json_object_get(entry, "Type")) != HB_PRESET_BUILTIN;
     return 1 + custom + 2 * exact + 4 * !hb_tree_children(entry);
