@@ -111,7 +111,7 @@ static hb_status_t begin(search_t *self, hb_error_t *error)
     while (self->files[count])
         count++;
     if (count == 0)
-        return cli_fail(error, HB_ERR_INVALID, "the folder %s has no files", request->input);
+        return cli_fail(error, HB_ERR_INVALID, "%s is a folder with no files", request->input);
 
     self->is_folder = strcmp(self->files[0], request->input) != 0;
     self->first = 1;

@@ -1,10 +1,13 @@
 #include "libhb/job/audio_settings.h"
 
 #include "libhb/base/log.h"
+#include "libhb/base/number.h"
 #include "libhb/job/audio_containers.h"
 #include "libhb/job/json.h"
 #include "libhb/job/track_choice.h"
 
+#include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -113,14 +116,14 @@ static unsigned read_copy_flags(const hb_fields_t *item, const char *key)
 {
     const json_t *list = json_object_get(item->object, key);
     const json_t *value = json_is_array(list) ? json_array_get(list, (size_t)item->item - 1) : list;
-    if (!json_is_integer(value))
+    if (!json_is_number(value) && isnan(hb_parse_number(json_string_value(value))))
         return COPY_FLAGS(hb_field_choice(item, key, copyable, 0));
 
+    const int mask = hb_field_int(item, key, 0, INT_MAX, 0);
     unsigned flags = 0;
     for (const hb_choice_t *choice = encoders; choice->name; choice++) {
-        const json_int_t number = strtoll(choice->name, NULL, 10);
-        if (number && choice->value > 0 && choice->value != COPY(COPY_ANY) &&
-            (json_integer_value(value) & number) == number)
+        const long long number = strtoll(choice->name, NULL, 10);
+        if (number && choice->value > 0 && choice->value != COPY(COPY_ANY) && (mask & number) == number)
             flags |= COPY_FLAGS(choice->value);
     }
     return flags;

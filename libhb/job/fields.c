@@ -96,6 +96,12 @@ static spelling_t spell(const json_t *value)
     return spelling;
 }
 
+/* In any case; and a number saved as "90.0" is still 90. */
+static bool is_same_word(const char *a, const char *b)
+{
+    return av_strcasecmp(a, b) == 0 || hb_parse_number(a) == hb_parse_number(b);
+}
+
 static void reject_with_advice(const hb_fields_t *fields, const char *key, const char *fault, const char *word,
                                const char *const *names)
 {
@@ -144,7 +150,7 @@ void hb_field_require(const hb_fields_t *fields, const char *key)
 bool hb_field_is(const hb_fields_t *fields, const char *key, const char *word)
 {
     const json_t *value = lookup(fields, key);
-    return value && av_strcasecmp(spell(value).text, word) == 0;
+    return value && is_same_word(spell(value).text, word);
 }
 
 bool hb_field_bool(const hb_fields_t *fields, const char *key, bool fallback)
@@ -284,7 +290,7 @@ int hb_field_choice(const hb_fields_t *fields, const char *key, const hb_choice_
     const char *offered[MAX_CHOICES + 1] = { 0 };
     int count = 0;
     for (const hb_choice_t *choice = choices; choice->name; choice++) {
-        if (av_strcasecmp(choice->name, word.text) == 0)
+        if (is_same_word(choice->name, word.text))
             return choice->value;
         if (count < MAX_CHOICES && hb_choice_name(choices, choice->value) == choice->name)
             offered[count++] = choice->name;

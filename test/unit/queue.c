@@ -117,11 +117,12 @@ static void the_old_deblocker_is_converted_and_a_gap_is_refused(void **state)
 static void numbers_stand_for_names(void **state)
 {
     (void)state;
-    /* As text, then as 1.5 and as 1.6 number them. */
+    /* By name, as 1.5 and as 1.6 number them, and with the numbers in strings. */
     static const char *const forms[][5] = {
         { "'mkv'", "'x265'", "['copy:aac', 'copy:ac3']", "'none'", "'copy'" },
         { "2097152", "4096", "[1073807360, 1073743872]", "0", "1327310848" },
         { "2097152", "270532612", "1073809408", "-1", "1327310848" },
+        { "'2097152.0'", "'4096'", "['1073809408']", "'0.0'", "'1327310848'" },
     };
     char *texts[HB_COUNT(forms)];
     for (size_t i = 0; i < HB_COUNT(forms); i++) {
