@@ -48,8 +48,9 @@ def rich_source(clips, tmp_path):
     chapters = "".join(f"[CHAPTER]\nTIMEBASE=1/2\nSTART={start}\nEND={end}\n" for start, end in [(0, 3), (3, 4)])
     (tmp_path / "tags").write_text(";FFMETADATA1\n" + chapters)
     picture = "color=gray:128x64:rate=30000/1001:duration=2,pad=128:96:0:16,setsar=3/2"
-    return clips.make("-f", "lavfi", "-i", picture, "-f", "lavfi", "-i", "anullsrc=5.1:48000:d=2", "-i", tmp_path / "a.srt",
-                      "-i", tmp_path / "tags", "-map", 0, "-map", 1, "-map", 1, "-map", 2, "-map_chapters", 3,
+    return clips.make("-f", "lavfi", "-i", picture, "-f", "lavfi", "-i", "anullsrc=5.1:48000:d=2",
+                      "-i", tmp_path / "a.srt", "-i", tmp_path / "tags",
+                      "-map", 0, "-map", 1, "-map", 1, "-map", 2, "-map_chapters", 3,
                       "-c:v", "libx264", "-preset", "ultrafast", "-c:a:0", "ac3", "-c:a:1", "aac", "-ac:a:1", 1,
                       "-metadata:s:a:0", "language=ger", "-metadata:s:a:1", f"title={HOSTILE}", "-metadata:s:s:0",
                       "language=eng", "-c:s", "srt", container="mkv")
@@ -184,7 +185,8 @@ def test_json_scan_has_every_field_in_one_write(rich_source, tmp_path):
     assert (label, found["MainFeature"]) == ("JSON Title Set", 0)
     (title,) = found["TitleList"]
     assert set(title) >= set("AngleCount AudioList ChapterList Color Container Crop Duration FrameRate Geometry Index "
-                             "InterlaceDetected LooseCrop Metadata Name Path Playlist SubtitleList Type VideoCodec".split())
+                             "InterlaceDetected LooseCrop Metadata Name Path Playlist SubtitleList Type "
+                             "VideoCodec".split())
     assert title["FrameRate"] == {"Num": 27000000, "Den": 900900}
     surround, mono = title["AudioList"]
     assert not surround.pop("Attributes")["Commentary"]
@@ -236,7 +238,7 @@ def test_a_single_file_is_always_its_own_title(downshift, folder):
 
 
 @pytest.mark.parametrize("name", [HOSTILE.encode(), b"a\x1b[2J\x9b\xff"])
-@pytest.mark.parametrize("flags", [["--scan"], ["-o", "out.mkv", "--all-audio", "-v2", *FAST], ["-o", "x", "--dry-run"]])
+@pytest.mark.parametrize("flags", [["--scan"], ["-o", "out.mkv", "--all-audio", "-v2", *FAST], ["-ox", "--dry-run"]])
 def test_control_characters_in_names_are_never_printed(rich_source, tmp_path, name, flags):
     (tmp_path / os.fsdecode(name)).symlink_to(rich_source)
     done = programs.capture(programs.DOWNSHIFT, "-i", os.fsdecode(name), *flags, cwd=tmp_path)

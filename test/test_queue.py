@@ -48,7 +48,8 @@ def test_failed_jobs_do_not_stop_the_queue(downshift, job, tmp_path):
 
     assert len(media.frame_times(tmp_path / "5.mp4")) == 12
     *lines, last = result.stderr.split("Summary:\n")[1].splitlines()
-    expected = ["1. failed: missing/1.mp4", "missing.mp4", "3. failed: 3.mp4: Video.Quality", "4. failed", "5. done: 5.mp4"]
+    expected = ["1. failed: missing/1.mp4", "missing.mp4", "3. failed: 3.mp4: Video.Quality", "4. failed",
+                "5. done: 5.mp4"]
     assert [words in line for words, line in zip(expected, lines, strict=True)] == [True] * 5
     assert last == "error: 4 of 5 jobs failed"
     reports = [json.loads(body) for body in result.stdout.split("Progress: ")[1:]]
