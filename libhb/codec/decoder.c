@@ -24,20 +24,28 @@ static hb_status_t emit(decoder_t *self, hb_buffer_t *buffer, hb_error_t *error)
     if (!self->has_output)
         self->decoding.glitches = 0;
     self->has_output = true;
-    buffer->duration = hb_av_frame_duration(buffer->frame);
     return hb_work_emit(&self->work, buffer, error);
 }
 
 static hb_status_t emit_sound(void *opaque, AVFrame *frame, hb_error_t *error)
 {
     hb_buffer_t *buffer = hb_buffer_from_frame(frame);
-    return buffer ? emit(opaque, buffer, error) : hb_fail_memory(error);
+    if (!buffer)
+        return hb_fail_memory(error);
+    buffer->duration = hb_av_frame_duration(buffer->frame);
+    return emit(opaque, buffer, error);
+}
+
+void hb_label_decoded_picture(hb_buffer_t *picture, const hb_title_video_t *video)
+{
+    picture->duration = hb_av_frame_duration(picture->frame);
+    picture->color = hb_colorimetry_or(hb_colorimetry_of_frame(picture->frame), video->color);
 }
 
 static hb_status_t emit_picture(void *opaque, hb_buffer_t *buffer, hb_error_t *error)
 {
     decoder_t *self = opaque;
-    buffer->color = hb_colorimetry_or(hb_colorimetry_of_frame(buffer->frame), self->video->color);
+    hb_label_decoded_picture(buffer, self->video);
     self->tally->foreign_frames += !buffer->block;
     return emit(self, buffer, error);
 }

@@ -14,11 +14,29 @@
 static hb_status_t plan_fields(hb_context_t *self, hb_error_t *error)
 {
     const hb_title_video_t *source = &self->title->video;
-    hb_field_survey_t survey = { 0 };
-    if (hb_field_plan_needs_survey(&self->job->picture, source))
-        HB_TRY(hb_survey_fields(self->title, &survey, error));
-    self->fields = hb_field_plan_for(&self->job->picture, source, survey);
+    const bool needs_survey = hb_field_plan_needs_survey(&self->job->picture, source);
+    if (needs_survey && !self->has_survey)
+        HB_TRY(hb_survey_fields(self->title, &self->survey, error));
+    self->has_survey |= needs_survey;
+    self->fields =
+        hb_field_plan_for(&self->job->picture, source, needs_survey ? self->survey : (hb_field_survey_t){ 0 });
     self->announced_deinterlacing = hb_deinterlacing_is_foreseen(&self->fields, source);
+    return HB_OK;
+}
+
+hb_status_t hb_context_plan_video(hb_context_t *self, hb_time_range_t range, hb_error_t *error)
+{
+    const hb_job_t *job = self->job;
+    self->source = hb_video_turned(&self->title->video, &job->picture.filters.rotate);
+    HB_TRY(plan_fields(self, error));
+    self->timeline = hb_timeline_for(self->title, &job->video, &self->fields, range);
+    if (job->align_av_start)
+        hb_timeline_open_at_zero(&self->timeline);
+    self->length_us = HB_MIN(self->timeline.range.end_us, self->title->duration_us) - self->timeline.range.start_us;
+    HB_TRY(hb_picture_output_format(self->job, &self->source, &self->fields, &self->video, error));
+    self->video.time_base = self->timeline.time_base;
+    self->video.frame_rate = self->timeline.frame_rate;
+    self->video.constant_rate = self->timeline.constant;
     return HB_OK;
 }
 
@@ -36,18 +54,9 @@ hb_status_t hb_context_open(hb_context_t *self, const hb_job_t *job, const hb_ti
         HB_TRY(hb_title_scan(job->source, 0, &self->title, error));
     HB_TRY(hb_job_check_against(job, self->title, error));
 
-    self->source = hb_video_turned(&self->title->video, &job->picture.filters.rotate);
     hb_time_range_t range;
     HB_TRY(hb_resolve_range(job, self->title, &range, error));
-    HB_TRY(plan_fields(self, error));
-    self->timeline = hb_timeline_for(self->title, &job->video, &self->fields, range);
-    if (job->align_av_start)
-        hb_timeline_open_at_zero(&self->timeline);
-    self->length_us = HB_MIN(self->timeline.range.end_us, self->title->duration_us) - self->timeline.range.start_us;
-    HB_TRY(hb_picture_output_format(self->job, &self->source, &self->fields, &self->video, error));
-    self->video.time_base = self->timeline.time_base;
-    self->video.frame_rate = self->timeline.frame_rate;
-    self->video.constant_rate = self->timeline.constant;
+    HB_TRY(hb_context_plan_video(self, range, error));
     HB_TRY(hb_output_chapters(self->job, self->title, self->timeline.range.start_us, self->length_us, &self->chapters,
                               error));
     return hb_subtitles_open(self, &self->subtitles, error);

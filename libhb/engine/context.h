@@ -14,6 +14,8 @@ typedef struct hb_context {
     hb_job_t *job;
     hb_title_t *title;
     hb_title_video_t source; /* The title's, as the rotate filter turns it. */
+    bool has_survey;
+    hb_field_survey_t survey;
     hb_field_plan_t fields;
     hb_timeline_t timeline;
     hb_video_format_t video; /* The output's. */
@@ -30,6 +32,9 @@ typedef struct hb_context {
 /* Checks the job against its source, which is scanned if `title` is NULL. `self` starts as zeros; close it whatever
  * the outcome. */
 hb_status_t hb_context_open(hb_context_t *self, const hb_job_t *job, const hb_title_t *title, hb_error_t *error);
+
+/* The part of that which sets the members from `source` to `length_us`. A preview repeats it for each job. */
+hb_status_t hb_context_plan_video(hb_context_t *self, hb_time_range_t range, hb_error_t *error);
 
 /* A step of its own, since it can be slow: everything that may refuse the job comes first. */
 hb_status_t hb_context_start_compute(hb_context_t *self, hb_error_t *error);

@@ -6,7 +6,6 @@
 #include "libhb/engine/budget.h"
 #include "libhb/engine/subtitle/pipelines.h"
 #include "libhb/engine/video/filters.h"
-#include "libhb/engine/video/sync.h"
 
 #include <libavformat/avformat.h>
 
@@ -58,26 +57,32 @@ static int64_t reading_start_us(const hb_timeline_t *timeline, int64_t start, in
                : 0;
 }
 
-static hb_status_t add_stages(hb_pipeline_t *pipeline, hb_context_t *context, const hb_video_part_t *part,
-                              AVCodecParameters *codec, hb_error_t *error)
+hb_video_sync_params_t hb_video_sync_for(const hb_context_t *context, const hb_video_part_t *part, int64_t *start_us)
 {
-    const hb_title_video_t *source = &context->title->video;
     const hb_timeline_t *timeline = &context->timeline;
     const hb_lead_in_t lead_in = hb_filters_lead_in(context);
     const int64_t start = lead_in_start(timeline, part, lead_in.pictures);
     /* A lead-in that reaches back to the output's start begins just as one run over the whole does. */
     const int64_t run_up_us = start == 0 && part->span.start > 0 ? 0 : part->run_up_us;
-    const int64_t start_us = reading_start_us(timeline, start, lead_in.source_frames, run_up_us);
-    const hb_video_sync_params_t sync = {
+    *start_us = reading_start_us(timeline, start, lead_in.source_frames, run_up_us);
+    return (hb_video_sync_params_t){
         .timeline = timeline,
         .span = part->span,
         .lead_in = lead_in,
         .lead_in_start = start,
         .chapters = &context->chapters,
         .extra_keyframe = part->extra_keyframe,
-        .checks_run_up = start > 0 && start_us > 0,
+        .checks_run_up = start > 0 && *start_us > 0,
         .tally = part->tally,
     };
+}
+
+static hb_status_t add_stages(hb_pipeline_t *pipeline, hb_context_t *context, const hb_video_part_t *part,
+                              AVCodecParameters *codec, hb_error_t *error)
+{
+    const hb_title_video_t *source = &context->title->video;
+    int64_t start_us;
+    const hb_video_sync_params_t sync = hb_video_sync_for(context, part, &start_us);
 
     const bool threads_hide_damage =
         source->track.codec->codec_id == AV_CODEC_ID_H264 && !HB_THREADED_H264_REPORTS_DAMAGE;

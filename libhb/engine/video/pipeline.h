@@ -6,6 +6,7 @@
 #include "libhb/container/landmarks.h"
 #include "libhb/engine/context.h"
 #include "libhb/engine/pipeline.h"
+#include "libhb/engine/video/sync.h"
 
 typedef struct hb_video_part {
     hb_span_t span;
@@ -24,6 +25,9 @@ hb_video_part_t hb_whole_video(hb_context_t *context);
 
 /* About how many of the output's frames before its span a pipeline starts. */
 int hb_lead_in_length(const hb_context_t *context);
+
+/* What sync is to do for the part, and where reading has to start for that, from the title's origin. */
+hb_video_sync_params_t hb_video_sync_for(const hb_context_t *context, const hb_video_part_t *part, int64_t *start_us);
 
 hb_status_t hb_add_video_pipeline(hb_runner_t *runner, hb_context_t *context, const hb_video_part_t *part,
                                   hb_outputs_t *outputs, hb_error_t *error);

@@ -106,11 +106,17 @@ HB_API void hb_get_state(hb_handle_t *h, hb_state_t *state);
 HB_API void hb_get_state2(hb_handle_t *h, hb_state_t *state);
 HB_API char *hb_get_state_json(hb_handle_t *h);
 
-/* Not in HandBrake. Has `callback`, which may be NULL, told of every change of state or progress, in order and one at a
- * time, on a thread of the handle's. It may call anything but hb_close() and this function. `error` is the reason if a
- * scan found no title or a job has just failed, and otherwise NULL. Each job ends with one call in which
- * param.working.progress is 1 or `error` is set. Once this returns, the earlier callback is no longer called. */
-typedef void (*hb_state_callback_t)(void *opaque, const hb_state_t *state, const char *error);
+/* Not in HandBrake. How a scan or a job ended; later releases may add members at the end. */
+typedef struct hb_outcome {
+    hb_error_code code;
+    const char *message; /* The reason; empty with HB_ERROR_NONE. */
+} hb_outcome_t;
+
+/* Not in HandBrake. Has `callback`, which may be NULL, told of every change of state, and of progress, in order and one
+ * at a time, on a thread of the handle's. `outcome` is NULL but with HB_STATE_SCANDONE, with HB_STATE_WORKDONE, and in
+ * one call for each job, as it ends. Both pointers last for the call. The callback may call anything but hb_close() and
+ * this function. Once this returns, the earlier callback is no longer called. */
+typedef void (*hb_state_callback_t)(void *opaque, const hb_state_t *state, const hb_outcome_t *outcome);
 HB_API void hb_set_state_callback(hb_handle_t *h, hb_state_callback_t callback, void *opaque);
 
 /* Not in HandBrake. The reason for the handle's latest failure; NULL if there has been none. */
@@ -159,12 +165,13 @@ HB_API void *hb_list_item(const hb_list_t *list, int i); /* Counted from 0; NULL
 
 /* Jobs */
 
-/* A job for a scanned title, with the default settings or a preset's. It lacks only Destination.File. */
+/* A job for a scanned title, with the default settings and no sound, or with a preset's. It lacks only
+ * Destination.File. */
 HB_API char *hb_job_init_json(hb_handle_t *h, int title_index);
 HB_API char *hb_preset_job_init_json(hb_handle_t *h, int title_index, const char *json_preset);
 
-/* Queues a job, which needs no scan, and returns its sequence id, from 1. If the job is wrong it returns -1 and is not
- * queued. */
+/* Queues a job, which needs no scan, and returns its sequence id, from 1. A job that is wrong gives -1 and is not
+ * queued; unless another is added after it, the next HB_STATE_WORKDONE has HB_ERROR_WRONG_INPUT too. */
 HB_API int hb_add_json(hb_handle_t *h, const char *json_job);
 
 /* The jobs that are waiting, counted from 0. A job is the handle's, and is gone once it has started or been removed. */
