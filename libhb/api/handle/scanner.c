@@ -16,8 +16,6 @@ typedef struct scan {
     unsigned number;
     hb_state_t state;
     hb_list_t found;
-    int main_feature;
-    double longest_seconds;
 } scan_t;
 
 static void clear_list(hb_list_t *list)
@@ -34,7 +32,6 @@ static void forget_titles(hb_scanner_t *scanner)
     clear_list(&scanner->list);
     free(scanner->path);
     scanner->set.path = scanner->path = NULL;
-    scanner->set.feature = 0;
 }
 
 static bool report_progress(void *opaque, int preview, int preview_count)
@@ -67,10 +64,6 @@ static hb_status_t keep_title(scan_t *self, hb_title_t *title, int index, hb_err
         return hb_fail_memory(error);
     }
     self->found.titles[hb_list_count(&self->found) - 1] = title;
-    if (!self->main_feature || hb_title_seconds(title) > self->longest_seconds) {
-        self->main_feature = index;
-        self->longest_seconds = hb_title_seconds(title);
-    }
     return HB_OK;
 }
 
@@ -113,7 +106,8 @@ static hb_status_t scan_files(scan_t *self, char *const *files, hb_error_t *erro
         else
             HB_TRY(status);
     }
-    return self->main_feature ? HB_OK : hb_fail(error, HB_ERR_INVALID, "%s holds no title", self->request.path);
+    return hb_list_count(&self->found) ? HB_OK
+                                       : hb_fail(error, HB_ERR_INVALID, "%s holds no title", self->request.path);
 }
 
 static void publish(scan_t *self, hb_status_t status, const hb_error_t *error)
@@ -121,7 +115,6 @@ static void publish(scan_t *self, hb_status_t status, const hb_error_t *error)
     hb_scanner_t *scanner = &self->h->scanner;
     if (status == HB_OK) {
         scanner->list = self->found;
-        scanner->set.feature = self->main_feature;
         self->found = (hb_list_t){ 0 };
     }
     scanner->set.path = scanner->path = self->request.path;

@@ -144,7 +144,7 @@ HB_API void hb_scan2(hb_handle_t *h, const char *path, int title_index, int prev
 /* Asks the scan to stop, and returns at once. */
 HB_API void hb_scan_stop(hb_handle_t *h);
 
-/* { "MainFeature": INDEX, "TitleList": [...] }, and one entry of that list. */
+/* { "MainFeature": 0, "TitleList": [...] }, and one entry of that list. */
 HB_API char *hb_get_title_set_json(hb_handle_t *h);
 HB_API char *hb_title_to_json(hb_handle_t *h, int title_index);
 
@@ -154,7 +154,7 @@ typedef struct hb_list_s hb_list_t;
 
 typedef struct hb_title_set_s {
     hb_list_t *list_title;
-    int feature; /* The index of the main title. */
+    int feature; /* Always 0: only a disc has a main feature. */
     const char *path;
 } hb_title_set_t;
 
