@@ -85,8 +85,8 @@ def test_burned_subtitles_follow_their_file(clips, tmp_path):
 @pytest.mark.parametrize("container", ["mp4", "ts"])
 def test_colours_and_times_are_those_that_ffmpeg_shows(clips, container):
     path = noisy(clips, "-colorspace", "bt709", filters="gblur=3", container=container)
-    frames = programs.capture("ffmpeg", "-v", "error", "-i", path, "-sws_flags", "accurate_rnd+full_chroma_int", "-f",
-                              "rawvideo", "-pix_fmt", "rgb24", "-").stdout
+    to_rgb = ["-sws_flags", "bilinear+accurate_rnd+full_chroma_int", "-f", "rawvideo", "-pix_fmt", "rgb24"]
+    frames = programs.capture("ffmpeg", "-v", "error", "-i", path, *to_rgb, "-").stdout
     frames = np.frombuffer(frames, np.uint8).reshape(-1, 96, 128, 3).astype(int)
     with Source(path) as source:
         for seconds, number in [(2.0, 50), (2.039, 50), (2.04, 51), (-1, 0), (99, 124)]:
