@@ -74,12 +74,15 @@ int64_t hb_av_frame_duration(const AVFrame *frame)
 #endif
 }
 
-void hb_av_set_frame_duration(AVFrame *frame, int64_t duration)
+void hb_av_set_frame_duration(AVCodecContext *encoder, AVFrame *frame, int64_t duration)
 {
 #if LIBAVUTIL_VERSION_MAJOR >= 58
+    (void)encoder;
     frame->duration = duration;
 #else
     frame->pkt_duration = duration;
+    /* This is where libvpx's wrapper looks. */
+    encoder->ticks_per_frame = (int)av_clip64(duration, 1, INT_MAX);
 #endif
 }
 

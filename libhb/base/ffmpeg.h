@@ -40,7 +40,9 @@ void hb_av_frame_set_fields(AVFrame *frame, bool interlaced, bool top_field_firs
 
 /* In the stream's time base; 0 if unknown. */
 int64_t hb_av_frame_duration(const AVFrame *frame);
-void hb_av_set_frame_duration(AVFrame *frame, int64_t duration);
+
+/* Of the frame that `encoder` is about to be sent. */
+void hb_av_set_frame_duration(AVCodecContext *encoder, AVFrame *frame, int64_t duration);
 
 bool hb_av_frame_is_key(const AVFrame *frame);
 

@@ -96,18 +96,27 @@ def encode(context: Context, source: Path, preset: str, *options: str) -> tuple[
 
 def segments(context: Context) -> None:
     """Size of the video and luma PSNR of a job in segments, against --no-segments."""
+    compare(context, [("x264", preset) for preset in context.encoder_presets])
+
+
+def joins(context: Context) -> None:
+    """The same for the encoders beside x264."""
+    compare(context, [("x265", "veryfast"), ("svt_av1", "10"), ("VP9", "veryfast")])
+
+
+def compare(context: Context, encoders: list[tuple[str, str]]) -> None:
     rows, misses = [], []
     for name, source in sources(context).items():
         cells = []
-        for preset in context.encoder_presets:
-            count, size, psnr = encode(context, source, preset)
-            _, whole_size, whole_psnr = encode(context, source, preset, "--no-segments")
+        for encoder, preset in encoders:
+            count, size, psnr = encode(context, source, preset, "-e", encoder)
+            _, whole_size, whole_psnr = encode(context, source, preset, "-e", encoder, "--no-segments")
             growth, gain = size / whole_size - 1, psnr - whole_psnr
             cells.append(f"{growth:+.1%}, {gain:+.2f} dB")
             if growth > MAX_GROWTH or gain < -MAX_LOSS_DB:
-                misses.append(f"{name} ({preset})")
+                misses.append(f"{name} ({encoder} {preset})")
         rows.append([name, str(count), *cells])
-    print_table(["source", "segments", *context.encoder_presets], rows)
+    print_table(["source", "segments", *map(" ".join, encoders)], rows)
     footage = ", ".join(path.name for path in context.scenes) or "synthetic clips"
     print(f"\nMade from {footage}, at {WIDTH}x{HEIGHT}. CRF {QUALITY}.")
     if misses:

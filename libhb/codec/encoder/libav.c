@@ -105,6 +105,7 @@ static hb_status_t send_frame(libav_encoder_t *self, const AVFrame *frame, hb_er
 {
     const int code = avcodec_send_frame(self->av.context, frame);
     self->is_fed = true;
+    self->av.awaits_picture &= code < 0;
     return code < 0 ? fail(self, code, error) : emit_packets(self, error);
 }
 
@@ -116,7 +117,7 @@ static void release_picture(void *opaque, uint8_t *data)
 }
 
 /* With a reference to count, libavcodec does not copy the samples. NULL if memory ran out. */
-static AVFrame *frame_around(const AVCodecContext *context, hb_buffer_t *input)
+static AVFrame *frame_around(AVCodecContext *context, hb_buffer_t *input)
 {
     AVFrame *frame = av_frame_alloc();
     if (!frame || !(frame->buf[0] =
@@ -134,7 +135,7 @@ static AVFrame *frame_around(const AVCodecContext *context, hb_buffer_t *input)
     frame->height = context->height;
     frame->color_range = context->color_range;
     frame->pts = input->pts;
-    hb_av_set_frame_duration(frame, input->duration);
+    hb_av_set_frame_duration(context, frame, input->duration);
     frame->pict_type = input->force_keyframe ? AV_PICTURE_TYPE_I : AV_PICTURE_TYPE_NONE;
     return frame;
 }
@@ -178,7 +179,6 @@ static hb_status_t write_statistics(const char *path, const char *text, hb_error
 static hb_status_t drain(hb_work_t *work, hb_error_t *error)
 {
     libav_encoder_t *self = (libav_encoder_t *)work;
-    /* SVT-AV1 would wait for ever for the end of no pictures. */
     if (self->is_fed)
         HB_TRY(send_frame(self, NULL, error));
     return only_measures(self) ? write_statistics(self->part.statistics, self->av.context->stats_out, error) : HB_OK;

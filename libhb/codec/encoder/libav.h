@@ -13,11 +13,15 @@ typedef struct hb_libav_encoder {
     const char
         *settings_name; /* The option of libavcodec's that takes the library's settings; NULL if they are its own. */
     bool leaves_statistics;    /* A first pass's are libavcodec's to hand over, not a file that the library writes. */
+    bool needs_a_picture;      /* It waits for ever if it is drained or closed without one. */
     bool ignores_picture_type; /* A keyframe has to be forced by starting afresh. */
 
     /* Completes `context`, which describes the pictures, the bit rate and the keyframe interval, and adds to the
      * library's `settings`. The job's own options follow, and overrule them. False if memory ran out. */
     bool (*configure)(const hb_encoder_request_t *request, AVCodecContext *context, AVDictionary **settings);
+
+    /* Optional. Mends what the job's options leave at odds. False if memory ran out. */
+    bool (*reconcile)(AVDictionary **settings);
 
     const char *keyint_setting;
     const char *const *whole_stream_settings; /* How the names start of those that rule out segments; ends with NULL. */

@@ -42,8 +42,12 @@ static void hear(void *opaque, bool is_error, const char *text)
     const char *rest;
     if (av_strstart(text, "Unknown option: ", &rest))
         warn_of_unknown(self, rest, (int)strlen(rest) - 1);
-    else if (av_strstart(text, "Invalid value for ", &rest) || av_strstart(text, "Error parsing option ", &rest))
+    else if (av_strstart(text, "Invalid value for ", &rest))
         snprintf(self->bad_setting, sizeof self->bad_setting, "%.*s", (int)strlen(rest) - 1, rest);
+    else if (av_strstart(text, "Error parsing option ",
+                         &rest)) /* SVT-AV1 does not say whether name or value is wrong. */
+        hb_log(self->notice, "%s does not take the option %.*s; it is ignored", self->video->encoder->name,
+               (int)strlen(rest) - 1, rest);
     else if (is_error && !self->first_error[0])
         av_strlcpy(self->first_error, text, sizeof self->first_error);
 }
@@ -135,7 +139,8 @@ static hb_status_t start(hb_libav_context_t *self, const hb_libav_encoder_t *enc
     context->bit_rate = request->video->bitrate_kbps * INT64_C(1000);
     context->gop_size = hb_max_keyint(request->format);
     if (!encoder->configure(request, context, &self->settings) ||
-        !add_job_options(&self->settings, request->video->options))
+        !add_job_options(&self->settings, request->video->options) ||
+        (encoder->reconcile && !encoder->reconcile(&self->settings)))
         return hb_fail_memory(error);
     HB_TRY(pass_settings_on(self, encoder, complaints, error));
 
@@ -146,6 +151,7 @@ static hb_status_t start(hb_libav_context_t *self, const hb_libav_encoder_t *enc
         HB_TRY(read_statistics(self, request->part->statistics, error));
     }
     const int code = avcodec_open2(context, NULL, NULL);
+    self->awaits_picture = code >= 0 && encoder->needs_a_picture;
     return code < 0 || complaints->bad_setting[0] ? explain_refusal(complaints, code, error) : HB_OK;
 }
 
@@ -174,10 +180,28 @@ hb_status_t hb_libav_context_open(hb_libav_context_t *self, const hb_encoder_req
     return status;
 }
 
+static void send_blank_picture(AVCodecContext *context)
+{
+    AVFrame *frame = av_frame_alloc();
+    if (!frame)
+        return;
+    frame->format = context->pix_fmt;
+    frame->width = context->width;
+    frame->height = context->height;
+    frame->pts = 0;
+    if (av_frame_get_buffer(frame, 0) >= 0) {
+        memset(frame->buf[0]->data, 0, frame->buf[0]->size);
+        avcodec_send_frame(context, frame);
+    }
+    av_frame_free(&frame);
+}
+
 void hb_libav_context_close(hb_libav_context_t *self)
 {
+    if (self->awaits_picture)
+        send_blank_picture(self->context);
     avcodec_free_context(&self->context);
     av_dict_free(&self->settings);
     free(self->statistics);
-    self->statistics = NULL;
+    *self = (hb_libav_context_t){ 0 };
 }

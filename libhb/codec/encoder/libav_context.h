@@ -9,6 +9,7 @@ typedef struct hb_libav_context {
     AVCodecContext *context;
     AVDictionary *settings; /* The library's, as it was given them. */
     char *statistics;       /* What a second pass reads. */
+    bool awaits_picture;    /* Whoever sends one clears this. */
 } hb_libav_context_t;
 
 /* HB_ERR_STARTUP if libavcodec lacks the encoder, HB_ERR_INVALID if it refuses the settings. Unknown options are logged

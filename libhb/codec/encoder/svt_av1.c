@@ -72,6 +72,7 @@ static const hb_libav_encoder_t svt_av1 = {
     .min_side = 64,
     .max_width = 16384,
     .max_height = 8704,
+    .needs_a_picture = true,
     .ignores_picture_type = true,
     .configure = configure,
     .keyint_setting = "keyint",

@@ -3,6 +3,7 @@
 #include <libavutil/opt.h>
 
 #include <math.h>
+#include <stdlib.h>
 
 static long chromaticity(AVRational value)
 {
@@ -62,6 +63,14 @@ static bool configure(const hb_encoder_request_t *request, AVCodecContext *conte
     return ok && describe_grading(format, settings) && set_rate_control(request, settings);
 }
 
+/* x265 crashes if its least keyframe interval is above its greatest. configure() has set both. */
+static bool reconcile(AVDictionary **settings)
+{
+    const long most = strtol(av_dict_get(*settings, "keyint", NULL, 0)->value, NULL, 0);
+    const long least = strtol(av_dict_get(*settings, "min-keyint", NULL, 0)->value, NULL, 0);
+    return most < 0 || least <= most || hb_setting(settings, "min-keyint", "%ld", most / 2 + 1);
+}
+
 /* At a level, x265 applies its VBV limits. */
 static const char *const whole_stream_settings[] = {
     "level",   "vbv",     "uhd",  "hrd",   "bitrate", "pass",  "stats", "zone", "qpfile", "analysis",  "csv",
@@ -76,6 +85,7 @@ static const hb_libav_encoder_t x265 = {
     .max_height = HB_MAX_SIDE,
     .reorder_depth = 2,
     .configure = configure,
+    .reconcile = reconcile,
     .keyint_setting = "keyint",
     .whole_stream_settings = whole_stream_settings,
     .traits = { .finds_scenes = true, .lookahead = 45, .references = 8, .width_in_x264s = 2 },
