@@ -129,3 +129,14 @@ def test_one_line_names_all_that_is_left_out(clips, downshift, tmp_path):
     (line,) = left_out(downshift("-i", source, "-o", "out.mp4", *FAST))
     for named in ("audio 2 (fr", "--all-audio", "subtitle 1 (spa)", "1 other video track", "1 attached file"):
         assert named in line
+
+
+@pytest.mark.parametrize("container", ["mp4", "mkv"])
+def test_an_incomplete_file_has_no_chapter_beyond_the_break(with_chapters, downshift, tmp_path, container):
+    data = with_chapters().read_bytes()
+    (tmp_path / "cut.mkv").write_bytes(data[:len(data) * 2 // 5])
+    downshift("-i", "cut.mkv", "-o", f"out.{container}", *FAST, status=5)
+    output = tmp_path / f"out.incomplete.{container}"
+    end = media.frame_times(output)[-1] + 0.04
+    assert chapters_of(output) == [chapter for chapter in CHAPTERS if chapter[0] < end] == CHAPTERS[:2]
+    assert float(media.probe(output)["format"]["duration"]) == pytest.approx(end, abs=0.002)

@@ -34,14 +34,9 @@ enum {
     { "ca_aac", HB_AUDIO_AAC }, { "ffac3", HB_AUDIO_AC3 }, { "lame", HB_AUDIO_MP3 }, { "flac", HB_AUDIO_FLAC16 },      \
     { "ffflac", HB_AUDIO_FLAC16 }, { "ffflac24", HB_AUDIO_FLAC24 },                                                    \
     { "fdk_haac", HB_AUDIO_AAC }, { "ca_haac", HB_AUDIO_AAC }, { "mf_aac", HB_AUDIO_AAC }, { "alac", HB_AUDIO_ALAC16 },\
-    { "AAC (avcodec)", HB_AUDIO_AAC }, { "AAC (ffmpeg)", HB_AUDIO_AAC }, { "AAC (faac)", HB_AUDIO_AAC },               \
-    { "AAC (CoreAudio)", HB_AUDIO_AAC }, { "AAC (FDK)", HB_AUDIO_AAC }, { "HE-AAC (CoreAudio)", HB_AUDIO_AAC },        \
-    { "HE-AAC (FDK)", HB_AUDIO_AAC }, { "AC3 (ffmpeg)", HB_AUDIO_AC3 }, { "E-AC3", HB_AUDIO_EAC3 },                    \
-    { "MP3 (lame)", HB_AUDIO_MP3 }, { "Vorbis (vorbis)", HB_AUDIO_VORBIS }, { "FLAC (ffmpeg)", HB_AUDIO_FLAC16 },      \
-    { "FLAC 16-bit", HB_AUDIO_FLAC16 }, { "FLAC (24-bit)", HB_AUDIO_FLAC24 }, { "FLAC 24-bit", HB_AUDIO_FLAC24 },      \
     { "16384", HB_AUDIO_AAC }, { "32768", HB_AUDIO_AAC }, { "4194304", HB_AUDIO_AAC }, { "8388608", HB_AUDIO_AAC },    \
     { "65536", HB_AUDIO_AAC }, { "2048", HB_AUDIO_AC3 }, { "16777216", HB_AUDIO_EAC3 }, { "512", HB_AUDIO_MP3 },       \
-    { "67108864", HB_AUDIO_OPUS }, { "1048576", HB_AUDIO_FLAC16 }, { "2097152", HB_AUDIO_FLAC24 },                   \
+    { "67108864", HB_AUDIO_OPUS }, { "1048576", HB_AUDIO_FLAC16 }, { "2097152", HB_AUDIO_FLAC24 },                     \
     { "1024", HB_AUDIO_VORBIS }
 
 #define COPY_CHOICES(prefix)                                                                                           \
@@ -59,11 +54,6 @@ static const hb_choice_t encoders[] = {
     { "1090519040", COPY(HB_COPY_EAC3) }, { "1107296256", COPY(HB_COPY_TRUEHD) }, { "1073750016", COPY(HB_COPY_DTS) },
     { "1074003968", COPY(HB_COPY_DTSHD) }, { "1207959552", COPY(HB_COPY_MP2) }, { "1074266112", COPY(HB_COPY_MP3) },
     { "1074790400", COPY(HB_COPY_FLAC) }, { "1140850688", COPY(HB_COPY_OPUS) },
-    { "Auto Passthru", COPY(COPY_ANY) }, { "AAC Passthru", COPY(HB_COPY_AAC) }, { "AC3 Passthru", COPY(HB_COPY_AC3) },
-    { "E-AC3 Passthru", COPY(HB_COPY_EAC3) }, { "TrueHD Passthru", COPY(HB_COPY_TRUEHD) },
-    { "DTS Passthru", COPY(HB_COPY_DTS) }, { "DTS-HD Passthru", COPY(HB_COPY_DTSHD) },
-    { "MP2 Passthru", COPY(HB_COPY_MP2) }, { "MP3 Passthru", COPY(HB_COPY_MP3) },
-    { "FLAC Passthru", COPY(HB_COPY_FLAC) }, { "Opus Passthru", COPY(HB_COPY_OPUS) },
     { 0 },
 };
 
@@ -74,10 +64,6 @@ static const hb_choice_t mixdowns[] = {
     { "-1", 0 }, { "0", 8 }, { "1", 1 }, { "2", MIX(HB_MIXDOWN_LEFT_ONLY, 1) }, { "3", MIX(HB_MIXDOWN_RIGHT_ONLY, 1) },
     { "4", 2 }, { "5", MIX(HB_MIXDOWN_DPL1, 2) }, { "6", MIX(HB_MIXDOWN_DPL2, 2) }, { "7", 6 }, { "8", 7 }, { "9", 8 },
     { "10", 8 }, { "3point0", 3 }, { "4point0", 4 }, { "quad", 4 }, { "7point1_sdds", 8 },
-    { "Mono (Left Only)", MIX(HB_MIXDOWN_LEFT_ONLY, 1) }, { "Mono (Right Only)", MIX(HB_MIXDOWN_RIGHT_ONLY, 1) },
-    { "Dolby Surround", MIX(HB_MIXDOWN_DPL1, 2) }, { "Dolby Pro Logic II", MIX(HB_MIXDOWN_DPL2, 2) },
-    { "5.1 Channels", 6 }, { "6-channel discrete", 6 }, { "6.1 Channels", 7 }, { "7.1 Channels", 8 },
-    { "7.1 (5F/2R/LFE)", 8 }, { "AC3 Passthru", 8 }, { "DTS Passthru", 8 }, { "DTS-HD Passthru", 8 },
     { 0 },
 };
 
@@ -153,9 +139,7 @@ static int read_bitrate(const hb_fields_t *fields, const char *key, int fallback
 
 static bool names_he_aac(const hb_fields_t *fields, const char *key)
 {
-    static const char *const names[] = {
-        "fdk_haac", "ca_haac", "HE-AAC (FDK)", "HE-AAC (CoreAudio)", "32768", "8388608"
-    };
+    static const char *const names[] = { "fdk_haac", "ca_haac", "32768", "8388608" };
     for (size_t i = 0; i < HB_COUNT(names); i++) {
         if (hb_field_is(fields, key, names[i]))
             return true;

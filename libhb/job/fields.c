@@ -202,19 +202,19 @@ static AVRational rate_of_decimal(double rate)
     return av_d2q(rate, 1000000);
 }
 
-static bool asks_for_nothing(const json_t *value, const char *idle)
+static bool leaves_rate_open(const json_t *value)
 {
     if (json_is_array(value) || json_is_object(value))
         return json_array_size(value) + json_object_size(value) == 0;
     spelling_t word = spell(value);
     return !word.text[0] || strcmp(word.text, "0") == 0 || strcmp(word.text, "false") == 0 ||
-           (idle && av_strcasecmp(word.text, idle) == 0);
+           av_strcasecmp(word.text, "auto") == 0;
 }
 
 AVRational hb_field_rate(const hb_fields_t *fields, const char *key)
 {
     const json_t *value = lookup(fields, key);
-    if (!value || asks_for_nothing(value, "auto"))
+    if (!value || leaves_rate_open(value))
         return (AVRational){ 0, 1 };
 
     spelling_t word = spell(value), parts = word;

@@ -96,7 +96,6 @@ static void read_destination(const hb_fields_t *destination, hb_job_t *job)
     job->mux = hb_field_choice(destination, "Mux", hb_mux_choices, HB_MUX_MP4);
     read_chapters(destination, job);
     job->align_av_start = hb_field_bool(destination, "AlignAVStart", false);
-    job->video.inline_parameter_sets = hb_field_bool(destination, "InlineParameterSets", false);
 
     /* Later HandBrakes drop the "Mp4" from both names. */
     hb_fields_t options =
@@ -128,6 +127,8 @@ static void read_tracks(const hb_fields_t *root, hb_job_t *job)
 
     hb_fields_t video = hb_field_object(root, "Video"), filters = hb_field_object(root, "Filters");
     hb_video_job_read(&video, &job->video);
+    hb_fields_t destination = hb_field_object(root, "Destination");
+    job->video.inline_parameter_sets = hb_field_bool(&destination, "InlineParameterSets", false);
     hb_video_check_container(&video, "Encoder", job);
     hb_color_standard_read(&video, "ColorMatrixCode", &job->video.color); /* As old releases have -M. */
     hb_filter_list_read(&filters, job);

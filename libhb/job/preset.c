@@ -134,6 +134,7 @@ static void read_video(const hb_fields_t *fields, hb_job_video_t *video)
 
     bool by_bitrate = hb_field_int(fields, "VideoQualityType", BY_BITRATE, BY_QUALITY, BY_QUALITY) == BY_BITRATE;
     hb_video_settings_read(fields, &keys, by_bitrate, video);
+    video->inline_parameter_sets = hb_field_bool(fields, "InlineParameterSets", false);
     hb_frame_rate_read(fields, "VideoFramerateMode", "VideoFramerate", video);
 }
 
@@ -169,7 +170,6 @@ static void read_file_settings(const hb_fields_t *fields, hb_preset_t *preset)
     job->optimize = hb_field_bool(fields, "Mp4HttpOptimize", hb_field_bool(fields, "Optimize", false));
     job->align_av_start = hb_field_bool(fields, "AlignAVStart", false);
     job->ipod_atom = hb_field_bool(fields, "Mp4iPodCompatible", false);
-    job->video.inline_parameter_sets = hb_field_bool(fields, "InlineParameterSets", false);
     job->strict = hb_field_bool(fields, "DownshiftStrict", false);
     preset->keeps_metadata =
         hb_field_bool(fields, "MetadataPassthrough", hb_field_bool(fields, "MetadataPassthru", true));

@@ -88,9 +88,9 @@ static void read_burning(const hb_fields_t *fields, hb_subtitle_rules_t *rules)
 
     if (!hb_field_present(fields, BURNED_KEY)) {
         /* Tracks that are listed by number are burned in only by a word of their own. */
-        if (rules->choice.listed_count == 0)
-            rules->habits = habits;
-        rules->burned = rules->choice.listed_count == 0 && (behavior & FIRST);
+        const bool is_listed = rules->choice.listed_count > 0;
+        rules->habits = is_listed ? (hb_burn_habits_t){ .foreign = habits.foreign } : habits;
+        rules->burned = !is_listed && (behavior & FIRST);
         rules->burn_is_habit = true;
     } else {
         const bool is_native = hb_field_is(fields, BURNED_KEY, "native");
@@ -115,7 +115,8 @@ static void read_native_language(const hb_fields_t *fields, hb_subtitle_rules_t 
 void hb_subtitle_rules_read(const hb_fields_t *fields, hb_subtitle_rules_t *rules)
 {
     hb_track_choice_read(fields, &track_keys, &rules->choice);
-    rules->search = hb_field_bool(fields, "SubtitleAddForeignAudioSearch", false);
+    const bool wants_none = rules->choice.listed_count == 1 && rules->choice.listed[0] == HB_TRACK_NONE;
+    rules->search = hb_field_bool(fields, "SubtitleAddForeignAudioSearch", false) && !wants_none;
     rules->adds_captions = hb_field_bool(fields, "SubtitleAddCC", false);
     read_native_language(fields, rules);
     read_burning(fields, rules);
@@ -206,8 +207,7 @@ static hb_status_t add_subtitles(hb_subtitle_rules_t *rules, const hb_picks_t *p
         const bool burn = i + 1 == rules->burned && !rules->burn_is_habit, is_default = i + 1 == rules->preferred;
         const bool forced_only = i < HB_MAX_LISTED && rules->forced[i + 1];
         if (picks->tracks[i] == HB_TRACK_SEARCH)
-            job->subtitle_search =
-                (hb_subtitle_search_t){ true, burn || rules->habits.foreign, is_default, forced_only };
+            job->subtitle_search = (hb_subtitle_search_t){ true, burn, is_default, forced_only };
         if (picks->tracks[i] < 0)
             continue;
         hb_job_subtitle_t *subtitle = &job->subtitles[job->subtitle_count++];
@@ -254,11 +254,15 @@ static void follow_habits(const hb_subtitle_rules_t *rules, const hb_title_t *ti
 {
     roles_t taken = count_roles(job);
     const bool may_prefer = !taken.preferred && !rules->has_no_default;
-    /* A whole translation has the foreign passages too. */
-    if (rules->search && rules->choice.listed_count == 0 && translation < 0) {
+    /* It finds subtitles in the language of the sound, which are no help if that is foreign too. */
+    if (rules->search && !job->subtitle_search.on && !is_sound_foreign(rules, title, job)) {
         const bool burn = rules->habits.foreign && !taken.burned;
         job->subtitle_search = (hb_subtitle_search_t){ true, burn, may_prefer && !burn, .forced_only = true };
     }
+
+    /* A listed search is burned in by the word "native", but not by the preset's habit. */
+    if (job->subtitle_search.on && rules->habits.foreign && !rules->burn_is_habit && !taken.burned)
+        job->subtitle_search.burn = true;
 
     for (int i = 0; i < job->subtitle_count && job->subtitles[i].track >= 0; i++) {
         hb_job_subtitle_t *subtitle = &job->subtitles[i];

@@ -53,16 +53,21 @@ static void every_setting_survives_a_copy_and_json(void **state)
         "  'Resume': false, 'WorkDir': 'scratch'}, 'Metadata': {'Name': 'Holiday', 'show': 'Ours'},"
         " 'Source': {'Path': [97, 255], 'Title': 1, 'Range': {'Type': 'time', 'Start': 90001, 'End': 270000}},"
         " 'Destination': {'File': 'out', 'Mux': 'av_mkv', 'ChapterMarkers': true,"
-        "  'ChapterList': [{}, {'Name': 'Two'}], 'Mp4Options': {'Mp4Optimize': true}},"
+        "  'ChapterList': [{}, {'Name': 'Two'}], 'Mp4Options': {'Mp4Optimize': true, 'IpodAtom': true},"
+        "  'AlignAVStart': true, 'InlineParameterSets': true},"
         " 'Video': {'Encoder': 'x264', 'Quality': 20.3, 'Preset': 'slow', 'Tune': 'film', 'Profile': 'main',"
         "  'Level': '3.1', 'Options': 'ref=2', 'ColorPrimaries': 5, 'ColorTransfer': 1, 'ColorMatrix': 6,"
         "  'ColorRange': 2, 'ChromaLocation': 3},"
         " 'Audio': {'CopyMask': ['copy:aac', 'copy:dts'], 'FallbackEncoder': 'opus', 'AudioList': ["
         "  {'Track': 1, 'Encoder': 'mp3', 'Bitrate': 64, 'Mixdown': 'dpl1', 'Samplerate': 32000, 'Gain': -2.5,"
-        "   'Name': 'Commentary'},"
+        "   'Name': 'Commentary', 'KeepName': false, 'AutomaticName': 'all', 'Quality': 2.5,"
+        "   'CompressionLevel': 7.0, 'DRC': 1.5, 'NormalizeMixLevel': false, 'DitherMethod': 'auto'},"
         "  {'Track': 0, 'Encoder': 'copy', 'FallbackEncoder': 'opus', 'Bitrate': 0, 'Mixdown': '5point1',"
-        "   'Samplerate': 0, 'Gain': 0.0}]},"
-        " 'Subtitle': {'SubtitleList': [{'Track': 1, 'Burn': true, 'Default': false, 'Forced': true, 'Name': 'Signs'},"
+        "   'Samplerate': 0, 'Gain': 0.0, 'Quality': -3.0, 'CompressionLevel': -1.0, 'DRC': 0.0,"
+        "   'NormalizeMixLevel': true, 'DitherMethod': 'auto'}]},"
+        " 'Subtitle': {'Search': {'Enable': true, 'Burn': false, 'Default': true, 'Forced': true}, 'KeepDefault': true,"
+        "  'SubtitleList': ["
+        "  {'Track': 1, 'Burn': true, 'Default': false, 'Forced': true, 'Name': 'Signs', 'KeepName': false},"
         "  {'Burn': false, 'Default': true, 'Forced': false, 'Offset': -20,"
         "   'Import': {'Filename': [255], 'Format': 'SRT', 'Codeset': 'CP1251', 'Language': 'rus'}}]},"
         " 'Filters': {'FilterList': [{'ID': 7, 'Settings': {'mode': 2, 'rate': '30000/1001'}},"
@@ -94,13 +99,13 @@ static void what_cannot_be_done_is_refused_by_name(void **state)
         { "{'Destination': {'File': ''}}", "Destination.File: a file name is required" },
         { "{'Destination': {'File': [97, 0]}}", "Destination.File: " },
         { "{'Destination': {'Mux': 'av_webm'}}", "Video.Encoder: WebM cannot hold x264" },
-        { "{'Source': {'Range': {'Type': 'preview'}}}", "Source.Range.Type: \"preview\" is not supported" },
+        { "{'Source': {'Range': {'Type': 'preview', 'Start': 11}}}", "Source.Range.Start: " },
         { "{'Source': {'Range': {'Start': 9, 'End': 9}}}", "Source.Range.End: the range is empty" },
         { "{'Source': {'Range': {'Type': 'chapter', 'Start': 2, 'End': 1}}}", "Source.Range.End: the range is empty" },
         { "{'Video': 'x264'}", "Video: this must be an object" },
         { "{'Video': {'Encoder': 'theora'}}", "Video.Encoder: \"theora\" is not supported" },
         { "{'Video': {'Bitrate': 500, 'TwoPass': 3}}", "Video.TwoPass: " },
-        { "{'Audio': {'AudioList': [{'Track': 0, 'DRC': 3}]}}", "Audio.AudioList[0].DRC: " },
+        { "{'Audio': {'AudioList': [{'Track': 0, 'DRC': 5}]}}", "Audio.AudioList[0].DRC: " },
         { "{'Subtitle': {'SubtitleList': [{'Track': 0, 'Burn': true}, {'Track': 1, 'Burn': true}]}}",
           "Subtitle.SubtitleList[1].Burn: only one" },
         { FILTERS(""), "Filters.FilterList: crop and scale (ID 14) is required" },
