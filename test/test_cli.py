@@ -67,7 +67,7 @@ def test_help_fits_a_terminal_and_the_manual_has_every_flag(downshift):
     ("--crop 0:x:0:0", ["--crop", '"x"']),
     ("--modulus 3", ["--modulus", "2, 4, 8 or 16"]),
     ("--pixel-aspect 0:1", ["--pixel-aspect", '"0"']),
-    ("--pixel-aspect 4:3 --non-anamorphic", ["--pixel-aspect", "--non-anamorphic"]),
+    ("--pixel-aspect 4:3 --display-width 99", ["--pixel-aspect", "--display-width"]),
     ("--unsharp=strng", ["--unsharp", "nearest is strong"]),
     ("--unsharp=y-sise=5", ["--unsharp", "y-sise", "nearest is y-size"]),
     ("--unsharp=y-size=65", ["--unsharp", "y-size", "nearest is 63"]),
@@ -99,6 +99,14 @@ def test_help_fits_a_terminal_and_the_manual_has_every_flag(downshift):
     ("--backend cuda", ["--backend", "opencl"]),
     ("--backend c --opencl-device 0", ["--opencl-device"]),
     ("--stats=xml", ["--stats", "json"]),
+    ("-t one", ["--title", '"one"']),
+    ("--angle 2", ["--angle", "discs"]),
+    ("-I", ["--ipod-atom", "not supported"]),
+    ("--qsv-async-depth 4", ["--qsv-async-depth", "Quick Sync"]),
+    ("--encoder-tune-list x246", ["--encoder-tune-list", "x264"]),
+    ("-Z 'Fast 1080p31'", ["Invalid preset", "Fast 1080p30"]),
+    ("-Z 'Fast 1080p30' -E aac,opsu", ["--aencoder", "nearest is opus"]),
+    ("-Z 'Fast 1080p30' --preset-import-file missing.json", ["missing.json"]),
     ("-vx", ["--verbose", '"x"']),
     ("-e 'a\nb\x1b[2J'", ["a\\x0ab\\x1b[2J"]),
 ])
@@ -141,6 +149,11 @@ def test_a_setting_that_does_not_suit_the_source_is_refused(downshift, clips, tm
     ("--srt-lang en", "--srt-file"),
     ("--parallel 2 --no-segments", "--parallel"),
     ("-w 160", "--non-anamorphic"),
+    ("--pixel-aspect 4:3 --non-anamorphic", "--non-anamorphic has no effect"),
+    ("--crop 2:2:2:2 --crop-mode none", "--crop-mode has no effect"),
+    ("--loose-crop --modulus 4", "--loose-crop"),
+    ("--native-dub", "--native-language"),
+    ("--preset-export-file p.json", "--preset-export-file"),
 ])
 def test_a_surprise_gets_one_warning(downshift, clips, flags, named):
     result = downshift("-i", clips.pattern(), "-o", "out.mp4", "-v0", *FAST, *flags.split())
@@ -200,12 +213,11 @@ def test_handbrakes_recorded_geometry(transcode, clips):
     table = programs.ROOT.parent / "shared" / "handbrake" / "geometry.tsv"
     if not table.exists():
         pytest.skip("../shared/handbrake/geometry.tsv is not there")
-    recorded = csv.DictReader(table.read_text().splitlines(), delimiter="\t")
-    rows = [row for row in recorded if not re.search("-Z|--pad|--rotate", row["flags"])]
+    rows = list(csv.DictReader(table.read_text().splitlines(), delimiter="\t"))
     assert rows
     for row in rows:
         source = grey(clips, row["source_size"], row["source_sar"])
-        output = transcode(source, *FAST, "--backend", "simd", *row["flags"].split())
+        output = transcode(source, *shlex.split(row["flags"]), "-e", "x264", *FAST, "--backend", "simd")
         assert_geometry(output, row["result_size"], row["result_sar"])
 
 

@@ -1,15 +1,19 @@
 #include "compose.h"
 
 #include "console.h"
+#include "idle_flags.h"
+#include "overrides.h"
+#include "preset_sources.h"
 #include "values.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 static bool is_same_file(const char *a, const char *b)
 {
     struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+    return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
            first.st_ino == second.st_ino;
 }
 
@@ -52,7 +56,7 @@ static hb_status_t check_preset(request_t *request, hb_error_t *error)
     char *preset = json_dumps(request->preset, 0);
     if (!preset)
         return cli_fail_memory(error);
-    hb_status_t status = hb_preset_check(preset, &request->scan_flags, error);
+    hb_status_t status = hb_preset_scan_params(preset, &request->scan_params, error);
     free(preset);
     if (status != HB_OK)
         request_blame_flag(request, error);
@@ -61,25 +65,92 @@ static hb_status_t check_preset(request_t *request, hb_error_t *error)
 
 static hb_status_t check_files(const request_t *request, hb_error_t *error)
 {
+    if (request->action == ACTION_EXPORT_PRESET)
+        return HB_OK;
     if (!request->input)
         return cli_fail(error, HB_ERR_INVALID, "no source: name it with -i FILE, or see --help");
+    if (is_same_file(request->input, request->export_file))
+        return cli_fail(error, HB_ERR_INVALID, "--preset-export-file: %s is the source; choose another name",
+                        request->export_file);
     if (request->scan)
         return HB_OK;
     if (!request->output)
         return cli_fail(error, HB_ERR_INVALID, "no output: name it with -o FILE");
-    if (request->chapter_file && is_same_file(request->chapter_file, request->output))
-        return cli_fail(error, HB_ERR_INVALID, "the output %s is the file of chapter names; choose another name",
-                        request->output);
+
+    const char *role = is_same_file(request->chapter_file, request->output) ? "the file of chapter names" : NULL;
+    for (int i = 0; i < request->preset_file_count; i++)
+        role = is_same_file(request->preset_files[i], request->output) ? "a preset file" : role;
+    if (role)
+        return cli_fail(error, HB_ERR_INVALID, "the output %s is %s; choose another name", request->output, role);
     return HB_OK;
+}
+
+static hb_status_t find_base(const request_t *request, json_t **base, hb_error_t *error)
+{
+    hb_preset_list_t *list = NULL;
+    char *json = NULL;
+    hb_status_t status = preset_sources_load(request, &list, error);
+    if (status == HB_OK)
+        status = hb_preset_list_find(list, request->preset_choice, &json, error);
+    if (status == HB_OK && !(*base = json_loads(json, 0, NULL)))
+        status = cli_fail_memory(error);
+    free(json);
+    hb_preset_list_close(&list);
+    return status;
+}
+
+static hb_status_t apply_flags(request_t *request, json_t *base, hb_error_t *error)
+{
+    /* The text stays valid, as request->preset comes to share it. */
+    const char *name = json_string_value(json_object_get(base, "PresetName"));
+    request->preset_name = name ? name : "";
+    request->has_preset = request->preset_choice || strcmp(request->preset_name, "CLI Default") != 0;
+    if (!request->has_preset && request->preset_file_count > 0)
+        request_note(request, "none of the imported presets is the default, so CLI Default is used; choose with -Z");
+
+    /* Nobody chose that preset's sound, and libhb's defaults are better: any codec may be copied, the mix is plain
+     * stereo, and the bit rate suits the codec. */
+    bool usual_sound = !request->has_preset && !request->export_name;
+    if (usual_sound) {
+        json_object_del(base, "AudioList");
+        json_object_del(base, "AudioCopyMask");
+    }
+    hb_status_t status = overrides_apply(request, base, error);
+    return status == HB_OK && !usual_sound ? overrides_merge_audio(request, error) : status;
+}
+
+static hb_status_t export_preset(const request_t *request, hb_error_t *error)
+{
+    char *file = NULL, *preset = json_dumps(request->preset, 0);
+    if (!preset)
+        return cli_fail_memory(error);
+    const char *name = request->export_name, *description = request->export_description;
+    hb_status_t status = request->export_file
+                             ? hb_preset_export_file(preset, name, description, request->export_file, error)
+                             : hb_preset_export(preset, name, description, &file, error);
+    if (file) {
+        printf("%s%s", file, file[strlen(file) - 1] == '\n' ? "" : "\n");
+        status = console_flush(error);
+    }
+    free(file);
+    free(preset);
+    return status;
 }
 
 hb_status_t compose_settings(request_t *request, hb_error_t *error)
 {
-    request->preset_name = "CLI Default";
-    hb_status_t status = check_preset(request, error);
+    json_t *base = NULL;
+    hb_status_t status = find_base(request, &base, error);
+    if (status == HB_OK)
+        status = apply_flags(request, base, error);
+    json_decref(base);
+    if (status == HB_OK)
+        status = check_preset(request, error);
     if (status == HB_OK)
         status = check_files(request, error);
-    if (status == HB_OK)
-        request_warn(request);
-    return status;
+    if (status != HB_OK)
+        return status;
+    idle_flags_note(request);
+    request_warn(request);
+    return request->export_name ? export_preset(request, error) : HB_OK;
 }

@@ -8,7 +8,7 @@
  * result, warns, and exports it if asked. Fails without a source, or without an output unless request->scan. */
 hb_status_t compose_settings(request_t *request, hb_error_t *error);
 
-/* Applies those settings to a title that was scanned with request->scan_flags. Close *job. */
+/* Applies those settings to a title that was scanned with request->scan_params. Close *job. */
 hb_status_t compose_job(const request_t *request, const hb_title_t *title, hb_job_t **job, hb_error_t *error);
 
 #endif

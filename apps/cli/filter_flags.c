@@ -4,6 +4,7 @@
 #include "option_actions.h"
 
 #include <string.h>
+#include <strings.h>
 
 typedef struct filter_keys {
     const char *name;
@@ -82,7 +83,13 @@ static bool is_custom(const filter_flag_t *flag)
     return strchr(flag->settings, '=') != NULL;
 }
 
-static hb_status_t switch_on(request_t *request, const filter_keys_t *keys, const filter_flag_t *flag,
+static bool is_selected(const json_t *base, const filter_keys_t *keys)
+{
+    const char *selected = keys->selector ? json_string_value(json_object_get(base, keys->selector)) : keys->name;
+    return selected && strcasecmp(selected, keys->name) == 0;
+}
+
+static hb_status_t switch_on(request_t *request, json_t *base, const filter_keys_t *keys, const filter_flag_t *flag,
                              hb_error_t *error)
 {
     const option_label_t label = option_label(flag->on);
@@ -94,45 +101,44 @@ static hb_status_t switch_on(request_t *request, const filter_keys_t *keys, cons
         status = set_key(request, label.text, keys->custom, flag->settings, error);
     if (status == HB_OK && keys->selector)
         status = set_key(request, label.text, keys->selector, keys->name, error);
-    /* The preset's tune may be another filter's. */
     if (status == HB_OK && flag->tuned)
         status = set_key(request, option_label(flag->tuned).text, keys->tune, flag->tune, error);
-    else if (keys->tune)
-        json_object_del(request->preset, keys->tune);
+    if (!is_selected(base, keys)) /* The preset's tune is another filter's. */
+        json_object_del(base, keys->tune);
     return status;
 }
 
-static hb_status_t switch_off(request_t *request, const filter_keys_t *keys, const filter_flag_t *flag,
-                              hb_error_t *error)
+/* As in HandBrake, any deinterlacer's flag switches off whichever the preset has. */
+static hb_status_t switch_off(request_t *request, const json_t *base, const filter_keys_t *keys,
+                              const filter_flag_t *flag, hb_error_t *error)
 {
-    const char *selected = keys->selector ? json_string_value(json_object_get(request->preset, keys->selector)) : NULL;
-    if (keys->selector && (!selected || strcmp(selected, keys->name) != 0))
+    const char *key = keys->selector ? keys->selector : keys->preset;
+    if (request_flag(request, key) || !(is_selected(base, keys) || strcmp(key, "PictureDeinterlaceFilter") == 0))
         return HB_OK;
-    return set_key(request, option_label(flag->off).text, keys->selector ? keys->selector : keys->preset, "off", error);
+    return set_key(request, option_label(flag->off).text, key, "off", error);
 }
 
-hb_status_t filter_flags_finish(request_t *request, hb_error_t *error)
+static void note_idle_flags(request_t *request, int index)
+{
+    const filter_flag_t *flag = &request->filters[index];
+    const option_spec_t *rival = rival_of(request, index);
+    if (flag->on && rival)
+        request_note(request, "--%s has no effect with --%s", flag->on->name, rival->name);
+    else if (flag->tuned && (!flag->on || is_custom(flag)))
+        request_note(request, "--%s has no effect without one of --%s's named presets", flag->tuned->name,
+                     filters[index].name);
+}
+
+hb_status_t filter_flags_finish(request_t *request, json_t *base, hb_error_t *error)
 {
     hb_status_t status = HB_OK;
     for (int i = 0; status == HB_OK && i < FILTER_FLAG_COUNT; i++) {
         const filter_flag_t *flag = &request->filters[i];
+        note_idle_flags(request, i);
         if (flag->on && !rival_of(request, i))
-            status = switch_on(request, &filters[i], flag, error);
+            status = switch_on(request, base, &filters[i], flag, error);
         else if (flag->off)
-            status = switch_off(request, &filters[i], flag, error);
+            status = switch_off(request, base, &filters[i], flag, error);
     }
     return status;
-}
-
-void filter_flags_warn(const request_t *request)
-{
-    for (int i = 0; i < FILTER_FLAG_COUNT; i++) {
-        const filter_flag_t *flag = &request->filters[i];
-        const option_spec_t *rival = rival_of(request, i);
-        if (flag->on && rival)
-            console_warning("--%s has no effect with --%s", flag->on->name, rival->name);
-        else if (flag->tuned && (!flag->on || is_custom(flag)))
-            console_warning("--%s has no effect without one of --%s's named presets", flag->tuned->name,
-                            filters[i].name);
-    }
 }

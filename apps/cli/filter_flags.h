@@ -6,10 +6,7 @@
 
 option_apply_t set_filter, set_filter_tune, unset_filter;
 
-/* Turns what those have noted into preset keys. */
-hb_status_t filter_flags_finish(request_t *request, hb_error_t *error);
-
-/* Warns of the filter flags that have no effect. */
-void filter_flags_warn(const request_t *request);
+/* Turns what those have noted into preset keys, and takes from `base`, the chosen preset, what they outdate. */
+hb_status_t filter_flags_finish(request_t *request, json_t *base, hb_error_t *error);
 
 #endif

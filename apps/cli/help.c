@@ -6,11 +6,12 @@
 #include <string.h>
 
 enum {
+    NOTE_COLUMN = 2,
     TEXT_COLUMN = 30,
     LINE_WIDTH = 80
 };
 
-/* Returns the columns used. */
+/* This and the next return the column that they reach. */
 static int print_synopsis(const option_spec_t *option)
 {
     int column = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
@@ -20,31 +21,43 @@ static int print_synopsis(const option_spec_t *option)
     return column;
 }
 
-static void print_wrapped(const char *text, int column)
+static int print_words(const char *text, int column, int margin)
 {
-    bool new_line = column + 2 > TEXT_COLUMN;
     while (*text) {
         int length = (int)strcspn(text, " ");
-        if (new_line || column + 1 + length > LINE_WIDTH) {
+        if (column + 1 + length > LINE_WIDTH) {
             putchar('\n');
             column = 0;
         }
-        new_line = false;
-        column += printf("%*s%.*s", column < TEXT_COLUMN ? TEXT_COLUMN - column : 1, "", length, text);
+        column += printf("%*s%.*s", column < margin ? margin - column : 1, "", length, text);
         text += length + (text[length] == ' ');
     }
-    putchar('\n');
+    return column;
+}
+
+static void print_group(const option_group_t *group)
+{
+    printf("\n%s:\n", group->heading);
+    if (group->note) {
+        int column = print_words(group->note, 0, NOTE_COLUMN);
+        for (const option_spec_t *option = group->options; group->unlisted && option->name; option++)
+            column = print_words(option_label(option).text, column, NOTE_COLUMN);
+        putchar('\n');
+    }
+    for (const option_spec_t *option = group->options; !group->unlisted && option->name; option++) {
+        int column = print_synopsis(option);
+        print_words(option_describe(option).text, column + 2 > TEXT_COLUMN ? LINE_WIDTH : column, TEXT_COLUMN);
+        putchar('\n');
+    }
 }
 
 void help_print(void)
 {
     puts("Usage: downshift -i SOURCE -o OUTPUT [OPTION]...\n"
-         "Transcodes a video file to H.264, in MP4 or Matroska.");
-    for (const option_spec_t *option = options; option->name; option++) {
-        if (option->heading)
-            printf("\n%s:\n", option->heading);
-        print_wrapped(option->help, print_synopsis(option));
-    }
-    puts("\nExit status: 0 done, 1 interrupted, 2 bad option or source, 3 could not start,\n"
-         "4 failed later, 5 source cut short or damaged.");
+         "Downshift: " COMMAND_SUMMARY ".");
+    for (const option_group_t *group = option_groups; group->heading; group++)
+        print_group(group);
+    puts("\nExit status:");
+    print_words(EXIT_STATUSES, 0, NOTE_COLUMN);
+    putchar('\n');
 }

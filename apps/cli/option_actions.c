@@ -1,7 +1,6 @@
 #include "option_actions.h"
 
 #include "console.h"
-#include "filter_flags.h"
 #include "values.h"
 
 #include <limits.h>
@@ -11,16 +10,6 @@
 #include <unistd.h>
 
 #define DIGITS "0123456789"
-
-option_label_t option_label(const option_spec_t *option)
-{
-    option_label_t label;
-    if (option->letter)
-        snprintf(label.text, sizeof label.text, "-%c/--%s", option->letter, option->name);
-    else
-        snprintf(label.text, sizeof label.text, "--%s", option->name);
-    return label;
-}
 
 /* Consumes `value`, which is NULL if it could not be made from the flag's text. */
 static hb_status_t set_json(request_t *request, const char *flag, const char *key, json_t *value, hb_error_t *error)
@@ -74,10 +63,14 @@ static void *field_of(request_t *request, const option_spec_t *option)
     return (char *)request + option->field;
 }
 
-hb_status_t set_file(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
+hb_status_t set_text(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
 {
-    if (!value[0])
-        return cli_fail(error, HB_ERR_INVALID, "the file name is empty");
+    return value[0] ? set_note(request, option, value, error) : cli_fail(error, HB_ERR_INVALID, "the name is empty");
+}
+
+hb_status_t set_note(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
+{
+    (void)error;
     *(const char **)field_of(request, option) = value;
     return HB_OK;
 }
@@ -168,78 +161,23 @@ hb_status_t set_stats(request_t *request, const option_spec_t *option, const cha
     return HB_OK;
 }
 
-static const char *flag_of(const request_t *request, const char *key)
+hb_status_t add_preset_file(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
 {
-    return json_string_value(json_object_get(request->flags, key));
-}
-
-/* -f beats the extension, and an unknown extension leaves the format to the preset. */
-static hb_status_t choose_format(request_t *request, hb_error_t *error)
-{
-    static const char *const formats[][2] = {
-        { ".mp4", "av_mp4" },
-        { ".m4v", "av_mp4" },
-        { ".mkv", "av_mkv" },
-        { ".webm", "av_webm" },
-    };
-    const char *extension = request->output ? strrchr(request->output, '.') : NULL;
-    if (!extension || flag_of(request, "FileFormat"))
-        return HB_OK;
-    for (size_t i = 0; i < sizeof formats / sizeof formats[0]; i++) {
-        if (strcasecmp(extension, formats[i][0]) == 0)
-            return set_key(request, "the extension of -o/--output", "FileFormat", formats[i][1], error);
-    }
+    (void)option, (void)error;
+    request->preset_files[request->preset_file_count++] = value;
     return HB_OK;
 }
 
-/* -q beats -b, in either order. */
-static hb_status_t choose_rate_control(request_t *request, hb_error_t *error)
+hb_status_t accept_first_angle(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
 {
-    const char *quality = flag_of(request, "VideoQualitySlider"), *bitrate = flag_of(request, "VideoAvgBitrate");
-    if (!quality && !bitrate)
+    (void)request, (void)option;
+    if (strcmp(value, "0") == 0 || strcmp(value, "1") == 0)
         return HB_OK;
-    return set_key(request, quality ? quality : bitrate, "VideoQualityType", quality ? "2" : "1", error);
+    return cli_fail(error, HB_ERR_INVALID, "a file has only angle 1, and discs are not supported");
 }
 
-/* A pixel aspect or a display width selects the custom mode, and gives up the source's display aspect. */
-static hb_status_t choose_custom_aspect(request_t *request, hb_error_t *error)
+hb_status_t refuse(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
 {
-    const char *aspect = flag_of(request, "PicturePARWidth"), *width = flag_of(request, "PictureDARWidth");
-    const char *flag = aspect ? aspect : width;
-    if (!flag)
-        return HB_OK;
-    if (aspect && width)
-        return cli_fail(error, HB_ERR_INVALID, "%s and %s exclude each other; choose one", aspect, width);
-    const char *mode = json_string_value(json_object_get(request->preset, "PicturePAR"));
-    if (mode && strcmp(mode, "custom") != 0)
-        return cli_fail(error, HB_ERR_INVALID, "%s and %s exclude each other; choose --custom-anamorphic", flag,
-                        flag_of(request, "PicturePAR"));
-
-    hb_status_t status = set_key(request, flag, "PicturePAR", "custom", error);
-    if (status == HB_OK && !flag_of(request, "PictureKeepRatio"))
-        status = set_key(request, flag, "PictureKeepRatio", "false", error);
-    return status;
-}
-
-/* A flag that set `cause` sets `key` too, unless another flag has. */
-static hb_status_t imply(request_t *request, const char *cause, const char *key, const char *value, hb_error_t *error)
-{
-    const char *flag = flag_of(request, cause);
-    return flag && !flag_of(request, key) ? set_key(request, flag, key, value, error) : HB_OK;
-}
-
-hb_status_t options_finish(request_t *request, hb_error_t *error)
-{
-    request->scan |= request->title == 0 && !request->main_feature;
-    hb_status_t status = choose_format(request, error);
-    if (status == HB_OK)
-        status = filter_flags_finish(request, error);
-    if (status == HB_OK)
-        status = choose_rate_control(request, error);
-    const char *rate = json_string_value(json_object_get(request->preset, "VideoFramerate"));
-    if (status == HB_OK && rate && strcasecmp(rate, "auto") != 0)
-        status = imply(request, "VideoFramerate", "VideoFramerateMode", "pfr", error);
-    if (status == HB_OK)
-        status = imply(request, "SubtitleLanguageList", "SubtitleTrackSelectionBehavior", "first", error);
-    return status == HB_OK ? choose_custom_aspect(request, error) : status;
+    (void)request, (void)value;
+    return cli_fail(error, HB_ERR_INVALID, "%s", option->help);
 }

@@ -4,9 +4,13 @@
 
 #include "options.h"
 
-option_apply_t set_file, set_switch, set_count, set_path, set_verbosity, set_stats;
-option_apply_t set_crop, set_pixel_aspect, set_unsharp;
-option_apply_t set_srt_files, set_ssa_files, set_chapter_names;
+option_apply_t set_switch, set_count, set_text, set_note; /* Only a note may be empty. */
+option_apply_t set_path, set_verbosity, set_stats, set_crop, set_pixel_aspect;
+option_apply_t set_srt_files, set_ssa_files, set_chapter_names, add_preset_file;
+option_apply_t accept_first_angle, refuse;
+
+/* Does all that the table says of a flag. */
+option_apply_t option_apply;
 
 /* Sets a key of the preset, and notes that `flag` did. */
 hb_status_t set_key(request_t *request, const char *flag, const char *key, const char *value, hb_error_t *error);

@@ -1,325 +1,76 @@
 #include "options.h"
 
-#include "filter_flags.h"
-#include "option_actions.h"
+#include "options/groups.h"
 
-// clang-format off
-#define FILTER(flag, usual) .name = flag, .value = "SETTINGS", .optional = true, .bare = usual, .apply = set_filter
-#define TUNE(flag)          .name = flag "-tune", .value = "NAME", .apply = set_filter_tune
-#define NO_FILTER(flag)     .name = "no-" flag, .apply = unset_filter, .help = "Switch it off."
-#define FIELD(member, how)  .field = offsetof(request_t, member), .apply = how
-#define LEVELS              "ultralight, light, medium (default), strong, stronger or verystrong"
+#include <stdio.h>
+#include <string.h>
 
-const option_spec_t options[] = {
-    { .heading = "Files",
-      .letter = 'i', .name = "input", .value = "FILE", FIELD(input, set_file),
-      .help = "The source." },
-    { .letter = 'o', .name = "output", .value = "FILE", FIELD(output, set_file),
-      .help = "The result. An existing file is replaced only when the new one is complete." },
-    { .letter = 'f', .name = "format", .value = "NAME", .key = "FileFormat",
-      .help = "av_mp4 or av_mkv (default: by the output's extension, otherwise av_mp4)." },
-    { .letter = 'O', .name = "optimize", .key = "Mp4HttpOptimize", .setting = "true",
-      .help = "Put an MP4's index first, so that it can play while it downloads." },
-    { .name = "no-optimize", .key = "Mp4HttpOptimize", .setting = "false",
-      .help = "Leave the index at the end (default)." },
-    { .letter = 'm', .name = "markers", .value = "FILE", .optional = true, .key = "ChapterMarkers", .setting = "true",
-      .apply = set_chapter_names,
-      .help = "Keep the chapters (default). FILE renames them, with lines of NUMBER,NAME." },
-    { .name = "no-markers", .key = "ChapterMarkers", .setting = "false",
-      .help = "Write no chapters." },
-    { .name = "keep-metadata", .key = "MetadataPassthrough", .setting = "true",
-      .help = "Keep the title, date, location and other tags (default)." },
-    { .name = "no-metadata", .key = "MetadataPassthrough", .setting = "false",
-      .help = "Write none of those tags." },
-    { .name = "strict", .key = "DownshiftStrict", .setting = "true",
-      .help = "Exit with 5 for damage that the decoder could conceal, too." },
-
-    { .name = "queue-import-file", .value = "FILE", FIELD(queue_file, set_file),
-      .help = "Run the jobs of a queue file, from HandBrake or from --dry-run." },
-    { .name = "dry-run", FIELD(dry_run, set_switch),
-      .help = "Print the job as JSON, which --queue-import-file can run, and encode nothing." },
-
-    { .heading = "Titles",
-      .name = "scan", FIELD(scan, set_switch),
-      .help = "Describe the source, and encode nothing." },
-    { .letter = 't', .name = "title", .value = "NUMBER", FIELD(title, set_count),
-      .help = "Which file of a folder (default: 1). 0 scans them all." },
-    { .name = "main-feature", FIELD(main_feature, set_switch),
-      .help = "Choose the longest title." },
-    { .name = "min-duration", .value = "SECONDS", FIELD(min_duration, set_count),
-      .help = "Skip the shorter files of a folder." },
-    { .name = "max-duration", .value = "SECONDS", FIELD(max_duration, set_count),
-      .help = "Skip the longer ones." },
-
-    { .heading = "Time",
-      .name = "start-at", .value = "UNIT:N", .key = "DownshiftStartAt", .separator = ':',
-      .help = "Where to start: seconds:N, frames:N (from 1) or pts:N (90 kHz)." },
-    { .name = "stop-at", .value = "UNIT:N", .key = "DownshiftStopAt", .separator = ':',
-      .help = "How much to encode from there, in the same units." },
-    { .letter = 'c', .name = "chapters", .value = "FIRST-LAST", .key = "DownshiftChapters", .separator = '-',
-      .help = "Encode only these chapters, such as 3 or 2-5." },
-    { .letter = 'r', .name = "rate", .value = "RATE", .key = "VideoFramerate",
-      .help = "Frames a second, such as 25, 29.97 or 30000/1001, or auto. Alone, it selects --pfr." },
-    { .name = "vfr", .key = "VideoFramerateMode", .setting = "vfr",
-      .help = "Keep the source's timing (default)." },
-    { .name = "cfr", .key = "VideoFramerateMode", .setting = "cfr",
-      .help = "Drop and repeat frames to reach --rate, or the source's average." },
-    { .name = "pfr", .key = "VideoFramerateMode", .setting = "pfr",
-      .help = "Drop frames only where they would exceed --rate." },
-
-    { .heading = "Video",
-      .letter = 'e', .name = "encoder", .value = "NAME", .key = "VideoEncoder",
-      .help = "x264 (default) or x264_10bit." },
-    { .letter = 'q', .name = "quality", .value = "NUMBER", .key = "VideoQualitySlider",
-      .help = "Constant quality, from 0 (lossless) to 51 (default: 22)." },
-    { .letter = 'b', .name = "vb", .value = "KBPS", .key = "VideoAvgBitrate",
-      .help = "Average bit rate, in place of constant quality." },
-    { .letter = '2', .name = "two-pass", .key = "VideoTwoPass", .setting = "true",
-      .help = "With --vb, analyse the video first to spend the bits better." },
-    { .name = "no-two-pass", .key = "VideoTwoPass", .setting = "false",
-      .help = "Encode in one pass (default)." },
-    { .letter = 'T', .name = "turbo", .key = "VideoTurboTwoPass", .setting = "true",
-      .help = "Make the first of two passes a quick one." },
-    { .name = "no-turbo", .key = "VideoTurboTwoPass", .setting = "false",
-      .help = "Use the same settings in both passes (default)." },
-    { .name = "encoder-preset", .value = "NAME", .key = "VideoPreset",
-      .help = "ultrafast, superfast, veryfast, faster, fast, medium (default), slow, slower, veryslow or placebo." },
-    { .name = "encoder-tune", .value = "LIST", .key = "VideoTune",
-      .help = "One of film, animation, grain, stillimage, psnr and ssim, and any of fastdecode and zerolatency." },
-    { .name = "encoder-profile", .value = "NAME", .key = "VideoProfile",
-      .help = "auto (default), baseline, main, high, high10, high422 or high444." },
-    { .name = "encoder-level", .value = "LEVEL", .key = "VideoLevel",
-      .help = "auto (default), or an H.264 level from 1.0 to 6.2." },
-    { .letter = 'x', .name = "encopts", .value = "KEY=VALUE:...", .key = "VideoOptionExtra",
-      .help = "x264's own options." },
-
-    { .heading = "Picture",
-      .letter = 'w', .name = "width", .value = "PIXELS", .key = "PictureForceWidth",
-      .help = "The stored width. Add --non-anamorphic for the height to follow." },
-    { .letter = 'l', .name = "height", .value = "PIXELS", .key = "PictureForceHeight",
-      .help = "The stored height. Add --non-anamorphic for the width to follow." },
-    { .letter = 'X', .name = "maxWidth", .value = "PIXELS", .key = "PictureWidth",
-      .help = "The largest width." },
-    { .letter = 'Y', .name = "maxHeight", .value = "PIXELS", .key = "PictureHeight",
-      .help = "The largest height." },
-    { .letter = 'n', .name = "crop", .value = "TOP:BOTTOM:LEFT:RIGHT", .key = "PictureCropMode", .setting = "custom",
-      .apply = set_crop,
-      .help = "Pixels to cut from each side of the upright picture." },
-    { .name = "crop-mode", .value = "NAME", .key = "PictureCropMode",
-      .help = "auto (default) or conservative to cut black bars; none; or custom, which --crop selects." },
-    { .name = "auto-anamorphic", .key = "PicturePAR", .setting = "auto",
-      .help = "Choose width and height apart, and let the pixel aspect keep the picture's shape (default)." },
-    { .name = "non-anamorphic", .key = "PicturePAR", .setting = "off",
-      .help = "Use square pixels." },
-    { .name = "loose-anamorphic", .key = "PicturePAR", .setting = "loose",
-      .help = "Stay close to the source's pixel aspect." },
-    { .name = "custom-anamorphic", .key = "PicturePAR", .setting = "custom",
-      .help = "Use --pixel-aspect or --display-width, either of which selects this." },
-    { .name = "pixel-aspect", .value = "X:Y", .apply = set_pixel_aspect,
-      .help = "The output's pixel aspect." },
-    { .name = "display-width", .value = "PIXELS", .key = "PictureDARWidth",
-      .help = "The width at which the output is shown." },
-    { .name = "keep-display-aspect", .key = "PictureKeepRatio", .setting = "true",
-      .help = "Keep the shape of the cropped source (default)." },
-    { .name = "no-keep-display-aspect", .key = "PictureKeepRatio", .setting = "false",
-      .help = "Let the picture be stretched to the size given." },
-    { .name = "modulus", .value = "NUMBER", .key = "PictureModulus",
-      .help = "Make width and height multiples of 2 (default), 4, 8 or 16." },
-    { .name = "scaler", .value = "NAME", .key = "DownshiftScaler",
-      .help = "bicubic (default), lanczos, spline36 or bilinear." },
-    { .name = "color-range", .value = "NAME", .key = "VideoColorRange",
-      .help = "limited (default), full, or auto for the source's." },
-    { .letter = 'M', .name = "color-matrix", .value = "NAME", .key = "VideoColorMatrixCodeOverride",
-      .help = "The output's colour standard: 709, 601 (or ntsc), pal or 2020 (default: the source's)." },
-
-    { .heading = "Filters (SETTINGS is a name, or KEY=VALUE:...; a y- key has cb- and cr- forms too)",
-      .letter = '9', FILTER("detelecine", "default"),
-      .help = "Undo 3:2 pulldown. Keys: skip-left, skip-right, skip-top, skip-bottom, strict-breaks, plane, parity." },
-    { NO_FILTER("detelecine") },
-    { FILTER("comb-detect", "default"),
-      .help = "Deinterlace only the frames that show combing: default, permissive or fast. Keys: mode, "
-              "spatial-metric, motion-thresh, spatial-thresh, filter-mode, block-thresh, block-width, block-height." },
-    { NO_FILTER("comb-detect") },
-    { .letter = '5', FILTER("decomb", "default"),
-      .help = "Deinterlace: default, bob, eedi2 or eedi2bob. Keys: mode, parity." },
-    { NO_FILTER("decomb") },
-    { FILTER("bwdif", "default"),
-      .help = "Deinterlace with bwdif: default, or bob for twice the frame rate. Keys: mode, parity." },
-    { NO_FILTER("bwdif") },
-    { .letter = 'd', FILTER("deinterlace", "default"),
-      .help = "Deinterlace with yadif: default, skip-spatial or bob. Keys: mode, parity." },
-    { .name = "no-deinterlace", .key = "DownshiftDeinterlace", .setting = "false", .apply = unset_filter,
-      .help = "Switch it off, and leave the frames that are flagged as interlaced as they are." },
-    { .letter = '7', FILTER("deblock", "medium"),
-      .help = "Soften the edges of blocks: " LEVELS ". Keys: strength, thresh, blocksize." },
-    { TUNE("deblock"),
-      .help = "The blocks' size: small, medium (default) or large." },
-    { NO_FILTER("deblock") },
-    { .letter = '8', FILTER("hqdn3d", "medium"),
-      .help = "Denoise simply: ultralight, light, medium (default) or strong. Keys: y-spatial, y-temporal." },
-    { NO_FILTER("hqdn3d") },
-    { FILTER("nlmeans", "medium"),
-      .help = "Denoise well: ultralight, light, medium (default) or strong. Keys: y-strength, y-origin-tune, "
-              "y-patch-size, y-range, y-frame-count." },
-    { TUNE("nlmeans"),
-      .help = "none (default), film, grain, highmotion, animation, tape or sprite." },
-    { NO_FILTER("nlmeans") },
-    { FILTER("chroma-smooth", "medium"),
-      .help = "Smooth colour noise: " LEVELS ". Keys: cb-strength, cb-size, cr-strength, cr-size." },
-    { TUNE("chroma-smooth"),
-      .help = "none (default), tiny, small, medium, wide or verywide." },
-    { NO_FILTER("chroma-smooth") },
-    { .name = "rotate", .value = "SETTINGS", .optional = true, .key = "PictureRotate", .bare = "angle=180",
-      .help = "Turn the picture upside down. Keys: angle (0, 90, 180 or 270, clockwise), hflip (1 mirrors it first)." },
-    { .name = "colorspace", .value = "SETTINGS", .apply = set_filter,
-      .help = "Convert to bt709, bt2020, bt601-6-525 or bt601-6-625. Keys: primaries, transfer, matrix, range, "
-              "tonemap, param, desat." },
-    { NO_FILTER("colorspace") },
-    { .name = "lut", .value = "FILE", .path_key = "DownshiftLut", .apply = set_path,
-      .help = "Grade the colours by a .cube look-up table." },
-    { .name = "no-lut", .key = "DownshiftLut", .setting = "",
-      .help = "Switch it off." },
-    { FILTER("lapsharp", "medium"),
-      .help = "Sharpen by a Laplacian: " LEVELS ". Keys: y-strength, y-kernel." },
-    { TUNE("lapsharp"),
-      .help = "none (default), film, grain, animation or sprite." },
-    { NO_FILTER("lapsharp") },
-    { FILTER("unsharp", "medium"),
-      .help = "Sharpen by an unsharp mask: " LEVELS ". Keys: y-strength, y-size, y-size-x, y-size-y." },
-    { TUNE("unsharp"),
-      .help = "none (default), ultrafine, fine, medium, coarse or verycoarse." },
-    { NO_FILTER("unsharp") },
-    { FILTER("blur", "default"),
-      .help = "Gaussian blur. Keys: sigma (0.3 to 100; default: 2), sigma-y, region (X,Y,WIDTH,HEIGHT)." },
-    { NO_FILTER("blur") },
-    { FILTER("stretch-contrast", "default"),
-      .help = "Stretch the darkest and lightest levels to black and white. Keys: clip, window, max-gain." },
-    { NO_FILTER("stretch-contrast") },
-    { .letter = 'g', .name = "grayscale", .key = "VideoGrayScale", .setting = "true",
-      .help = "Remove the colour." },
-    { .name = "no-grayscale", .key = "VideoGrayScale", .setting = "false",
-      .help = "Keep it." },
-    { .name = "pad", .value = "SETTINGS", .key = "PicturePad",
-      .help = "Add bars. Keys: width, height, x, y; or top, bottom, left, right; and color (a name, 0xRRGGBB or blur)." },
-
-    { .heading = "Audio (a LIST has an item for each output track, or one for all)",
-      .letter = 'a', .name = "audio", .value = "LIST", .key = "DownshiftAudioTracks", .separator = ',',
-      .help = "Tracks by number, such as 1,3, or none (default: the first)." },
-    { .name = "audio-lang-list", .value = "LIST", .key = "AudioLanguageList", .separator = ',',
-      .help = "Tracks by language, such as en,fra,German." },
-    { .name = "first-audio", .key = "AudioTrackSelectionBehavior", .setting = "first",
-      .help = "The first track of each of those languages (default)." },
-    { .name = "all-audio", .key = "AudioTrackSelectionBehavior", .setting = "all",
-      .help = "Every track, or every track of those languages." },
-    { .letter = 'E', .name = "aencoder", .value = "LIST", .key = "DownshiftAudioEncoders", .separator = ',',
-      .help = "av_aac (default), ac3, eac3, mp3, opus, flac16, flac24, copy or copy:CODEC." },
-    { .name = "audio-copy-mask", .value = "LIST", .key = "AudioCopyMask", .separator = ',',
-      .help = "The codecs that copy may pass through: aac, ac3, eac3, truehd, dts, dtshd, mp2, mp3, flac, opus, "
-              "vorbis, alac and pcm (default: all)." },
-    { .name = "audio-fallback", .value = "NAME", .key = "DownshiftAudioFallback",
-      .help = "The encoder for a track that cannot be copied (default: CODEC if it has one, otherwise av_aac)." },
-    { .letter = 'B', .name = "ab", .value = "LIST", .key = "DownshiftAudioBitrates", .separator = ',',
-      .help = "Bit rates in kbit/s (default: to suit codec and channels)." },
-    { .letter = '6', .name = "mixdown", .value = "LIST", .key = "DownshiftAudioMixdowns", .separator = ',',
-      .help = "At most mono, left_only, right_only, stereo, dpl1, dpl2, 5point1, 6point1 or 7point1. The default is "
-              "stereo, or with -a or copy the source's channels." },
-    { .letter = 'R', .name = "arate", .value = "LIST", .key = "DownshiftAudioSamplerates", .separator = ',',
-      .help = "Sample rates in kHz or Hz, or auto (default)." },
-    { .name = "gain", .value = "LIST", .key = "DownshiftAudioGains", .separator = ',',
-      .help = "Gains in dB." },
-    { .letter = 'A', .name = "aname", .value = "LIST", .key = "DownshiftAudioNames", .separator = ',',
-      .help = "Track names (default: the source's)." },
-
-    { .heading = "Subtitles (a PLACE counts the chosen tracks or files from 1, the default)",
-      .letter = 's', .name = "subtitle", .value = "LIST", .key = "DownshiftSubtitleTracks", .separator = ',',
-      .help = "Tracks by number, such as 1,3, or none (default)." },
-    { .name = "subtitle-lang-list", .value = "LIST", .key = "SubtitleLanguageList", .separator = ',',
-      .help = "Tracks by language." },
-    { .name = "first-subtitle", .key = "SubtitleTrackSelectionBehavior", .setting = "first",
-      .help = "The first track, or the first of each of those languages." },
-    { .name = "all-subtitles", .key = "SubtitleTrackSelectionBehavior", .setting = "all",
-      .help = "Every track, or every track of those languages." },
-    { .letter = 'F', .name = "subtitle-forced", .value = "PLACES", .optional = true, .key = "DownshiftSubtitleForced",
-      .bare = "1", .separator = ',',
-      .help = "Keep only the forced subtitles of these tracks." },
-    { .name = "subtitle-burned", .value = "PLACE", .optional = true, .key = "DownshiftSubtitleBurned", .bare = "1",
-      .help = "Burn this track into the picture; or none." },
-    { .name = "subtitle-default", .value = "PLACE", .optional = true, .key = "DownshiftSubtitleDefault", .bare = "1",
-      .help = "Have players show this track; or none." },
-    { .letter = 'S', .name = "subname", .value = "LIST", .key = "DownshiftSubtitleNames", .separator = ',',
-      .help = "Names for the chosen tracks, and then for the files." },
-    { .name = "srt-file", .value = "LIST", .apply = set_srt_files,
-      .help = "SubRip files to add." },
-    { .name = "srt-codeset", .value = "LIST", .key = "DownshiftSrtCodesets", .separator = ',',
-      .help = "Their encodings, such as CP1251 (default: detected)." },
-    { .name = "srt-offset", .value = "LIST", .key = "DownshiftSrtOffsets", .separator = ',',
-      .help = "Their delays in milliseconds." },
-    { .name = "srt-lang", .value = "LIST", .key = "DownshiftSrtLanguages", .separator = ',',
-      .help = "Their languages." },
-    { .name = "srt-default", .value = "PLACE", .optional = true, .key = "DownshiftSrtDefault", .bare = "1",
-      .help = "Have players show this file." },
-    { .name = "srt-burn", .value = "PLACE", .optional = true, .key = "DownshiftSrtBurned", .bare = "1",
-      .help = "Burn this file into the picture." },
-    { .name = "ssa-file", .value = "LIST", .apply = set_ssa_files,
-      .help = "SSA or ASS files to add." },
-    { .name = "ssa-codeset", .value = "LIST", .key = "DownshiftSsaCodesets", .separator = ',',
-      .help = "Their encodings, such as CP1251 (default: detected)." },
-    { .name = "ssa-offset", .value = "LIST", .key = "DownshiftSsaOffsets", .separator = ',',
-      .help = "Their delays in milliseconds." },
-    { .name = "ssa-lang", .value = "LIST", .key = "DownshiftSsaLanguages", .separator = ',',
-      .help = "Their languages." },
-    { .name = "ssa-default", .value = "PLACE", .optional = true, .key = "DownshiftSsaDefault", .bare = "1",
-      .help = "Have players show this file." },
-    { .name = "ssa-burn", .value = "PLACE", .optional = true, .key = "DownshiftSsaBurned", .bare = "1",
-      .help = "Burn this file into the picture." },
-
-    { .heading = "Segments",
-      .name = "parallel", .value = "NUMBER", .key = "DownshiftParallel",
-      .help = "How many segments to encode at once (default: 0, to fit cores and memory)." },
-    { .name = "no-segments", .key = "DownshiftSegments", .setting = "false",
-      .help = "Encode the video in one piece." },
-    { .name = "no-resume", .key = "DownshiftResume", .setting = "false",
-      .help = "Start afresh, whatever an interrupted run has left." },
-    { .name = "work-dir", .value = "FOLDER", .path_key = "DownshiftWorkDir", .apply = set_path,
-      .help = "Where segments are kept until the job is done (default: beside the output)." },
-
-    { .heading = "Devices",
-      .name = "backend", .value = "NAME", .key = "DownshiftBackend",
-      .help = "Where filters run: auto (default: a GPU if there is one), opencl, simd or c. "
-              "All give the same pictures." },
-    { .name = "opencl-device", .value = "NUMBER", .key = "DownshiftOpenCLDevice",
-      .help = "The device to use, as --list-devices numbers them." },
-    { .name = "enable-hw-decoding", .value = "NAME", .key = "DownshiftHardwareDecode",
-      .help = "Decode with nvdec where the stream allows (default: where that is faster)." },
-    { .name = "disable-hw-decoding", .key = "DownshiftHardwareDecode", .setting = "off",
-      .help = "Always decode in software." },
-    { .name = "list-devices", .action = ACTION_LIST_DEVICES,
-      .help = "List the OpenCL devices, and why each would or would not be used." },
-
-    { .heading = "Information",
-      .letter = 'v', .name = "verbose", .value = "LEVEL", .optional = true, .apply = set_verbosity,
-      .help = "0 for warnings only, 1 for a few lines (default), 2 for decisions, 3 for everything." },
-    { .name = "json", FIELD(json, set_switch),
-      .help = "Print the version, progress and scans as JSON." },
-    { .name = "stats", .value = "FORM", .optional = true, .apply = set_stats,
-      .help = "Show where the time went: as a table on stderr (default), or as json on stdout." },
-    { .letter = 'h', .name = "help", .action = ACTION_HELP,
-      .help = "Show this text." },
-    { .name = "version", .action = ACTION_VERSION,
-      .help = "Show the version." },
+const option_group_t option_groups[] = {
+    { .heading = "Files", .options = file_options },
+    { .heading = "Presets",
+      .note = "Other flags override the preset. The defaults below are those of CLI Default.",
+      .options = preset_options },
+    { .heading = "Titles", .options = title_options },
+    { .heading = "Time", .options = time_options },
+    { .heading = "Video", .options = video_options },
+    { .heading = "Picture", .options = picture_options },
+    { .heading = "Filters",
+      .note = "SETTINGS is a name (if left out, medium or default) or KEY=VALUE:... "
+              "A y- key has cb- and cr- forms too.",
+      .options = filter_options },
+    { .heading = "Audio",
+      .note = "A LIST has an item for each output track, between commas.",
+      .options = audio_options },
+    { .heading = "Subtitles",
+      .note = "A PLACE counts the chosen tracks or files from 1, the default.",
+      .options = subtitle_options },
+    { .heading = "Segments", .options = segment_options },
+    { .heading = "Devices", .options = device_options },
+    { .heading = "Information", .options = information_options },
+    { .heading = "Accepted",
+      .note = "These flags of HandBrakeCLI ask for what happens anyway:",
+      .options = ignored_options,
+      .unlisted = true },
+    { .heading = "Refused", .note = "These are not supported:", .options = refused_options, .unlisted = true },
     { 0 },
 };
 
-/* Older spellings that scripts still use. */
-const option_alias_t option_aliases[] = {
-    { "denoise", "hqdn3d" },
-    { "multi-pass", "two-pass" },
-    { "no-multi-pass", "no-two-pass" },
-    { "x264-preset", "encoder-preset" },
-    { "x264-tune", "encoder-tune" },
-    { "x264-profile", "encoder-profile" },
-    { "h264-profile", "encoder-profile" },
-    { "h264-level", "encoder-level" },
-    { 0 },
-};
-// clang-format on
+option_label_t option_label(const option_spec_t *option)
+{
+    option_label_t label;
+    if (option->letter)
+        snprintf(label.text, sizeof label.text, "-%c/--%s", option->letter, option->name);
+    else
+        snprintf(label.text, sizeof label.text, "--%s", option->name);
+    return label;
+}
+
+static void append(option_description_t *description, const char *before, const char *text, size_t length)
+{
+    size_t used = strlen(description->text);
+    snprintf(description->text + used, sizeof description->text - used, "%s%.*s", before, (int)length, text);
+}
+
+option_description_t option_describe(const option_spec_t *option)
+{
+    option_description_t description = { "" };
+    append(&description, "", option->help, strlen(option->help));
+    for (const char *choice = option->choices; choice;) {
+        size_t length = strcspn(choice, " ");
+        append(&description, choice == option->choices ? " Values: " : ", ", choice, length);
+        choice = choice[length] ? choice + length + 1 : NULL;
+    }
+    if (option->choices)
+        append(&description, ".", "", 0);
+
+    bool has_alias = false;
+    for (const option_alias_t *alias = option_aliases; alias->name; alias++) {
+        if (strcmp(alias->means, option->name) == 0) {
+            append(&description, has_alias ? ", --" : " Also --", alias->name, strlen(alias->name));
+            has_alias = true;
+        }
+    }
+    if (has_alias)
+        append(&description, ".", "", 0);
+    return description;
+}

@@ -13,6 +13,12 @@ typedef enum action {
     ACTION_LIST_DEVICES,
     /* catalog_serve() does the rest. */
     ACTION_HELP,
+    ACTION_LIST_PRESETS,
+    ACTION_EXPORT_PRESET,
+    ACTION_LIST_SPEEDS, /* This and the next three are of `listed_encoder`. */
+    ACTION_LIST_TUNES,
+    ACTION_LIST_PROFILES,
+    ACTION_LIST_LEVELS,
 } action_t;
 
 typedef enum stats_form {
@@ -38,31 +44,44 @@ typedef struct request {
     int title;                      /* From 1, the default; 0 is all of them. */
     bool main_feature;              /* Chooses in place of `title`. */
     int min_duration, max_duration; /* In seconds; 0 is no limit. */
-    int previews;                   /* This and the two thresholds are 0 unless given. */
-    int crop_threshold_pixels, crop_threshold_frames;
 
-    json_t *preset; /* The preset keys that flags have set. libhb checks the values. */
-    json_t *flags;  /* For each of those keys, the flag that set it. */
+    const char *preset_choice;
+    const char **preset_files;
+    int preset_file_count;
+    bool imports_gui_presets;
+    const char *export_name, *export_file, *export_description;
+    const char *listed_encoder;
+
+    json_t *preset; /* The preset keys that flags have set; compose_settings() adds the chosen preset's. */
+    json_t *flags;  /* For each key that a flag set, that flag. */
     filter_flag_t filters[FILTER_FLAG_COUNT];
     const char *chapter_file;
-    const char *stray; /* The first word that belongs to no flag, */
-    int stray_count;   /* and how many there are. */
+    bool loose_crop;
+    json_t *warnings; /* Texts, held back until the command line is known to be usable. */
     hb_log_level_t log_level;
     stats_form_t stats;
 
     /* From compose_settings(). */
     const char *preset_name;
-    unsigned scan_flags;
+    bool has_preset; /* One was chosen or imported. */
+    hb_scan_params_t scan_params;
 } request_t;
 
 /* Keeps pointers into `argv`. Whatever the outcome, release `request` with request_clear(). */
 hb_status_t request_parse(int argc, char **argv, request_t *request, hb_error_t *error);
 void request_clear(request_t *request);
 
-/* Warns of what the command line says to no effect. */
-void request_warn(const request_t *request);
+/* Holds back a warning, which is lost if memory runs out. request_warn() prints those held. */
+void request_note(request_t *request, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void request_warn(request_t *request);
 
-/* If libhb's message is about a key that a flag set, makes it name the flag. */
+/* The flag that set a key of the preset; NULL if none did. */
+const char *request_flag(const request_t *request, const char *key);
+
+/* Whether a key of the preset has the value that this text spells, in any case. */
+bool request_has(const request_t *request, const char *key, const char *text);
+
+/* If libhb's message is about a key that a flag set, makes it name the flag; otherwise the preset. */
 void request_blame_flag(const request_t *request, hb_error_t *error);
 
 #endif

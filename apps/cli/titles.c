@@ -45,14 +45,10 @@ static hb_status_t check_duration(const search_t *self, const char *file, double
 static hb_status_t scan(search_t *self, int number, unsigned flags, hb_title_t **title, hb_error_t *error)
 {
     const request_t *request = self->request;
-    const hb_scan_params_t params = {
-        .flags = flags,
-        .previews = request->previews,
-        .crop_threshold_pixels = request->crop_threshold_pixels,
-        .crop_threshold_frames = request->crop_threshold_frames,
-        .on_progress = show_preview,
-        .opaque = self,
-    };
+    hb_scan_params_t params = request->scan_params;
+    params.flags = flags;
+    params.on_progress = show_preview;
+    params.opaque = self;
     const char *file = self->files[number - 1];
     self->current = number;
     self->preview = -1;
@@ -150,7 +146,7 @@ hb_status_t titles_choose(const request_t *request, hb_title_t **title, hb_error
             console_info("Found main feature title %d", self.longest);
     }
     if (status == HB_OK)
-        status = scan(&self, self.first, request->scan_flags, title, error);
+        status = scan(&self, self.first, request->scan_params.flags, title, error);
     return finish(&self, status, error);
 }
 

@@ -118,8 +118,16 @@ bool hb_compute_wants_device(hb_compute_t *compute)
     return frames >= FRAMES_TO_JUDGE_BY && (double)ns / frames * left >= WORTHWHILE_CPU_NS;
 }
 
-hb_status_t hb_compute_open(const hb_job_compute_t *settings, hb_compute_t **compute, hb_error_t *error)
+static hb_job_compute_t settle_preference(hb_job_compute_t settings)
 {
+    if (settings.backend == HB_BACKEND_PREFER_OPENCL)
+        settings.backend = hb_cl_best_device(hb_cl_devices(), false) ? HB_BACKEND_OPENCL : HB_BACKEND_SIMD;
+    return settings;
+}
+
+hb_status_t hb_compute_open(const hb_job_compute_t *asked, hb_compute_t **compute, hb_error_t *error)
+{
+    const hb_job_compute_t settled = settle_preference(*asked), *settings = &settled;
     const hb_cl_device_t *device = NULL;
     HB_TRY(find_required_device(settings, &device, error));
     hb_compute_t *self = calloc(1, sizeof *self);

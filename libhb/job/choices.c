@@ -31,6 +31,7 @@ const hb_choice_t hb_scaler_choices[] = {
 const hb_choice_t hb_backend_choices[] = {
     { "auto", HB_BACKEND_AUTO },
     { "opencl", HB_BACKEND_OPENCL },
+    { "prefer-opencl", HB_BACKEND_PREFER_OPENCL },
     { "simd", HB_BACKEND_SIMD },
     { "c", HB_BACKEND_C },
     { 0 },
@@ -59,7 +60,7 @@ static void read_compute(const hb_fields_t *fields, const char *prefix, hb_job_c
     full_key_t device = key(prefix, "OpenCLDevice");
     compute->backend = hb_field_choice(fields, key(prefix, "Backend").text, hb_backend_choices, HB_BACKEND_AUTO);
     compute->opencl_device = hb_field_int(fields, device.text, 0, MAX_DEVICE_INDEX, -1);
-    if (compute->opencl_device >= 0 && compute->backend != HB_BACKEND_AUTO && compute->backend != HB_BACKEND_OPENCL)
+    if (compute->opencl_device >= 0 && (compute->backend == HB_BACKEND_SIMD || compute->backend == HB_BACKEND_C))
         hb_field_reject(fields, device.text, "the %s back end uses no device; choose the opencl back end",
                         hb_choice_name(hb_backend_choices, (int)compute->backend));
     compute->hw_decode =

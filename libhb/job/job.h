@@ -29,6 +29,7 @@ typedef enum hb_backend {
     HB_BACKEND_OPENCL,
     HB_BACKEND_SIMD,
     HB_BACKEND_C,
+    HB_BACKEND_PREFER_OPENCL, /* OPENCL if there is a device, otherwise SIMD. */
 } hb_backend_t;
 
 typedef enum hb_hw_decode {

@@ -19,7 +19,7 @@ packages_for() {
         ;;
     test)
         packages_for bench
-        echo g++ libcmocka-dev python3-pytest python3-pytest-xdist python3-numpy
+        echo g++ libcmocka-dev python3-pytest python3-pytest-xdist python3-numpy man-db
         ;;
     ci)
         packages_for test

@@ -1,0 +1,122 @@
+/* What is read and written, and how the command runs. */
+#include "groups.h"
+
+// clang-format off
+const option_spec_t file_options[] = {
+    { .letter = 'i', .name = "input", .value = "FILE", FIELD(input, set_text),
+      .help = "The source." },
+    { .letter = 'o', .name = "output", .value = "FILE", FIELD(output, set_text),
+      .help = "The result. An existing file is replaced only when the new one is complete." },
+    { .letter = 'f', .name = "format", .value = "NAME", .key = "FileFormat", .choices = "av_mp4 av_mkv av_webm",
+      .help = "The container (default: by the output's extension, otherwise the preset's)." },
+    { .letter = 'O', .name = "optimize", .key = "Mp4HttpOptimize", .setting = "true",
+      .help = "Put an MP4's index first, so that it can play while it downloads." },
+    { .name = "no-optimize", .key = "Mp4HttpOptimize", .setting = "false",
+      .help = "Leave the index at the end (default)." },
+    { .letter = 'm', .name = "markers", .value = "FILE", .optional = true, .key = "ChapterMarkers", .setting = "true",
+      .apply = set_chapter_names,
+      .help = "Keep the chapters (default). FILE renames them, with lines of NUMBER,NAME." },
+    { .name = "no-markers", .key = "ChapterMarkers", .setting = "false",
+      .help = "Write no chapters." },
+    { .name = "align-av", .key = "AlignAVStart", .setting = "true",
+      .help = "Show a picture that starts late from time zero." },
+    { .name = "no-align-av", .key = "AlignAVStart", .setting = "false",
+      .help = "Keep its delay (default)." },
+    { .name = "inline-parameter-sets", .key = "InlineParameterSets", .setting = "true",
+      .help = "Repeat the stream's headers at each keyframe, for adaptive streaming." },
+    { .name = "no-inline-parameter-sets", .key = "InlineParameterSets", .setting = "false",
+      .help = "Store them once (default)." },
+    { .name = "keep-metadata", .key = "MetadataPassthrough", .setting = "true", .added = true,
+      .help = "Keep the title, date, location and other tags (default)." },
+    { .name = "no-metadata", .key = "MetadataPassthrough", .setting = "false", .added = true,
+      .help = "Write none of those tags." },
+    { .name = "strict", .key = "DownshiftStrict", .setting = "true", .added = true,
+      .help = "Exit with 5 for damage that the decoder could conceal, too." },
+
+    { .name = "queue-import-file", .value = "FILE", FIELD(queue_file, set_text), .with_queue = true,
+      .help = "Run the jobs of a queue file, from HandBrake or from --dry-run." },
+    { .name = "dry-run", FIELD(dry_run, set_switch), .added = true, .with_queue = true,
+      .help = "Print the job as JSON, which --queue-import-file can run, and encode nothing." },
+    { 0 },
+};
+
+const option_spec_t preset_options[] = {
+    { .letter = 'Z', .name = "preset", .value = "PRESET", FIELD(preset_choice, set_text),
+      .help = "Start from this preset, by NAME or FOLDER/NAME (default: an imported default, otherwise CLI Default)." },
+    { .letter = 'z', .name = "preset-list", .action = ACTION_LIST_PRESETS,
+      .help = "List the presets." },
+    { .name = "preset-import-file", .value = "FILE...", .repeats = true, .apply = add_preset_file,
+      .help = "Add the presets of these files or folders. A file with one preset needs no -Z." },
+    { .name = "preset-import-gui", FIELD(imports_gui_presets, set_switch),
+      .help = "Add the presets that HandBrake's Linux application has saved." },
+    { .name = "preset-export", .value = "NAME", FIELD(export_name, set_text),
+      .help = "Print the settings as a preset of this name. With a source, go on to encode it." },
+    { .name = "preset-export-file", .value = "FILE", FIELD(export_file, set_text),
+      .help = "Write that preset to a file instead." },
+    { .name = "preset-export-description", .value = "TEXT", FIELD(export_description, set_note),
+      .help = "Describe it." },
+    { 0 },
+};
+
+const option_spec_t title_options[] = {
+    { .name = "scan", FIELD(scan, set_switch),
+      .help = "Describe the source, and encode nothing." },
+    { .letter = 't', .name = "title", .value = "NUMBER", FIELD(title, set_count),
+      .help = "Which file of a folder (default: 1). 0 scans them all." },
+    { .name = "main-feature", FIELD(main_feature, set_switch),
+      .help = "Choose the longest title." },
+    { .name = "previews", .value = "COUNT:STORE", .key = "DownshiftPreviews", .separator = ':',
+      .help = "How many pictures the scan samples for black bars (default: 10:0)." },
+    { .name = "min-duration", .value = "SECONDS", FIELD(min_duration, set_count),
+      .help = "Skip the shorter files of a folder." },
+    { .name = "max-duration", .value = "SECONDS", FIELD(max_duration, set_count), .added = true,
+      .help = "Skip the longer ones." },
+    { 0 },
+};
+
+const option_spec_t segment_options[] = {
+    { .name = "parallel", .value = "NUMBER", .key = "DownshiftParallel", .added = true,
+      .help = "How many segments to encode at once (default: 0, to fit cores and memory)." },
+    { .name = "no-segments", .key = "DownshiftSegments", .setting = "false", .added = true,
+      .help = "Encode the video in one piece." },
+    { .name = "no-resume", .key = "DownshiftResume", .setting = "false", .added = true,
+      .help = "Start afresh, whatever an interrupted run has left." },
+    { .name = "work-dir", .value = "FOLDER", .path_key = "DownshiftWorkDir", .apply = set_path, .added = true,
+      .help = "Where segments are kept until the job is done (default: beside the output)." },
+    { 0 },
+};
+
+const option_spec_t device_options[] = {
+    { .name = "backend", .value = "NAME", .key = "DownshiftBackend", .added = true,
+      .choices = "auto opencl prefer-opencl simd c",
+      .help = "Where filters run (default: auto, a GPU if that helps). All give the same pictures." },
+    { .letter = 'P', .name = "use-opencl", .key = "DownshiftBackend", .setting = "prefer-opencl", .added = true,
+      .help = "Use OpenCL if there is a device, and otherwise the CPU." },
+    { .name = "no-opencl", .key = "DownshiftBackend", .setting = "simd", .added = true,
+      .help = "Use the CPU." },
+    { .name = "opencl-device", .value = "NUMBER", .key = "DownshiftOpenCLDevice", .added = true,
+      .help = "The device to use, as --list-devices numbers them." },
+    { .name = "enable-hw-decoding", .value = "NAME", .key = "DownshiftHardwareDecode", .choices = "nvdec",
+      .help = "Decode on the GPU where the stream allows (default: where that is faster)." },
+    { .name = "disable-hw-decoding", .key = "DownshiftHardwareDecode", .setting = "off",
+      .help = "Always decode in software." },
+    { .name = "list-devices", .action = ACTION_LIST_DEVICES, .added = true,
+      .help = "List the OpenCL devices, and why each would or would not be used." },
+    { 0 },
+};
+
+const option_spec_t information_options[] = {
+    { .letter = 'v', .name = "verbose", .value = "LEVEL", .optional = true, .apply = set_verbosity, .with_queue = true,
+      .help = "0 for warnings only, 1 for a few lines (default), 2 for decisions, 3 for everything." },
+    { .name = "json", FIELD(json, set_switch), .with_queue = true,
+      .help = "Print the version, progress and scans as JSON." },
+    { .name = "stats", .value = "FORM", .optional = true, .apply = set_stats, .added = true, .with_queue = true,
+      .choices = "table json",
+      .help = "Show where the time went: on stderr (default), or as JSON on stdout." },
+    { .letter = 'h', .name = "help", .action = ACTION_HELP,
+      .help = "Show this text." },
+    { .name = "version", .action = ACTION_VERSION,
+      .help = "Show the version." },
+    { 0 },
+};
+// clang-format on

@@ -1,0 +1,182 @@
+#include "overrides.h"
+
+#include "console.h"
+#include "filter_flags.h"
+#include "option_actions.h"
+
+#include <string.h>
+#include <strings.h>
+
+#define COUNT(array) (sizeof(array) / sizeof(array)[0])
+
+/* -f beats the extension, and an unknown extension leaves the format to the preset. */
+static hb_status_t choose_format(request_t *request, hb_error_t *error)
+{
+    static const char *const formats[][2] = {
+        { ".mp4", "av_mp4" },
+        { ".m4v", "av_mp4" },
+        { ".mkv", "av_mkv" },
+        { ".webm", "av_webm" },
+    };
+    const char *extension = request->output ? strrchr(request->output, '.') : NULL;
+    if (!extension || request_flag(request, "FileFormat"))
+        return HB_OK;
+    for (size_t i = 0; i < COUNT(formats); i++) {
+        if (strcasecmp(extension, formats[i][0]) == 0)
+            return set_key(request, "the extension of -o/--output", "FileFormat", formats[i][1], error);
+    }
+    return HB_OK;
+}
+
+/* A pixel aspect or a display width selects the custom mode, and --crop the custom crop, whatever else was asked. */
+static hb_status_t insist_on_custom(request_t *request, const char *cause, const char *key, hb_error_t *error)
+{
+    const char *flag = request_flag(request, cause), *rival = request_flag(request, key);
+    if (!flag)
+        return HB_OK;
+    if (rival && !request_has(request, key, "custom"))
+        request_note(request, "%s has no effect with %s", rival, flag);
+    return set_key(request, flag, key, "custom", error);
+}
+
+static hb_status_t choose_custom_picture(request_t *request, hb_error_t *error)
+{
+    const char *aspect = request_flag(request, "PicturePARWidth"), *width = request_flag(request, "PictureDARWidth");
+    if (aspect && width)
+        return cli_fail(error, HB_ERR_INVALID, "%s and %s exclude each other; choose one", aspect, width);
+    hb_status_t status = insist_on_custom(request, aspect ? "PicturePARWidth" : "PictureDARWidth", "PicturePAR", error);
+    return status == HB_OK ? insist_on_custom(request, "PictureTopCrop", "PictureCropMode", error) : status;
+}
+
+/* A flag that sets `cause`, to anything but `unless`, sets `key` too if no flag has. */
+static hb_status_t set_implied_keys(request_t *request, hb_error_t *error)
+{
+    static const struct {
+        const char *cause, *unless, *key, *value;
+    } rules[] = {
+        { "VideoQualitySlider", NULL, "VideoQualityType", "2" }, /* -q beats -b, in either order. */
+        { "VideoAvgBitrate", NULL, "VideoQualityType", "1" },
+        { "VideoFramerate", "auto", "VideoFramerateMode", "pfr" },
+        { "PicturePARWidth", NULL, "PictureKeepRatio", "false" },
+        { "PictureDARWidth", NULL, "PictureKeepRatio", "false" },
+        { "PictureForceWidth", "0", "PictureUseMaximumSize", "false" },
+        { "PictureForceHeight", "0", "PictureUseMaximumSize", "false" },
+        { "PictureForceWidth", "0", "PictureAllowUpscaling", "true" },
+        { "PictureForceHeight", "0", "PictureAllowUpscaling", "true" },
+        { "PicturePad", NULL, "PicturePadMode", "none" },
+        { "AudioLanguageList", NULL, "AudioTrackSelectionBehavior", "first" },
+        { "SubtitleLanguageList", NULL, "SubtitleTrackSelectionBehavior", "first" },
+    };
+    hb_status_t status = HB_OK;
+    for (size_t i = 0; status == HB_OK && i < COUNT(rules); i++) {
+        const char *flag = request_flag(request, rules[i].cause);
+        if (flag && !request_flag(request, rules[i].key) &&
+            !(rules[i].unless && request_has(request, rules[i].cause, rules[i].unless)))
+            status = set_key(request, flag, rules[i].key, rules[i].value, error);
+    }
+    return status;
+}
+
+/* Takes out the preset's keys that would beat a flag, or contradict it. */
+static void drop_rival_keys(const request_t *request, json_t *base)
+{
+    static const char *const rivals[][2] = {
+        { "PicturePARWidth", "PictureDARWidth" },
+        { "AudioTrackSelectionBehavior", "DownshiftAudioTracks" },
+        { "SubtitleTrackSelectionBehavior", "DownshiftSubtitleTracks" },
+        { "DownshiftChapters", "DownshiftStartAt" },
+        { "DownshiftChapters", "DownshiftStopAt" },
+        { "DownshiftStartAt", "DownshiftChapters" },
+        { "DownshiftStopAt", "DownshiftChapters" },
+        { "DownshiftBackend", "DownshiftOpenCLDevice" },
+    };
+    for (size_t i = 0; i < COUNT(rivals); i++) {
+        if (request_flag(request, rivals[i][0]))
+            json_object_del(base, rivals[i][1]);
+    }
+}
+
+static void drop_other_encoders_settings(const request_t *request, json_t *base)
+{
+    static const char *const keys[] = { "VideoPreset", "VideoTune", "VideoProfile", "VideoLevel", "VideoOptionExtra" };
+    const char *encoder = json_string_value(json_object_get(base, "VideoEncoder"));
+    if (!request_flag(request, "VideoEncoder") || (encoder && request_has(request, "VideoEncoder", encoder)))
+        return;
+    for (size_t i = 0; i < COUNT(keys); i++)
+        json_object_del(base, keys[i]);
+}
+
+hb_status_t overrides_apply(request_t *request, json_t *base, hb_error_t *error)
+{
+    hb_status_t status = choose_format(request, error);
+    if (status == HB_OK)
+        status = filter_flags_finish(request, base, error);
+    if (status == HB_OK)
+        status = choose_custom_picture(request, error);
+    if (status == HB_OK)
+        status = set_implied_keys(request, error);
+    if (status != HB_OK)
+        return status;
+
+    drop_rival_keys(request, base);
+    drop_other_encoders_settings(request, base);
+    return json_object_update_missing(request->preset, base) == 0 ? HB_OK : cli_fail_memory(error);
+}
+
+typedef struct audio_list {
+    const char *key, *entry_key;
+    const json_t *by_quality; /* What an item makes of the entry's AudioTrackQualityEnable; NULL leaves it. */
+} audio_list_t;
+
+/* `spare` is the model of any entry that has to be added. Returns false if memory ran out. */
+static bool merge_audio_list(request_t *request, const audio_list_t *list, json_t *entries, const json_t *spare)
+{
+    json_t *items = json_object_get(request->preset, list->key), *flag = json_object_get(request->flags, list->key);
+    if (!flag)
+        return true;
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        json_t *item = json_array_get(items, i);
+        if (i >= json_array_size(entries) && json_array_append_new(entries, json_deep_copy(spare)) != 0)
+            return false;
+        json_t *entry = json_array_get(entries, i);
+        if (json_string_length(item) == 0 || !json_is_object(entry))
+            continue;
+
+        char path[64];
+        snprintf(path, sizeof path, "AudioList[%zu].%s", i, list->entry_key);
+        if (json_object_set(entry, list->entry_key, item) != 0 || json_object_set(request->flags, path, flag) != 0)
+            return false;
+        if (list->by_quality &&
+            json_object_set_new(entry, "AudioTrackQualityEnable", json_boolean(json_is_true(list->by_quality))) != 0)
+            return false;
+    }
+    json_object_del(request->preset, list->key);
+    return true;
+}
+
+hb_status_t overrides_merge_audio(request_t *request, hb_error_t *error)
+{
+    const audio_list_t lists[] = {
+        { "DownshiftAudioEncoders", "AudioEncoder", NULL },
+        { "DownshiftAudioBitrates", "AudioBitrate", json_false() },
+        { "DownshiftAudioQualities", "AudioTrackQuality", json_true() },
+        { "DownshiftAudioCompressions", "AudioCompressionLevel", NULL },
+        { "DownshiftAudioMixdowns", "AudioMixdown", NULL },
+        { "DownshiftAudioNormalizeMix", "AudioNormalizeMixLevel", NULL },
+        { "DownshiftAudioSamplerates", "AudioSamplerate", NULL },
+        { "DownshiftAudioGains", "AudioTrackGainSlider", NULL },
+        { "DownshiftAudioDRCs", "AudioTrackDRCSlider", NULL },
+        { "DownshiftAudioDithers", "AudioDitherMethod", NULL },
+    };
+    json_t *entries = json_object_get(request->preset, "AudioList");
+    if (json_array_size(json_object_get(request->preset, "DownshiftAudioTracks")) > 0 || !json_is_array(entries))
+        return HB_OK;
+
+    size_t count = json_array_size(entries);
+    json_t *spare = count ? json_deep_copy(json_array_get(entries, count - 1)) : json_object();
+    bool merged = spare != NULL;
+    for (size_t i = 0; merged && i < COUNT(lists); i++)
+        merged = merge_audio_list(request, &lists[i], entries, spare);
+    json_decref(spare);
+    return merged ? HB_OK : cli_fail_memory(error);
+}
