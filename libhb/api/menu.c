@@ -36,6 +36,7 @@ static const hb_encoder_t audio_encoders[] = {
     { "FLAC 16-bit", "flac16", "FLAC 16-bit (libavcodec)", HB_ACODEC_FFFLAC, HB_MUX_MASK_MKV },
     { "FLAC 24-bit", "flac24", "FLAC 24-bit (libavcodec)", HB_ACODEC_FFFLAC24, HB_MUX_MASK_MKV },
     { "FLAC Passthru", "copy:flac", "FLAC Passthru", HB_ACODEC_FLAC_PASS, HB_MUX_MASK_MKV },
+    { "Vorbis", "vorbis", "Vorbis (libvorbis)", HB_ACODEC_VORBIS, HB_MUX_MASK_MKV | HB_MUX_MASK_WEBM },
     { "Opus", "opus", "Opus (libopus)", HB_ACODEC_OPUS, ANY_MUX },
     { "Opus Passthru", "copy:opus", "Opus Passthru", HB_ACODEC_OPUS_PASS, ANY_MUX },
     { "Auto Passthru", "copy", "Auto Passthru", HB_ACODEC_AUTO_PASS, ANY_MUX },

@@ -54,20 +54,6 @@ def call(name, *args):
         raise Failure(error.value.decode())
 
 
-def _taken_json(text):
-    """Releases the text."""
-    result = json.loads(text.value) if text else None
-    ctypes.CDLL(None).free(text)
-    return result
-
-
-def call_json(name, *args):
-    """For a function that returns JSON, or NULL."""
-    function = getattr(libhb(), name)
-    function.restype = c_void_p
-    return _taken_json(c_char_p(function(*(arg.encode() if isinstance(arg, str) else arg for arg in args))))
-
-
 @contextlib.contextmanager
 def logged():
     """Gives the list that every message is added to."""
@@ -95,7 +81,9 @@ class Source(contextlib.AbstractContextManager):
     def job(self, **preset):
         text = c_char_p()
         call("hb_job_resolve", self.title, json.dumps(preset).encode(), byref(text))
-        return _taken_json(text)
+        job = json.loads(text.value)
+        ctypes.CDLL(None).free(text)
+        return job
 
     def encode(self, job, destination):
         parsed, run = c_void_p(), c_void_p()
