@@ -47,8 +47,8 @@ def test_library_has_no_means_to_print_exit_or_take_signals():
 def test_layouts_are_handbrakes(tmp_path):
     """Bindings from other languages spell them out."""
     layouts = {
-        "hb_state_t": (104, {"param.scanning.title_count": 24, "param.working.pass_id": 32, "param.working.progress": 44,
-                            "param.working.eta_seconds": 56, "param.working.paused": 80, "param.working.error": 88}),
+        "hb_state_t": (104, {"param.scanning.title_count": 24, "param.working": 32, "param.working.progress": 44,
+                             "param.working.eta_seconds": 56, "param.working.paused": 80, "param.working.error": 88}),
         "hb_image_t": (168, {"width": 8, "data": 32, "plane[0].stride": 56, "plane[1]": 72}),
         "hb_encoder_t": (32, {"long_name": 16, "codec": 24, "muxers": 28}),
         "hb_container_t": (40, {"default_extension": 24, "format": 32}),
@@ -64,14 +64,15 @@ def test_layouts_are_handbrakes(tmp_path):
 
 @pytest.mark.parametrize("compiler", ["cc -x c -std=c11", "c++ -x c++ -std=c++11"], ids=["c", "c++"])
 def test_example_transcodes_and_the_library_prints_nothing(clips, tmp_path, compiler):
-    run(*compiler.split(), *STRICT, ROOT / "examples" / "transcode.c", "-o", "example", f"-L{BUILD}", "-lhb", "-ljansson",
-        "-pthread", f"-Wl,-rpath,{BUILD},--allow-shlib-undefined", cwd=tmp_path)
+    run(*compiler.split(), *STRICT, ROOT / "examples" / "transcode.c", "-o", "example", f"-L{BUILD}", "-lhb",
+        "-ljansson", "-pthread", f"-Wl,-rpath,{BUILD},--allow-shlib-undefined", cwd=tmp_path)
     source = clips.pattern()
     result = run(tmp_path / "example", source, "out.mp4", '{"VideoQualitySlider": 0}', cwd=tmp_path)
     assert re.fullmatch(r"0%\n(\d+%\n)*100%\nFinished: no error\n", result.stdout) and result.stderr == ""
     assert media.frame_hashes(tmp_path / "out.mp4") == media.frame_hashes(source)
 
-    result = run(tmp_path / "example", clips.holding(source.read_bytes()[:100], "mp4"), "bad.mp4", status=2, cwd=tmp_path)
+    broken = clips.holding(source.read_bytes()[:100], "mp4")
+    result = run(tmp_path / "example", broken, "bad.mp4", status=2, cwd=tmp_path)
     assert re.fullmatch(r"error: .*\.mp4.*\n", result.stderr)
 
 

@@ -37,7 +37,7 @@ enum {
     { "16384", HB_AUDIO_AAC }, { "32768", HB_AUDIO_AAC }, { "4194304", HB_AUDIO_AAC }, { "8388608", HB_AUDIO_AAC },    \
     { "65536", HB_AUDIO_AAC }, { "2048", HB_AUDIO_AC3 }, { "16777216", HB_AUDIO_EAC3 }, { "512", HB_AUDIO_MP3 },       \
     { "67108864", HB_AUDIO_OPUS }, { "1048576", HB_AUDIO_FLAC16 }, { "2097152", HB_AUDIO_FLAC24 },                     \
-    { "1024", HB_AUDIO_VORBIS }
+    { "1024", HB_AUDIO_VORBIS }, { "128", HB_AUDIO_ALAC16 }, { "256", HB_AUDIO_ALAC24 }
 
 #define COPY_CHOICES(prefix)                                                                                           \
     { prefix "aac", COPY(HB_COPY_AAC) }, { prefix "ac3", COPY(HB_COPY_AC3) }, { prefix "eac3", COPY(HB_COPY_EAC3) },   \

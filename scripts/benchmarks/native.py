@@ -18,3 +18,8 @@ def device(context: Context) -> None:
 def decode(context: Context) -> None:
     """The main job without its encoder: 4K through NVDEC and the OpenCL kernels, on one pipeline and on six."""
     print(output_of(context.program("test/bench/decode"), clips.looped(context, 300)), end="")
+
+
+def preview(context: Context) -> None:
+    """The wait for a preview of a 1080p film, three seconds after a keyframe."""
+    print(output_of(context.program("test/bench/preview"), clips.film(context, 5)), end="")
