@@ -46,3 +46,15 @@ def test_bars_turn_with_the_picture(clips, transcode, degrees, size):
     luma = media.frames(transcode(clips.rotated(with_bars(clips, bars(4, 20)), degrees), *FAST)).y
     assert luma.shape[:0:-1] == size
     assert luma.min() > 100
+
+
+@pytest.mark.parametrize("flags, height", [
+    (("--crop-threshold-frames", 4), 80),
+    (("--crop-threshold-frames", 1), 108),
+    (("--crop-threshold-frames", 1, "--crop-threshold-pixels", 14), 80),
+    (("--crop-threshold-frames", 4, "--crop-mode", "conservative"), 108),
+    (("--previews", "2:0"), 80),
+])
+def test_thresholds_and_few_previews_let_a_short_wider_scene_be_cut(clips, transcode, flags, height):
+    source = with_bars(clips, f"{bars(6, 6)},{bars(20, 20, 'not(between(t,4,5))')}")
+    assert media.size(transcode(source, *FAST, *flags)) == (160, height)
