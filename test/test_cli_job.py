@@ -76,6 +76,16 @@ def test_audio_lists_have_an_item_for_each_track_or_one_for_all(plan, film):
     assert column(entries, "Name") == ["a,b", "d", None]
 
 
+@pytest.mark.parametrize("flags, expected", [
+    ("-E opus,copy,mp3", [(0, "opus"), (1, "copy"), (2, "mp3")]),
+    ("-E opus,mp3,ac3 --audio-lang-list de -Z 'Fast 1080p30'", [(1, "opus"), (2, "mp3")]),
+    ("-E opus -Z 'HQ 1080p30 Surround'", [(0, "opus"), (0, "opus"), (1, "opus"), (2, "opus")]),
+])
+def test_with_all_audio_an_item_belongs_to_an_output(plan, film, flags, expected):
+    job, warnings = plan(film, "--all-audio " + flags)
+    assert ([(entry["Track"], entry["Encoder"]) for entry in job["Audio"]["AudioList"]], warnings) == (expected, [])
+
+
 def test_copy_mask_and_fallback(plan, film):
     audio = plan(film, "-E copy --audio-copy-mask dts,aac --audio-fallback flac24")[0]["Audio"]
     assert (audio["CopyMask"], audio["FallbackEncoder"]) == (["copy:aac", "copy:dts"], "flac24")

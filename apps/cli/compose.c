@@ -1,5 +1,6 @@
 #include "compose.h"
 
+#include "audio_flags.h"
 #include "console.h"
 #include "idle_flags.h"
 #include "overrides.h"
@@ -33,13 +34,22 @@ static hb_status_t complete(const request_t *request, json_t *draft, hb_job_t **
     return status;
 }
 
+static hb_status_t resolve(const request_t *request, const hb_title_t *title, char **job_json, hb_error_t *error)
+{
+    json_t *preset = json_copy(request->preset);
+    hb_status_t status = preset ? audio_flags_number_tracks(request, title, preset, error) : cli_fail_memory(error);
+    char *text = json_dumps(preset, 0);
+    if (status == HB_OK)
+        status = text ? hb_job_resolve(title, text, job_json, error) : cli_fail_memory(error);
+    free(text);
+    json_decref(preset);
+    return status;
+}
+
 hb_status_t compose_job(const request_t *request, const hb_title_t *title, hb_job_t **job, hb_error_t *error)
 {
-    char *json, *preset = json_dumps(request->preset, 0);
-    if (!preset)
-        return cli_fail_memory(error);
-    hb_status_t status = hb_job_resolve(title, preset, &json, error);
-    free(preset);
+    char *json = NULL;
+    hb_status_t status = resolve(request, title, &json, error);
     if (status != HB_OK) {
         request_blame_flag(request, error);
         return status;
@@ -116,7 +126,7 @@ static hb_status_t apply_flags(request_t *request, json_t *base, hb_error_t *err
         json_object_del(base, "AudioCopyMask");
     }
     hb_status_t status = overrides_apply(request, base, error);
-    return status == HB_OK && !usual_sound ? overrides_merge_audio(request, error) : status;
+    return status == HB_OK && !usual_sound ? audio_flags_merge(request, error) : status;
 }
 
 static hb_status_t export_preset(const request_t *request, hb_error_t *error)
