@@ -23,8 +23,12 @@
 #define MOVING_PER_RUN HB_PULLDOWN_FRAMES
 #define FRAMES_PER_RUN 30
 
-/* The same on every machine, as is the verdict. */
-#define THREADS 3
+/* A run that shows nothing but progressive motion ends sooner. Pulldown leaves three such frames in a row. */
+#define PLAIN_PER_RUN      2
+#define PLAIN_PER_NTSC_RUN 4
+
+/* The same on every machine, as is the verdict. Each further thread decodes one more frame than a run needs. */
+#define THREADS 2
 
 /* Packets that give no frame yet, or are a frame's second field, must not go on for ever. */
 #define PACKETS_PER_FRAME 4
@@ -59,8 +63,10 @@ typedef struct search {
     hb_decoding_t decoding;
     hb_plane_t before, current, after;
     findings_t found;
-    int last_frame, last_moving; /* The counts that end the run. */
-    int64_t last_position;       /* In the file, of the furthest packet that was decoded. */
+    findings_t before_run;
+    int runs;              /* That the current one stands for. */
+    int plain_run;         /* The progressive frames that suffice for one. */
+    int64_t last_position; /* In the file, of the furthest packet that was decoded. */
 } search_t;
 
 static bool is_combed(const search_t *self)
@@ -100,7 +106,11 @@ static void judge_current(search_t *self)
 
 static bool run_is_over(const search_t *self)
 {
-    return self->found.frames >= self->last_frame || self->found.moving >= self->last_moving;
+    const findings_t *now = &self->found, *then = &self->before_run;
+    const int moving = now->moving - then->moving;
+    const bool is_plain = now->progressive - then->progressive == moving && now->repeat_flags == 0;
+    return now->frames - then->frames >= self->runs * FRAMES_PER_RUN ||
+           moving >= self->runs * (is_plain ? self->plain_run : MOVING_PER_RUN);
 }
 
 static hb_status_t take_frame(void *opaque, AVFrame *frame, hb_error_t *error)
@@ -137,8 +147,8 @@ static hb_status_t sample(search_t *self, int runs, bool *is_new, hb_error_t *er
     AVPacket *packet;
     HB_TRY(hb_demuxer_read_keyframe(self->demuxer, &packet, error));
     *is_new = packet && (packet->pos < 0 || packet->pos > self->last_position);
-    self->last_moving = self->found.moving + runs * MOVING_PER_RUN;
-    self->last_frame = self->found.frames + runs * FRAMES_PER_RUN;
+    self->before_run = self->found;
+    self->runs = runs;
     const int most_packets = runs * FRAMES_PER_RUN * PACKETS_PER_FRAME;
 
     hb_status_t status = HB_OK;
@@ -207,14 +217,18 @@ static hb_status_t sample_title(search_t *self, const hb_title_t *title, hb_erro
     return sample(self, HB_MAX(runs - done, cheap_runs), &is_new, error);
 }
 
+static bool has_rate(const hb_title_video_t *video, int whole_rate)
+{
+    return fabs(av_q2d(video->frame_rate) - whole_rate) < 0.1;
+}
+
 static hb_pulldown_t find_pulldown(const findings_t *found, const hb_title_video_t *video, bool has_combing)
 {
     /* Pulldown repeats a field in two frames of five, or flags one frame of two. Half of that will do. */
-    const double rate = av_q2d(video->frame_rate);
-    if (has_combing && video->constant_rate && fabs(rate - 30) < 0.1 && found->repeated_fields >= 2 &&
+    if (has_combing && video->constant_rate && has_rate(video, 30) && found->repeated_fields >= 2 &&
         HB_PULLDOWN_FRAMES * found->repeated_fields >= found->moving)
         return HB_PULLDOWN_HARD;
-    const bool is_ntsc = fabs(rate - 30) < 0.1 || fabs(rate - 60) < 0.1 || fabs(rate - 24) < 0.5;
+    const bool is_ntsc = has_rate(video, 30) || has_rate(video, 60) || fabs(av_q2d(video->frame_rate) - 24) < 0.5;
     return is_ntsc && !has_combing && found->repeat_flags >= 2 && 4 * found->repeat_flags >= found->frames
                ? HB_PULLDOWN_SOFT
                : HB_PULLDOWN_NONE;
@@ -233,16 +247,21 @@ static hb_field_survey_t conclude(const findings_t *found, const hb_title_video_
     return survey;
 }
 
+/* What phones and UHD cameras make, and what is dearest to decode. */
+static bool is_of_progressive_kind(const hb_title_video_t *video)
+{
+    return video->height > MAX_INTERLACED_HEIGHT || video->orientation.transpose || hb_colorimetry_is_hdr(video->color);
+}
+
 hb_status_t hb_survey_fields(const hb_title_t *title, hb_field_survey_t *survey, hb_error_t *error)
 {
     const hb_title_video_t *video = &title->video;
-    const int stored_height = video->orientation.transpose ? video->width : video->height;
-    if (stored_height > MAX_INTERLACED_HEIGHT && video->interlace == HB_PROGRESSIVE) {
+    if (video->interlace == HB_PROGRESSIVE && is_of_progressive_kind(video)) {
         *survey = (hb_field_survey_t){ .combing = HB_COMBING_NONE };
         return HB_OK;
     }
 
-    search_t self = { 0 };
+    search_t self = { .plain_run = has_rate(video, 30) ? PLAIN_PER_NTSC_RUN : PLAIN_PER_RUN };
     const hb_status_t status = sample_title(&self, title, error);
     *survey = conclude(&self.found, video);
     hb_log(HB_LOG_VERBOSE,
