@@ -16,9 +16,12 @@ hb_plan_t *hb_stretch_plan(const void *params, const hb_shape_t *input, hb_table
         return NULL;
     plan->base =
         (hb_plan_t){ .input = *input, .output = *input, .tally_count = codes, .state_size = sizeof(stretch_state_t) };
+    const int black = stretch->full_range ? 0 : 16 * unit, top = stretch->full_range ? codes - 1 : 235 * unit;
     plan->limits = (stretch_limits_t){
-        .black = stretch->full_range ? 0 : 16 * unit,
-        .white = stretch->full_range ? codes - 1 : 235 * unit,
+        .black = black,
+        .white = top - ((top - black) * stretch->above_white_q16 >> 16),
+        .peak = top - ((top - black) * stretch->above_peak_q16 >> 16),
+        .top = top,
         .max_code = codes - 1,
         .window = stretch->window,
         .max_gain_q16 = stretch->max_gain_q16,

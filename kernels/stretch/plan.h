@@ -7,7 +7,8 @@
  *   Y'   = black + (Y - low) * gain
  *   C'   = middle + (C - middle) * gain
  *
- * each rounded to the nearest code and clipped to its nominal range. stretch_levels.cl has the rest. */
+ * each rounded to the nearest code and clipped to its nominal range. stretch_levels.cl has the rest, such as the lower
+ * white of HDR. */
 #ifndef HB_KERNELS_STRETCH_PLAN_H
 #define HB_KERNELS_STRETCH_PLAN_H
 

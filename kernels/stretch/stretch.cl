@@ -34,8 +34,8 @@ KERNEL count_luma(PICTURES, int4 sizes, __global uint *restrict histograms)
         histograms[get_group_id(0) * CODES + code] = counts[code];
 }
 
-/* `survey` is the number of histograms and the samples to ignore; `bounds` is black, white, the window and the most
- * gain. */
+/* `survey` is the number of histograms, the samples to ignore, the window and the most gain; `bounds` is black, white,
+ * the peak and the top. */
 KERNEL conclude(PICTURES, int4 sizes, __global const uint *restrict histograms,
                 __global stretch_state_t *restrict state, int4 survey, int4 bounds)
 {
@@ -69,7 +69,7 @@ KERNEL conclude(PICTURES, int4 sizes, __global const uint *restrict histograms,
     barrier(CLK_LOCAL_MEM_FENCE);
 
     if (get_local_id(0) == 0) {
-        const stretch_limits_t limits = { bounds.x, bounds.y, CODES - 1, bounds.z, bounds.w };
+        const stretch_limits_t limits = { bounds.x, bounds.y, bounds.z, bounds.w, CODES - 1, survey.z, survey.w };
         const stretch_levels_t levels = { low, high, mean };
         stretch_advance(state, limits, levels, moved);
     }

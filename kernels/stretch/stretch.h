@@ -13,6 +13,10 @@ typedef struct hb_stretch_params {
     int window;       /* The levels are the mean of up to this many pictures, from 1: this one and those before. */
     int max_gain_q16; /* From 1 to HB_STRETCH_MAX_GAIN. */
     bool full_range;
+
+    /* For HDR: how far below the top of the nominal range diffuse white and the brightest highlights lie, as shares of
+     * it. The lightest luma goes to diffuse white, unless it is lighter, and outliers no further than the peak. */
+    int above_white_q16, above_peak_q16;
 } hb_stretch_params_t;
 
 extern const hb_kernel_t hb_kernel_stretch;

@@ -24,7 +24,8 @@ typedef int64_t wide_t;
 #define FADE_FRACTION 32
 
 typedef struct {
-    int black, white, max_code;
+    int black, white, peak, top; /* The nominal range ends at `top`. Only HDR has the other two below that. */
+    int max_code;
     int window, max_gain_q16;
 } stretch_limits_t;
 
@@ -71,10 +72,15 @@ static inline int stretch_sample(stretch_line_t line, int middle, int in)
     return out < line.out_min ? line.out_min : out > line.out_max ? line.out_max : out;
 }
 
-/* The gain for a span of luma; both have fractional bits. */
-static inline wide_t gain_for(stretch_limits_t limits, wide_t span)
+/* How far above black the lightest luma is to lie. Here and below, levels and gains have their fractional bits. */
+static inline wide_t range_for(stretch_limits_t limits, wide_t high)
 {
-    const wide_t nominal = (wide_t)(limits.white - limits.black) << LEVEL_BITS, one = 1 << GAIN_BITS;
+    return within(high, limits.white << LEVEL_BITS, limits.top << LEVEL_BITS) - (limits.black << LEVEL_BITS);
+}
+
+static inline wide_t gain_for(stretch_limits_t limits, wide_t low, wide_t span)
+{
+    const wide_t nominal = range_for(limits, low + span), one = 1 << GAIN_BITS;
     if (span == 0)
         return one;
     const wide_t gain = least((nominal * one + span - 1) / span, (wide_t)limits.max_gain_q16 << (GAIN_BITS - 16));
@@ -99,7 +105,7 @@ static inline stretch_line_t line_through(wide_t from, wide_t to, wide_t gain, i
 static inline void set_lines(STATE_SPACE stretch_state_t *state, stretch_limits_t limits, wide_t low, wide_t span)
 {
     const int middle = (limits.max_code + 1) / 2;
-    const wide_t gain = gain_for(limits, span), centre = (wide_t)middle << LEVEL_BITS,
+    const wide_t gain = gain_for(limits, low, span), centre = (wide_t)middle << LEVEL_BITS,
                  to_centre = (wide_t)middle << GAIN_BITS;
     if (span == 0) {
         state->lines[0] = state->lines[1] = line_through(centre, to_centre, gain, 0, limits.max_code, limits.max_code);
@@ -107,11 +113,12 @@ static inline void set_lines(STATE_SPACE stretch_state_t *state, stretch_limits_
     }
 
     /* What a capped gain leaves of the range is shared between the two ends as the room was before: dark stays dark. */
-    const wide_t nominal = (wide_t)(limits.white - limits.black) << LEVEL_BITS, room = nominal - span;
+    const wide_t nominal = range_for(limits, low + span), room = nominal - span;
     const wide_t unused = nominal - (span * gain >> GAIN_BITS);
     const wide_t lift = unused > 0 ? unused * within(low - (limits.black << LEVEL_BITS), 0, room) / room : 0;
     const wide_t to_low = ((limits.black << LEVEL_BITS) + lift) * (1 << (GAIN_BITS - LEVEL_BITS));
-    state->lines[0] = line_through(low, to_low, gain, limits.black, limits.white, limits.max_code);
+    const int lightest = (int)within(limits.black + (nominal >> LEVEL_BITS), limits.peak, limits.top);
+    state->lines[0] = line_through(low, to_low, gain, limits.black, lightest, limits.max_code);
 
     /* Chroma's nominal range is as far from the ends of the codes as black is. */
     const int top = limits.black > 0 ? limits.max_code + 1 - limits.black : limits.max_code;
@@ -125,7 +132,8 @@ static inline void stretch_advance(STATE_SPACE stretch_state_t *state, stretch_l
 {
     const int span = levels.high - levels.low;
     const wide_t nominal = (wide_t)(limits.white - limits.black) << (SHARE_BITS + GAIN_BITS);
-    const wide_t tolerance = nominal / CUT_FRACTION / gain_for(limits, (wide_t)span << LEVEL_BITS);
+    const wide_t gain = gain_for(limits, (wide_t)levels.low << LEVEL_BITS, (wide_t)span << LEVEL_BITS);
+    const wide_t tolerance = nominal / CUT_FRACTION / gain;
     state->shot_length = span == 0 || moved > tolerance ? 1 : (int)least(state->shot_length + 1, limits.window);
     state->latest = (state->latest + 1) % RING_SIZE;
     state->ring[state->latest] = levels;

@@ -25,8 +25,8 @@ void hb_stretch_describe(const hb_plan_t *base, const hb_launch_target_t *target
     conclude->groups = 1;
     hb_launch_pass_temporary(conclude);
     hb_launch_pass_state(conclude);
-    hb_launch_pass_int4(conclude, (int)count->groups, (int)plan->ignored, 0, 0);
-    hb_launch_pass_int4(conclude, limits.black, limits.white, limits.window, limits.max_gain_q16);
+    hb_launch_pass_int4(conclude, (int)count->groups, (int)plan->ignored, limits.window, limits.max_gain_q16);
+    hb_launch_pass_int4(conclude, limits.black, limits.white, limits.peak, limits.top);
 
     hb_launch_pass_state(hb_launch_add(list, "stretch", &tiling));
 }

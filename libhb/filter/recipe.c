@@ -225,7 +225,8 @@ void hb_recipe_make(hb_recipe_t *recipe, const hb_job_picture_t *picture, const 
     if (picture->filters.blur.on)
         add_step(recipe, hb_blur_step(picture, source, &scaled, output->interlace));
     if (picture->filters.stretch_contrast.on)
-        add_step(recipe, hb_stretch_step(&picture->filters.stretch_contrast, output->color));
+        add_step(recipe,
+                 hb_stretch_step(&picture->filters.stretch_contrast, output->color, recipe->color_map.peak_nits));
     if (picture->filters.grayscale.on)
         add_step(recipe, (hb_step_t){ HB_KERNEL_UNSHARP, .unsharp = hb_grayscale_params() });
     convert_for_encoder(recipe, scaled, output);

@@ -5,6 +5,7 @@
 #include "libhb/compute/registry.h"
 #include "libhb/job/filters.h"
 
-hb_step_t hb_stretch_step(const hb_stretch_settings_t *settings, hb_colorimetry_t color);
+/* `peak_nits` counts only for PQ. */
+hb_step_t hb_stretch_step(const hb_stretch_settings_t *settings, hb_colorimetry_t color, int peak_nits);
 
 #endif

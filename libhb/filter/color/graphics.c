@@ -1,26 +1,19 @@
 #include "libhb/filter/color/graphics.h"
 
+#include "libhb/filter/color/transfer.h"
+
 #include <libavutil/csp.h>
 
 #include <math.h>
 
-/* Where ITU-R BT.2408 puts the white of graphics: in cd/m2 for PQ, and as the scene light of a 75% HLG signal. */
-#define PQ_WHITE  203.0
-#define HLG_WHITE 0.265
-
 #define SDR_GAMMA 2.4
 
-static double encode_light(double light, enum AVColorTransferCharacteristic transfer)
+static double encode_light(double light, hb_colorimetry_t color)
 {
-    if (transfer == AVCOL_TRC_SMPTE2084) {
-        double power = pow(light * PQ_WHITE / 10000, 2610.0 / 16384);
-        return pow((107 + 2413 * power) / (128 + 2392 * power), 2523.0 / 32);
-    }
-    if (transfer == AVCOL_TRC_ARIB_STD_B67) {
-        light *= HLG_WHITE;
-        return light <= 1.0 / 12 ? sqrt(3 * light) : 0.17883277 * log(12 * light - 0.28466892) + 0.55991073;
-    }
-    return pow(light, 1 / SDR_GAMMA);
+    if (!hb_colorimetry_is_hdr(color))
+        return pow(light, 1 / SDR_GAMMA);
+    return hb_transfer_to_signal(color.transfer,
+                                 color.transfer == AVCOL_TRC_ARIB_STD_B67 ? light * HB_HLG_WHITE : light);
 }
 
 static void adapt_to_output(double rgb[3], hb_colorimetry_t color)
@@ -36,8 +29,7 @@ static void adapt_to_output(double rgb[3], hb_colorimetry_t color)
     const double light[3] = { pow(rgb[0], SDR_GAMMA), pow(rgb[1], SDR_GAMMA), pow(rgb[2], SDR_GAMMA) };
     for (int i = 0; i < 3; i++) {
         const double *row = bt709_to_bt2020[i];
-        rgb[i] = encode_light(is_wide ? row[0] * light[0] + row[1] * light[1] + row[2] * light[2] : light[i],
-                              color.transfer);
+        rgb[i] = encode_light(is_wide ? row[0] * light[0] + row[1] * light[1] + row[2] * light[2] : light[i], color);
     }
 }
 

@@ -11,6 +11,9 @@
 
 #define HB_HLG_SYSTEM_GAMMA 1.2
 
+/* The scene's light at diffuse white, which is a signal of 75% (BT.2408). */
+#define HB_HLG_WHITE 0.265
+
 /* One name for all the transfers that a display shows alike: an `exact` display, or a usual one, which has one curve
  * for every gamma. */
 enum AVColorTransferCharacteristic hb_transfer_family(enum AVColorTransferCharacteristic transfer, bool exact);

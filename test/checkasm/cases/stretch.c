@@ -46,6 +46,10 @@ static check_case_t random_stretch(check_random_t *random)
     params.clip_ppm = check_one_in(random, 4) ? 0 : check_random_int(random, 0, 30000);
     params.window = check_random_int(random, 1, 5);
     params.max_gain_q16 = check_random_int(random, 1 << 16, (check_one_in(random, 3) ? HB_STRETCH_MAX_GAIN : 6) << 16);
+    if (check_one_in(random, 2)) {
+        params.above_white_q16 = check_random_int(random, 0, 1 << 15);
+        params.above_peak_q16 = check_random_int(random, 0, params.above_white_q16);
+    }
     return stretch_case(input, params, check_random_int(random, 0, 5));
 }
 
