@@ -132,3 +132,12 @@ def test_sizes_that_change_down_to_tiny(clips, transcode):
                        "--deblock", "--hqdn3d")
     assert len(media.frame_hashes(output)) == 42
     assert_rate(output, 50)
+
+
+@pytest.mark.parametrize("flag, moving", [("prog", 4), ("tff", 10)])
+def test_few_frames_bear_out_a_progressive_flag(clips, downshift, flag, moving):
+    fields = () if flag == "prog" else ("-flags", "+ildct", "-top", 1)
+    source = clips.make("-f", "lavfi", "-i", "testsrc2=1280x960,scroll=0.01", "-frames:v", 24, "-c:v", "mpeg2video",
+                        "-g", 8, "-q:v", 4, *fields, container="mkv")
+    result = downshift("-i", source, "-o", "out.mp4", "-v2", "--stop-at", "frames:1", "-w", 64, *SELECTIVE)
+    assert f" {moving} move, {moving} are progressive" in result.stderr

@@ -261,7 +261,9 @@ hb_status_t hb_survey_fields(const hb_title_t *title, hb_field_survey_t *survey,
         return HB_OK;
     }
 
-    search_t self = { .plain_run = has_rate(video, 30) ? PLAIN_PER_NTSC_RUN : PLAIN_PER_RUN };
+    /* To overrule a flag takes whole runs. */
+    const int plain_run = has_rate(video, 30) ? PLAIN_PER_NTSC_RUN : PLAIN_PER_RUN;
+    search_t self = { .plain_run = video->interlace == HB_PROGRESSIVE ? plain_run : MOVING_PER_RUN };
     const hb_status_t status = sample_title(&self, title, error);
     *survey = conclude(&self.found, video);
     hb_log(HB_LOG_VERBOSE,
