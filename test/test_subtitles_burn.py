@@ -113,3 +113,9 @@ def test_the_sources_font_is_used(burn, tmp_path):
 
     attached = width(alias, "-attach", tmp_path / "own.ttf", "-metadata:s:t", "mimetype=application/octet-stream")
     assert attached == width(family) != width(alias)
+
+
+def test_bitmap_keeps_its_shape_on_a_picture_that_is_turned(clips, burn):
+    track = pgs([(0, 200, (80, 200, 160, 20), False)], (320, 240))
+    output = burn(track, "--rotate=angle=90", "--crop", "0:0:0:0", film=plain(clips, 0.2, "320x240"))
+    assert first_box(output) == pytest.approx((60, 290, 120, 15), abs=1)

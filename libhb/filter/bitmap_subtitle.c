@@ -89,7 +89,7 @@ void hb_bitmap_subtitle_pack(const AVSubtitle *subtitle, int screen_width, int s
 
 /* The source may have been cropped or scaled since its subtitles were made. A high-definition screen has square
  * pixels and covers the picture; a smaller one has the source's own pixels if it is about as wide, and else is taken to
- * be the whole picture. */
+ * be the whole picture. One for a picture that has since been turned on its side stands on the bottom edge. */
 static void map_screen(const piece_t *piece, const hb_subtitle_view_t *view, axis_t *x, axis_t *y)
 {
     const hb_title_video_t *source = view->source;
@@ -97,7 +97,13 @@ static void map_screen(const piece_t *piece, const hb_subtitle_view_t *view, axi
     const double width = is_known ? piece->screen_width : source->width;
     const double height = is_known ? piece->screen_height : source->height;
     double across = source->width / width, down = source->height / height;
-    if (width > MAX_SD_WIDTH && (across != 1 || down != 1)) {
+    const bool is_turned = source->orientation.transpose && width == source->height && height == source->width;
+    if (is_turned) {
+        /* The screen's pixels have the inverse of the picture's shape. */
+        const double shape = av_q2d(source->sar) * av_q2d(source->sar);
+        across = HB_MIN(across, down / shape);
+        down = across * shape;
+    } else if (width > MAX_SD_WIDTH && (across != 1 || down != 1)) {
         down = HB_MAX(across * av_q2d(source->sar), down);
         across = down / av_q2d(source->sar);
     } else if (fabs(across - 1) < 0.1 && down <= 1) {
@@ -105,7 +111,8 @@ static void map_screen(const piece_t *piece, const hb_subtitle_view_t *view, axi
     }
     const double scale_x = hb_subtitle_scale_x(view), scale_y = hb_subtitle_scale_y(view);
     *x = (axis_t){ across * scale_x, ((source->width - width * across) / 2 - view->crop.left) * scale_x };
-    *y = (axis_t){ down * scale_y, ((source->height - height * down) / 2 - view->crop.top) * scale_y };
+    *y =
+        (axis_t){ down * scale_y, ((source->height - height * down) / (is_turned ? 1 : 2) - view->crop.top) * scale_y };
 }
 
 /* Shrinks [start, start + length) about its middle, and moves it into [0, limit) if it sticks out. */
