@@ -115,7 +115,10 @@ void hb_str_vfree(char **strv)
 static json_t *custom_settings(const hb_fields_t *request, int id, hb_filters_t *filters)
 {
     const hb_filter_spec_t *spec = hb_filter_spec_for(id);
-    const hb_fields_t pairs = hb_field_pairs(request, "custom");
+    hb_filter_key_names_t names;
+    if (spec)
+        hb_filter_key_names(spec, &names);
+    const hb_fields_t pairs = hb_field_pairs(request, "custom", spec ? names.list : keys_without_spec(id));
     if (spec)
         hb_filter_read(spec, &pairs, filters);
     else

@@ -349,7 +349,7 @@ hb_fields_t hb_field_item(const hb_fields_t *fields, const char *key, int index)
     return descend(fields, name, ".", json_array_get(lookup(fields, key), (size_t)index));
 }
 
-hb_fields_t hb_field_pairs(const hb_fields_t *fields, const char *key)
+hb_fields_t hb_field_pairs(const hb_fields_t *fields, const char *key, const char *const *keys)
 {
     json_t *pairs = json_object();
     char *text = hb_fields_keep(fields, hb_field_text(fields, key, ""));
@@ -360,7 +360,9 @@ hb_fields_t hb_field_pairs(const hb_fields_t *fields, const char *key)
             if (json_object_set_new(pairs, pair, json_string(equals + 1)) != 0)
                 hb_fields_out_of_memory(fields);
         } else if (pair[0]) {
-            hb_field_reject(fields, key, "\"%.80s\" is not of the form key=value", pair);
+            char fault[128];
+            snprintf(fault, sizeof fault, "\"%.80s\" is not of the form key=value", pair);
+            reject_with_advice(fields, key, fault, pair, keys);
         }
     }
     free(text);

@@ -105,7 +105,8 @@ void hb_names_clear(hb_names_t *names);
 /* Sets *copy, which is NULL, if the list has a name there. */
 hb_status_t hb_names_copy(const hb_names_t *names, int index, char **copy, hb_error_t *error);
 
-/* The pairs of a string "key=value:key=value". Release its `object` with json_decref(). */
-hb_fields_t hb_field_pairs(const hb_fields_t *fields, const char *key);
+/* The pairs of a string "key=value:key=value". Release its `object` with json_decref(). `keys` are what
+ * an error offers. */
+hb_fields_t hb_field_pairs(const hb_fields_t *fields, const char *key, const char *const *keys);
 
 #endif

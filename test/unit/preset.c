@@ -139,6 +139,7 @@ static void a_bad_setting_is_named_without_a_source(void **state)
         { "{'PictureSharpenFilter': 'cas'}", "PictureSharpenFilter: \"cas\" is not supported" },
         { "{'AudioList': [{}, {'AudioEncoder': 'wma'}]}", "AudioList[1].AudioEncoder: \"wma\" is not supported" },
         { CUSTOM("y-size=5:strong"), "PictureSharpenCustom: \"strong\" is not of the form key=value" },
+        { "{'PictureRotate': '90'}", "PictureRotate: \"90\" is not of the form key=value; choose angle, hflip or" },
         { CUSTOM("y-strength="), "PictureSharpenCustom: y-strength: \"\" is not a number" },
     };
     for (size_t i = 0; i < HB_COUNT(refusals); i++) {

@@ -49,7 +49,9 @@ static void read_slot(const hb_fields_t *preset, const hb_filter_spec_t *spec, h
         return;
 
     if (!slot->preset || hb_field_is(preset, slot->preset, "custom")) {
-        hb_fields_t settings = hb_field_pairs(preset, slot->custom);
+        hb_filter_key_names_t names;
+        hb_filter_key_names(spec, &names);
+        hb_fields_t settings = hb_field_pairs(preset, slot->custom, names.list);
         hb_filter_read(spec, &settings, filters);
         json_decref(settings.object);
         return;
