@@ -123,7 +123,6 @@ static void the_default_is_the_marked_one_or_the_only_one(void **state)
     for (size_t i = 0; i < HB_COUNT(cases); i++) {
         hb_preset_list_t *list = with_builtin(cases[i][0]);
         assert_finds(list, NULL, cases[i][1]);
-        assert_int_equal(strstr(warnings, "none of the 4 imported presets") != NULL, i == 3);
         hb_preset_list_close(&list);
     }
     hb_preset_list_t *list = with_builtin("{'PresetList': []}");

@@ -105,12 +105,7 @@ static hb_status_t find_default(const hb_preset_list_t *list, json_t **preset, h
     if (list->has_imported && count == 0)
         return hb_fail(error, HB_ERR_INVALID, "the imported files hold no preset");
     *preset = preset_named(list->builtin, HB_DEFAULT_PRESET);
-    if (!*preset)
-        return hb_fail(error, HB_ERR_INVALID, "none of the %zu presets is the default; name one", count);
-    if (list->has_imported)
-        hb_log(HB_LOG_WARNING, "none of the %zu imported presets is named or marked as the default; using \"%s\"",
-               count, HB_DEFAULT_PRESET);
-    return HB_OK;
+    return *preset ? HB_OK : hb_fail(error, HB_ERR_INVALID, "none of the %zu presets is the default; name one", count);
 }
 
 hb_status_t hb_preset_list_find(const hb_preset_list_t *list, const char *name, char **preset_json, hb_error_t *error)
