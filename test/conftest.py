@@ -80,6 +80,12 @@ def transcode(downshift, tmp_path):
 
 
 @pytest.fixture
+def quick_pocl():
+    """An `env` in which PoCL does not optimise. It compiles sooner and runs far slower, which suits tiny pictures."""
+    return {"POCL_EXTRA_BUILD_FLAGS": "-cl-opt-disable"}
+
+
+@pytest.fixture
 def shared_media():
     """shared_media(name) gives a real recording from ../shared/media, or skips the test."""
     def find(name):

@@ -104,9 +104,10 @@ def test_psnr_is_handbrakes_or_better(clips, transcode, tmp_path, preset, tune, 
         assert media.psnr(our_plane, clean_plane, depth) > media.psnr(their_plane, clean_plane, depth) - 0.2
 
 
-def test_backends_give_identical_pictures(clips, transcode):
+def test_backends_give_identical_pictures(clips, transcode, quick_pocl):
     job = clips.pattern((76, 36), frames=3), "--crop", "2:0:6:0", "--nlmeans=strong", *LOSSLESS, "--backend"
-    c, simd, opencl = (media.frame_hashes(transcode(*job, backend)) for backend in ("c", "simd", "opencl"))
+    c, simd, opencl = (media.frame_hashes(transcode(*job, backend, env=quick_pocl))
+                       for backend in ("c", "simd", "opencl"))
     assert c == simd == opencl
 
 

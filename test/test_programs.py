@@ -48,6 +48,6 @@ def test_every_kernel_variant_equals_c():
 
 
 @pytest.mark.oclgrind
-def test_opencl_kernels_are_checked_too():
+def test_opencl_kernels_are_checked_too(quick_pocl):
     """The checker skips a back end that cannot run, unless it is named."""
-    run(BUILD / "test" / "checkasm", "--variant", "opencl", "--cases", 3)
+    run(BUILD / "test" / "checkasm", "--variant", "opencl", "--cases", 3, env=quick_pocl)
