@@ -4,8 +4,9 @@ KERNEL_OBJECTS := $(call objects,$(call sources,kernels))
 LIBHB_OBJECTS  := $(KERNEL_OBJECTS) $(call objects,$(call sources,libhb))
 CLI_OBJECTS    := $(call objects,$(call sources,apps/cli))
 
-.PHONY: all
+.PHONY: all kernel-objects
 all: $(BUILD)/downshift $(BUILD)/libhb.so
+kernel-objects: $(KERNEL_OBJECTS)
 
 $(BUILD)/libhb.so.$(SOVERSION): $(LIBHB_OBJECTS)
 	$(LINK) -shared -Wl,-soname,$(@F) -o $@ $^ $(PACKAGE_LIBS) -lm -ldl
@@ -18,5 +19,7 @@ $(BUILD)/libhb.a: $(LIBHB_OBJECTS)
 	rm -f $@
 	$(AR) rcs $@ $^
 
+downshift_LINK = $(CLI_OBJECTS) -L$(BUILD) -lhb $(PACKAGE_LIBS) -lm
+
 $(BUILD)/downshift: $(CLI_OBJECTS) $(BUILD)/libhb.so
-	$(LINK) -Wl,-rpath,'$$ORIGIN' -o $@ $(CLI_OBJECTS) -L$(BUILD) -lhb $(PACKAGE_LIBS) -lm
+	$(LINK) -Wl,-rpath,'$$ORIGIN' -o $@ $(downshift_LINK)
