@@ -1,6 +1,6 @@
 # The manual page and the shell completions, which a small program writes from the command's table of options.
 
-MANUAL_OBJECTS := $(call objects,$(call sources,apps/manual)) $(filter-out %/main.c.o,$(CLI_OBJECTS))
+MANUAL_OBJECTS := $(call objects,$(call sources,apps/cli/manual)) $(filter-out %/main.c.o,$(CLI_OBJECTS))
 COMPLETIONS    := $(addprefix $(BUILD)/completions/,downshift.bash _downshift downshift.fish)
 
 .PHONY: manual

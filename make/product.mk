@@ -2,7 +2,7 @@
 
 KERNEL_OBJECTS := $(call objects,$(call sources,kernels))
 LIBHB_OBJECTS  := $(KERNEL_OBJECTS) $(call objects,$(call sources,libhb))
-CLI_OBJECTS    := $(call objects,$(call sources,apps/cli))
+CLI_OBJECTS    := $(call objects,$(filter-out apps/cli/manual/%,$(call sources,apps/cli)))
 
 .PHONY: all kernel-objects
 all: $(BUILD)/downshift $(BUILD)/libhb.so

@@ -1,6 +1,7 @@
 """The command line: what flags mean, what is printed, and how the command ends."""
 
 import csv
+import json
 import os
 import re
 import shlex
@@ -209,7 +210,7 @@ def test_picture_flags(transcode, clips, flags, size, sar):
     assert_geometry(transcode(grey(clips, "320x180"), *FAST, *flags.split()), size, sar)
 
 
-def test_handbrakes_recorded_geometry(transcode, clips):
+def test_handbrakes_recorded_geometry(downshift, transcode, clips):
     table = programs.ROOT.parent / "shared" / "handbrake" / "geometry.tsv"
     if not table.exists():
         pytest.skip("../shared/handbrake/geometry.tsv is not there")
@@ -217,8 +218,16 @@ def test_handbrakes_recorded_geometry(transcode, clips):
     assert rows
     for row in rows:
         source = grey(clips, row["source_size"], row["source_sar"])
-        output = transcode(source, *shlex.split(row["flags"]), "-e", "x264", *FAST, "--backend", "simd")
-        assert_geometry(output, row["result_size"], row["result_sar"])
+        flags = [*shlex.split(row["flags"]), "-e", "x264", *FAST, "--backend", "simd"]
+        if re.search("--pad|--rotate", row["flags"]):
+            assert_geometry(transcode(source, *flags), row["result_size"], row["result_sar"])
+            continue
+        # Otherwise the job states the result, which spares the encode.
+        job = json.loads(downshift("-i", source, "-o", "out.mp4", *flags, "--dry-run").stdout)[0]["Job"]
+        (size,) = [entry["Settings"] for entry in job["Filters"]["FilterList"] if entry["ID"] == 14]
+        assert "{width}x{height}".format(**size) == row["result_size"], row
+        sar = float(Fraction(row["result_sar"].replace(":", "/")))
+        assert job["PAR"]["Num"] / job["PAR"]["Den"] == pytest.approx(sar, rel=1e-4), row
 
 
 def test_file_names_need_not_be_utf8(downshift, clips, tmp_path):

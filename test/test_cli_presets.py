@@ -19,8 +19,7 @@ def plan(downshift, clips):
     """plan(flags) gives the job of a dry run, and its warnings."""
     def run(flags, output="out.mp4", **options):
         result = downshift("-i", clips.card(), "-o", output, "--dry-run", *shlex.split(flags), **options)
-        queue = json.loads(result.stdout)
-        job = (queue[0] if isinstance(queue, list) else queue)["Job"]
+        job = json.loads(result.stdout)[0]["Job"]
         return job, [line for line in result.stderr.splitlines() if line.startswith("warning: ")]
 
     return run
@@ -134,7 +133,8 @@ def test_handbrake_reads_the_export_as_it_reads_the_flags(downshift, tmp_path):
     def settings(*flags):
         programs.run("HandBrakeCLI", *flags, "--preset-export", "X", "--preset-export-file", "x.json", cwd=tmp_path)
         (preset,) = json.loads((tmp_path / "x.json").read_text())["PresetList"]
-        return {key: preset[key] for key in preset if re.match("Video|AudioList|Mp4|Picture(Sharpen|Width|.*tCrop)", key)}
+        wanted = re.compile("Video|AudioList|Mp4|Picture(Sharpen|Width|.*tCrop)")
+        return {key: preset[key] for key in preset if wanted.match(key)}
 
     downshift(*shlex.split(EXPORTED), "--preset-export", "Mine", "--preset-export-file", "p.json")
     assert settings("--preset-import-file", "p.json", "-Z", "Mine") == settings(*shlex.split(EXPORTED))

@@ -9,8 +9,8 @@
  * changes all, and longer lists are left to audio_flags_number_tracks(). */
 hb_status_t audio_flags_merge(request_t *request, hb_error_t *error);
 
-/* With --all-audio, item N belongs to the title's Nth output. Writes those outputs' tracks into `preset`, a shallow copy
- * of request->preset, as -a would. */
+/* With --all-audio, item N belongs to the title's Nth output. Writes those outputs' tracks into `preset`, a shallow
+ * copy of request->preset, as -a would. */
 hb_status_t audio_flags_number_tracks(const request_t *request, const hb_title_t *title, json_t *preset,
                                       hb_error_t *error);
 

@@ -27,14 +27,16 @@ static void note_without(request_t *request, const char *prefix, const char *nee
 static void note_video(request_t *request)
 {
     bool by_bitrate = request_has(request, "VideoQualityType", "1");
-    bool turbo = flag_says(request, "VideoTurboTwoPass", "true"), two_pass = request_has(request, "VideoTwoPass", "true");
+    bool turbo = flag_says(request, "VideoTurboTwoPass", "true"),
+         two_pass = request_has(request, "VideoTwoPass", "true");
     const char *by_quality = "at constant quality; give a bit rate with -b/--vb";
     note_if(request, !by_bitrate, "VideoAvgBitrate", "with -q/--quality");
     note_if(request, two_pass && !by_bitrate, "VideoTwoPass", by_quality);
     note_if(request, turbo && !two_pass, "VideoTurboTwoPass", "without -2/--two-pass");
     note_if(request, turbo && two_pass && !by_bitrate && !request_flag(request, "VideoTwoPass"), "VideoTurboTwoPass",
             by_quality);
-    note_if(request, request_has(request, "VideoFramerateMode", "vfr") && !request_has(request, "VideoFramerate", "auto"),
+    note_if(request,
+            request_has(request, "VideoFramerateMode", "vfr") && !request_has(request, "VideoFramerate", "auto"),
             "VideoFramerate", "with --vfr");
     note_if(request, request_has(request, "DownshiftSegments", "false"), "DownshiftParallel", "with --no-segments");
 }
@@ -62,8 +64,6 @@ static void note_tracks(request_t *request)
     if (request_flag(request, "DownshiftAudioTracks") &&
         (request_flag(request, "AudioLanguageList") || flag_says(request, "AudioTrackSelectionBehavior", "all")))
         request_note(request, "--all-audio and --audio-lang-list have no effect with -a/--audio");
-    note_if(request, !json_is_string(json_object_get(request->preset, "DownshiftNativeLanguage")), "DownshiftNativeDub",
-            "without -N/--native-language");
     note_without(request, "DownshiftSrt", "DownshiftSrtFiles", "without --srt-file");
     note_without(request, "DownshiftSsa", "DownshiftSsaFiles", "without --ssa-file");
 }

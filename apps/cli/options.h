@@ -50,7 +50,7 @@ extern const option_group_t option_groups[];
 extern const option_alias_t option_aliases[];
 
 #define COMMAND_SUMMARY "transcode video, with HandBrakeCLI's flags and presets"
-#define EXIT_STATUSES \
+#define EXIT_STATUSES                                                                                                  \
     "0 done, 1 interrupted, 2 bad option or source, 3 could not start, 4 failed later, 5 source cut short or damaged."
 
 /* "-q/--quality" */

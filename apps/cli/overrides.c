@@ -106,6 +106,17 @@ static void drop_other_encoders_settings(const request_t *request, json_t *base)
         json_object_del(base, keys[i]);
 }
 
+/* libhb refuses what HandBrakeCLI lets scripts get away with. */
+static void drop_lone_dub(request_t *request, const json_t *base)
+{
+    const char *dub = "DownshiftNativeDub", *language = "DownshiftNativeLanguage";
+    if (!request_flag(request, dub) || request_flag(request, language) ||
+        json_is_string(json_object_get(base, language)))
+        return;
+    request_note(request, "--native-dub has no effect without -N/--native-language");
+    json_object_del(request->preset, dub);
+}
+
 hb_status_t overrides_apply(request_t *request, json_t *base, hb_error_t *error)
 {
     hb_status_t status = choose_format(request, error);
@@ -118,6 +129,7 @@ hb_status_t overrides_apply(request_t *request, json_t *base, hb_error_t *error)
     if (status != HB_OK)
         return status;
 
+    drop_lone_dub(request, base);
     drop_rival_keys(request, base);
     drop_other_encoders_settings(request, base);
     return json_object_update_missing(request->preset, base) == 0 ? HB_OK : cli_fail_memory(error);

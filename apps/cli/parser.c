@@ -168,7 +168,8 @@ static void note_strays(request_t *request, const strays_t *strays)
         request_note(request, "ignoring \"%s\", which belongs to no flag; a name with spaces needs quotes",
                      strays->first);
     if (strays->count > 1)
-        request_note(request, "ignoring \"%s\" and %d more words that belong to no flag; a name with spaces needs quotes",
+        request_note(request,
+                     "ignoring \"%s\" and %d more words that belong to no flag; a name with spaces needs quotes",
                      strays->first, strays->count - 1);
 }
 

@@ -29,12 +29,8 @@ const hb_choice_t hb_scaler_choices[] = {
 };
 
 const hb_choice_t hb_backend_choices[] = {
-    { "auto", HB_BACKEND_AUTO },
-    { "opencl", HB_BACKEND_OPENCL },
-    { "prefer-opencl", HB_BACKEND_PREFER_OPENCL },
-    { "simd", HB_BACKEND_SIMD },
-    { "c", HB_BACKEND_C },
-    { 0 },
+    { "auto", HB_BACKEND_AUTO }, { "opencl", HB_BACKEND_OPENCL }, { "prefer-opencl", HB_BACKEND_PREFER_OPENCL },
+    { "simd", HB_BACKEND_SIMD }, { "c", HB_BACKEND_C },           { 0 },
 };
 
 const hb_choice_t hb_hw_decode_choices[] = {

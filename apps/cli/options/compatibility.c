@@ -2,8 +2,8 @@
 #include "groups.h"
 
 // clang-format off
-#define IGNORED(flag)      .name = flag, .with_queue = true
-#define REFUSED(flag, why) .name = flag, .apply = refuse, .help = why
+#define IGNORED(flag)      .name = (flag), .with_queue = true
+#define REFUSED(flag, why) .name = (flag), .apply = refuse, .help = (why)
 #define QUICK_SYNC(flag)   REFUSED(flag, "Quick Sync is not supported")
 
 const option_spec_t ignored_options[] = {

@@ -4,7 +4,7 @@
 #include "apps/cli/filter_flags.h"
 
 // clang-format off
-#define FILTER(flag, usual) .name = flag, .value = "SETTINGS", .optional = true, .bare = usual, .apply = set_filter
+#define FILTER(flag, usual) .name = (flag), .value = "SETTINGS", .optional = true, .bare = (usual), .apply = set_filter
 #define TUNE(flag)          .name = flag "-tune", .value = "NAME", .apply = set_filter_tune
 #define NO_FILTER(flag)     .name = "no-" flag, .apply = unset_filter, .help = "Switch it off."
 #define NO_DEINTERLACER(flag) \

@@ -4,7 +4,7 @@
 
 #include "apps/cli/option_actions.h"
 
-#define FIELD(member, how) .field = offsetof(request_t, member), .apply = how
+#define FIELD(member, how) .field = offsetof(request_t, member), .apply = (how)
 
 extern const option_spec_t file_options[], preset_options[], title_options[];
 extern const option_spec_t time_options[], video_options[], picture_options[], filter_options[];

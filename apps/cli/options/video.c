@@ -3,7 +3,7 @@
 
 // clang-format off
 #define ENCODER_LIST(kind, what) \
-    .name = "encoder-" kind "-list", .value = "ENCODER", .action = what, FIELD(listed_encoder, set_text), \
+    .name = "encoder-" kind "-list", .value = "ENCODER", .action = (what), FIELD(listed_encoder, set_text), \
     .help = "List the values of --encoder-" kind "."
 
 const option_spec_t time_options[] = {
