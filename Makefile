@@ -8,6 +8,7 @@ include make/config.mk
 include make/compile.mk
 include make/product.mk
 include make/manual.mk
+include make/gtk.mk
 include make/install.mk
 include make/test.mk
 include make/checkasm.mk
