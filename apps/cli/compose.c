@@ -66,6 +66,7 @@ static hb_status_t check_preset(request_t *request, hb_error_t *error)
     char *preset = json_dumps(request->preset, 0);
     if (!preset)
         return cli_fail_memory(error);
+    request->scan_params.size = sizeof request->scan_params;
     hb_status_t status = hb_preset_scan_params(preset, &request->scan_params, error);
     free(preset);
     if (status != HB_OK)

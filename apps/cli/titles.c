@@ -46,6 +46,7 @@ static hb_status_t scan(search_t *self, int number, unsigned flags, hb_title_t *
 {
     const request_t *request = self->request;
     hb_scan_params_t params = request->scan_params;
+    params.size = sizeof params;
     params.flags = flags;
     params.on_progress = show_preview;
     params.opaque = self;

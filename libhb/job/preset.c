@@ -6,6 +6,7 @@
 
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Of the keys that start with Downshift. */
 #define FORMAT_VERSION 1
@@ -218,14 +219,15 @@ hb_status_t hb_preset_scan_params(const char *preset_json, hb_scan_params_t *par
 {
     hb_preset_t preset;
     hb_status_t status = hb_preset_read(preset_json, &preset, error);
-    *params = preset.scan;
+    preset.scan.size = params->size;
+    memcpy(params, &preset.scan, HB_MIN(params->size, sizeof preset.scan));
     hb_preset_clear(&preset);
     return status;
 }
 
 hb_status_t hb_preset_check(const char *preset_json, unsigned *scan_flags, hb_error_t *error)
 {
-    hb_scan_params_t params;
+    hb_scan_params_t params = { .size = sizeof params };
     hb_status_t status = hb_preset_scan_params(preset_json, &params, error);
     *scan_flags = params.flags;
     return status;

@@ -178,6 +178,7 @@ void hb_scan2(hb_handle_t *h, const char *path, int title_index, int preview_cou
         .title_index = title_index,
         .least_seconds = (double)min_duration / HB_TICKS_PER_SECOND,
         .params = {
+            .size = sizeof(hb_scan_params_t),
             .flags = HB_SCAN_FIND_CROP,
             .previews = preview_count > 0 ? HB_MIN(preview_count, MAX_PREVIEWS) : USUAL_PREVIEWS,
             .crop_threshold_frames = HB_MAX(crop_threshold_frames, 0),

@@ -162,8 +162,12 @@ static hb_status_t fill_title(scan_t *self, hb_error_t *error)
 
 hb_status_t hb_title_scan_with(const char *path, const hb_scan_params_t *params, hb_title_t **title, hb_error_t *error)
 {
-    scan_t self = { .params = *params, .title = calloc(1, sizeof *self.title) };
-    self.params.previews = params->previews > 0 ? HB_MIN(params->previews, HB_MAX_PREVIEWS) : HB_USUAL_PREVIEWS;
+    if (params->size == 0)
+        return hb_fail(error, HB_ERR_INVALID, "hb_title_scan_with() needs the parameters' size to be set");
+    scan_t self = { .title = calloc(1, sizeof *self.title) };
+    memcpy(&self.params, params, HB_MIN(params->size, sizeof self.params));
+    const int previews = self.params.previews;
+    self.params.previews = previews > 0 ? HB_MIN(previews, HB_MAX_PREVIEWS) : HB_USUAL_PREVIEWS;
     if (!self.title)
         return hb_fail_memory(error);
     atomic_init(&self.title->references, 1);
@@ -181,5 +185,6 @@ hb_status_t hb_title_scan_with(const char *path, const hb_scan_params_t *params,
 
 hb_status_t hb_title_scan(const char *path, unsigned flags, hb_title_t **title, hb_error_t *error)
 {
-    return hb_title_scan_with(path, &(hb_scan_params_t){ .flags = flags }, title, error);
+    const hb_scan_params_t params = { .size = sizeof params, .flags = flags };
+    return hb_title_scan_with(path, &params, title, error);
 }

@@ -16,7 +16,7 @@ typedef struct hb_job hb_job_t;
  * HB_ERR_INVALID  `error` names the setting. */
 HB_API hb_status_t hb_preset_check(const char *preset_json, unsigned *scan_flags, hb_error_t *error);
 
-/* The same check, for hb_title_scan_with(). Sets all of *params, the callback to NULL. */
+/* The same check, for hb_title_scan_with(). Sets all of *params but its size, which the caller has set. */
 HB_API hb_status_t hb_preset_scan_params(const char *preset_json, hb_scan_params_t *params, hb_error_t *error);
 
 /* Applies a preset (one JSON object with HandBrake's preset keys; missing keys take their defaults) to a title.

@@ -5,6 +5,7 @@
 #include <handbrake/status.h>
 
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef struct hb_title hb_title_t;
 
@@ -18,8 +19,9 @@ typedef enum hb_scan_flags {
  * HB_ERR_INVALID  The file is missing, unreadable or holds no video that can be decoded. */
 HB_API hb_status_t hb_title_scan(const char *path, unsigned flags, hb_title_t **title, hb_error_t *error);
 
-/* Zeros are the defaults. */
+/* Start from PARAMS = { .size = sizeof PARAMS }: zeros are the defaults, and later releases may add members. */
 typedef struct hb_scan_params {
+    uint32_t size;
     unsigned flags;
     int previews; /* How many evenly spaced samples to look at for bars: 10, and at most 1000. */
     /* Auto crop cuts only the bars that all samples share. Setting either of these allows it HandBrake's risk: it cuts
