@@ -118,6 +118,7 @@ def test_a_presets_bad_value_names_the_preset_and_a_flag_mends_it(downshift, pla
 
 
 EXPORTED = SURROUND + "-q 19.5 -E mp3 -B 96 -X 160 --non-anamorphic --crop 2:4:6:8 --unsharp=strong -r 25 -M 709 -O "
+EXPORTED += "--audio-fallback ac3 "
 
 
 def test_an_exported_preset_gives_the_job_of_its_flags(downshift, plan, tmp_path):
@@ -133,7 +134,7 @@ def test_handbrake_reads_the_export_as_it_reads_the_flags(downshift, tmp_path):
     def settings(*flags):
         programs.run("HandBrakeCLI", *flags, "--preset-export", "X", "--preset-export-file", "x.json", cwd=tmp_path)
         (preset,) = json.loads((tmp_path / "x.json").read_text())["PresetList"]
-        wanted = re.compile("Video|AudioList|Mp4|Picture(Sharpen|Width|.*tCrop)")
+        wanted = re.compile("Video|AudioList|AudioEncoder|Mp4|Picture(Sharpen|Width|.*tCrop)")
         return {key: preset[key] for key in preset if wanted.match(key)}
 
     downshift(*shlex.split(EXPORTED), "--preset-export", "Mine", "--preset-export-file", "p.json")

@@ -48,7 +48,7 @@ static hb_status_t choose_custom_picture(request_t *request, hb_error_t *error)
     return status == HB_OK ? insist_on_custom(request, "PictureTopCrop", "PictureCropMode", error) : status;
 }
 
-/* A flag that sets `cause`, to anything but `unless`, sets `key` too if no flag has. */
+/* A flag that sets `cause`, to anything but `unless`, sets `key` too if no flag has: to `value`, or else to its own. */
 static hb_status_t set_implied_keys(request_t *request, hb_error_t *error)
 {
     static const struct {
@@ -64,15 +64,17 @@ static hb_status_t set_implied_keys(request_t *request, hb_error_t *error)
         { "PictureForceWidth", "0", "PictureAllowUpscaling", "true" },
         { "PictureForceHeight", "0", "PictureAllowUpscaling", "true" },
         { "PicturePad", NULL, "PicturePadMode", "none" },
+        { "DownshiftAudioFallback", NULL, "AudioEncoderFallback", NULL },
         { "AudioLanguageList", NULL, "AudioTrackSelectionBehavior", "first" },
         { "SubtitleLanguageList", NULL, "SubtitleTrackSelectionBehavior", "first" },
     };
     hb_status_t status = HB_OK;
     for (size_t i = 0; status == HB_OK && i < COUNT(rules); i++) {
         const char *flag = request_flag(request, rules[i].cause);
+        const char *own = json_string_value(json_object_get(request->preset, rules[i].cause));
         if (flag && !request_flag(request, rules[i].key) &&
             !(rules[i].unless && request_has(request, rules[i].cause, rules[i].unless)))
-            status = set_key(request, flag, rules[i].key, rules[i].value, error);
+            status = set_key(request, flag, rules[i].key, rules[i].value ? rules[i].value : own, error);
     }
     return status;
 }

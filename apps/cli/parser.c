@@ -199,7 +199,7 @@ static hb_status_t read_flags(int argc, char **argv, const grammar_t *grammar, r
             status = apply(request, open, optarg, error);
         } else {
             request_note(request, "ignoring \"%s\" after --%s; an optional value needs \"=\", as in --%s=%s", optarg,
-                         open->name, open->name, optarg);
+                         open->name, open->name, open->value);
             open = NULL;
         }
     }
