@@ -24,6 +24,8 @@ const json_t *ds_document_get_title_json(DsDocument *self);
 
 /* Starts again from a copy of `preset`. What belongs to this source alone (ds_document_is_source_key()) is kept. */
 void ds_document_apply_preset(DsDocument *self, const char *name, const json_t *preset);
+/* Takes the preset and the settings of `other`, but not its own; nor its crop, unless the pictures have one size. */
+void ds_document_follow(DsDocument *self, DsDocument *other);
 /* NULL until a preset is applied. */
 const char *ds_document_get_preset_name(DsDocument *self);
 /* Whether a setting, other than this source's own, differs from that preset's. */
@@ -58,6 +60,9 @@ void ds_document_set_destination(DsDocument *self, const char *path);
 /* The resolved job, with Destination.File if there is a destination. Both are NULL while there is a problem. */
 const json_t *ds_document_get_job(DsDocument *self);
 const char *ds_document_get_job_json(DsDocument *self);
+
+/* The Settings of the job's filter with that HB_FILTER_ number; NULL if it has none, or there is no job. */
+const json_t *ds_document_get_filter(DsDocument *self, int id);
 
 /* Why the settings make no job, in plain words; NULL if they do. The key is that of the setting at fault, or "". */
 const char *ds_document_get_problem(DsDocument *self);

@@ -1,0 +1,22 @@
+/* File names, which need not be UTF-8: in JSON, and as outputs. Whatever is returned is the caller's. */
+#ifndef DS_PATHS_H
+#define DS_PATHS_H
+
+#include <glib.h>
+#include <jansson.h>
+
+/* libhb's form of a path: a string, or the array of its bytes. */
+json_t *ds_path_to_json(const char *path);
+/* NULL if `value` is neither. */
+char *ds_path_from_json(const json_t *value);
+
+/* The container's short name for the path's extension, which is static; NULL if no container has it. */
+const char *ds_path_container(const char *path);
+/* `path` with an extension that suits the container. Only another container's extension is replaced. */
+char *ds_path_for_container(const char *path, const char *container);
+
+/* Where the output of `source` goes by default, as "NAME (converted)" without an extension: in `folder`, or beside the
+ * source if that is NULL. From 2, `attempt` gives further names. */
+char *ds_path_suggest(const char *source, const char *folder, int attempt);
+
+#endif
