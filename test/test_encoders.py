@@ -100,14 +100,24 @@ def test_shortest_streams(clips, transcode, encoder, frames):
     assert media.frame_times(output) == pytest.approx(np.arange(frames) / 25)
 
 
-@pytest.mark.parametrize("encoder, passes", [("x265", 2), ("VP9", 2), ("svt_av1", 1)])
-def test_bit_rate(clips, downshift, tmp_path, encoder, passes):
-    source = clips.make(*moving(rate=25, seconds=6, size="96x64"), *h264("qp=10"))
-    result = downshift("-i", source, "-o", "out.mkv", *using(encoder), "-b", 150, "--two-pass", "--turbo")
-    assert f"task {passes} of {passes}" in result.stdout
-    assert ("cannot make two passes" in result.stderr) == (passes == 1)
-    assert size_of_video(tmp_path / "out.mkv") * 8 / 6000 == pytest.approx(150, rel=0.1 if passes == 2 else 0.3)
+def noisy_source(clips):
+    return clips.make(*moving(rate=25, seconds=6, size="96x64"), *h264("qp=10"))
+
+
+@pytest.mark.parametrize("encoder", ["x265", "VP9"])
+def test_two_passes_meet_the_bit_rate(clips, downshift, tmp_path, encoder):
+    result = downshift("-i", noisy_source(clips), "-o", "out.mkv", *using(encoder), "-b", 150, "--two-pass", "--turbo")
+    assert "task 2 of 2" in result.stdout
+    assert size_of_video(tmp_path / "out.mkv") * 8 / 6000 == pytest.approx(150, rel=0.1)
     assert not list(tmp_path.glob(".*"))
+
+
+def test_svt_av1_follows_the_bit_rate_in_one_pass(clips, downshift, tmp_path):
+    """How near it comes in a few seconds depends on its release."""
+    for kbps in 100, 400:
+        result = downshift("-i", noisy_source(clips), "-o", f"{kbps}.mkv", *using("svt_av1"), "-b", kbps, "--two-pass")
+        assert "task 1 of 1" in result.stdout and "cannot make two passes" in result.stderr
+    assert size_of_video(tmp_path / "400.mkv") > 2 * size_of_video(tmp_path / "100.mkv")
 
 
 def test_x265_settings_reach_it(clips, transcode):

@@ -79,8 +79,7 @@ hb_status_t hb_video_encoder_check(const hb_job_video_t *video, const hb_video_f
     warn_if_lacking(video, encoder->profiles, "profile", video->profile);
     warn_if_lacking(video, encoder->family->levels, "level", video->level);
     if (video->two_pass && !encoder->family->has_two_passes)
-        hb_log(HB_LOG_WARNING, "%s cannot make two passes through libavcodec; the bit rate is met in one",
-               encoder->name);
+        hb_log(HB_LOG_WARNING, "%s cannot make two passes through libavcodec; it makes one", encoder->name);
     const hb_encoder_request_t request = { library_of(video), video, format, &(hb_encoder_part_t){ .threads = 1 } };
     return request.library->check(&request, error);
 }

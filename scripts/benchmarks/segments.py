@@ -96,17 +96,18 @@ def encode(context: Context, source: Path, preset: str, *options: str) -> tuple[
 
 def segments(context: Context) -> None:
     """Size of the video and luma PSNR of a job in segments, against --no-segments."""
-    compare(context, [("x264", preset) for preset in context.encoder_presets])
+    compare(context, [("x264", preset) for preset in context.encoder_presets], sources(context))
 
 
 def joins(context: Context) -> None:
-    """The same for the encoders beside x264."""
-    compare(context, [("x265", "veryfast"), ("svt_av1", "10"), ("VP9", "veryfast")])
+    """The same for the encoders beside x264, which are slower, on the first two sources."""
+    compare(context, [("x265", "veryfast"), ("svt_av1", "10"), ("VP9", "veryfast")],
+            dict(list(sources(context).items())[:2]))
 
 
-def compare(context: Context, encoders: list[tuple[str, str]]) -> None:
+def compare(context: Context, encoders: list[tuple[str, str]], clips: dict[str, Path]) -> None:
     rows, misses = [], []
-    for name, source in sources(context).items():
+    for name, source in clips.items():
         cells = []
         for encoder, preset in encoders:
             count, size, psnr = encode(context, source, preset, "-e", encoder)

@@ -11,7 +11,7 @@
  * before there are threads. A user's own setting stands. */
 __attribute__((constructor)) static void silence_svt(void)
 {
-    setenv("SVT_LOG", "-2", 0); /* NOLINT(concurrency-mt-unsafe) */
+    setenv("SVT_LOG", "-1", 0); /* NOLINT(concurrency-mt-unsafe) */
 }
 
 /* To be written with an exponent, as a decimal point would depend on the locale. */
