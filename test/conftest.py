@@ -19,6 +19,7 @@ LEFT_OUT = pytest.StashKey[bool]()
 
 def pytest_addoption(parser):
     parser.addoption("--all", action="store_true", help="run every case of every test, as CI does")
+    parser.addoption("--first-cases", action="store_true", help="run only the first case of each test, and no slow one")
     parser.addoption("--oclgrind", action="store_true", help="run OpenCL on oclgrind, and fail on any report")
 
 
@@ -33,6 +34,10 @@ def pytest_configure(config):
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config, items):
+    if config.option.first_cases:
+        first = {item.function: item for item in reversed(items) if not item.get_closest_marker("slow")}
+        items[:] = [item for item in items if first.get(item.function) is item]
+        return
     # Whoever names tests wants those tests.
     if config.option.all or config.option.keyword or config.option.markexpr or config.option.file_or_dir:
         return

@@ -16,7 +16,7 @@ TROUBLES = {
     "gap": (beeps(3), *AC3, *dropped("between(n,10,50)")),
     "one lost packet": (beeps(3), *AC3, *dropped("eq(n,91)")),
     "many lost packets": (beeps(3), *AC3, *dropped("lt(n,90)*eq(mod(n,7),6)")),
-    "overlap": (beeps(3.32), *AC3, *retimed("if(lt(N,40),TS,max(TS-320,PREV_OUTPTS))")),
+    "overlap": (beeps(3.32), *AC3, *retimed("if(lt(N,40),TS,max(TS-320*MS,PREV_OUTPTS))")),
 }
 
 
@@ -36,8 +36,8 @@ def test_a_hole_is_filled_with_silence(clips, transcode):
 
 
 @pytest.mark.parametrize("formula", [
-    "TS+gt(N,0)*(random(0)-0.5)*40",  # Jitter.
-    "TS+(2-mod(N+2,5))*15",  # Bursts.
+    "TS+gt(N,0)*(random(0)-0.5)*40*MS",  # Jitter.
+    "TS+(2-mod(N+2,5))*15*MS",  # Bursts.
     "TS*1.004",
     "TS*0.996",
 ])
@@ -59,7 +59,7 @@ def test_a_drifting_clock_is_followed(clips, transcode, speed, encoder):
 
 @pytest.mark.parametrize("encoder", ["av_aac", "copy"])
 def test_a_wild_timestamp_makes_no_silence(clips, downshift, tmp_path, encoder):
-    source = film(clips, beeps(3), *AC3, *retimed("TS+gte(N,60)*10800000"))
+    source = film(clips, beeps(3), *AC3, *retimed("TS+gte(N,60)*10800000*MS"))
     result = downshift("-i", source, "-o", "out.mp4", "-E", encoder, status=None)
     (output,) = tmp_path.glob("out.*")
     assert "audio track 1 has a timestamp that is 10800 s out of place" in result.stderr

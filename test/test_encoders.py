@@ -86,7 +86,7 @@ def test_hdr10_is_kept(clips, transcode, encoder, container, in_stream):
 def test_uneven_times_and_keyframes_at_chapters(clips, transcode, encoder):
     marks = "".join(f"[CHAPTER]\nTIMEBASE=1/10\nSTART={start}\nEND={end}\n" for start, end in ((0, 13), (13, 30)))
     source = clips.make(*moving(rate=10, seconds=3, size="96x64", filters="select='not(between(n,4,8))'"),
-                        "-i", clips.holding(f";FFMETADATA1\n{marks}".encode(), "txt"), "-vsync", "vfr", *h264(),
+                        "-i", clips.holding(f";FFMETADATA1\n{marks}".encode(), "txt"), "-fps_mode", "vfr", *h264(),
                         container="mkv")
     output = transcode(source, *using(encoder))
     assert media.frame_times(output) == pytest.approx(media.frame_times(source))
@@ -176,7 +176,7 @@ def test_webm_text_becomes_webvtt(clips, transcode):
 
 def long_source(clips):
     return clips.make(*moving(rate=10, seconds=35, size="64x64", filters="select='lt(mod(n*n,7),2)+between(t,15,22)'"),
-                      "-vsync", "vfr", *h264())
+                      "-fps_mode", "vfr", *h264())
 
 
 @pytest.mark.parametrize("encoder", QUICK)

@@ -10,7 +10,7 @@ import pytest
 
 from support import media
 from support.options import LOSSLESS, NO_CROP
-from support.programs import BUILD, ROOT, run
+from support.programs import ROOT, run
 
 pytestmark = pytest.mark.xdist_group("install")
 

@@ -97,7 +97,7 @@ def test_field_order_that_changes_within_a_run(clips, transcode):
 def test_a_result_depends_only_on_the_frames_next_to_it(clips, transcode):
     whole = moving(clips, "tff", encoding=("-c:v", "ffv1", "-flags", "+ildct"))
     piece = clips.make("-i", whole, "-vf", "trim=start_frame=2:end_frame=7", "-c:v", "ffv1", "-flags", "+ildct",
-                       "-vsync", "passthrough", container="mkv")
+                       "-fps_mode", "passthrough", container="mkv")
     from_whole, from_piece = (media.frame_hashes(transcode(source, *NO_CROP, *LOSSLESS)) for source in (whole, piece))
     assert from_piece[1:-1] == from_whole[3:6] != media.frame_hashes(whole)[3:6]
 

@@ -24,7 +24,7 @@ def interlaced(clips):
 
 
 def uneven(clips):
-    return noisy(clips, "-vsync", "vfr", filters="select='not(between(n,10,55))*mod(n,7)'", container="mkv")
+    return noisy(clips, "-fps_mode", "vfr", filters="select='not(between(n,10,55))*mod(n,7)'", container="mkv")
 
 
 CASES = {

@@ -15,7 +15,7 @@ from support.segments import (RATE, SECONDS, STATS, h264, idr_ids, lowest_buffer
 
 VERYFAST = ("--encoder-preset", "veryfast")
 MPEG2 = ("-c:v", "mpeg2video", "-g", 14, "-bf", 2, "-q:v", 4)
-UNEVEN = (*moving(rate=10, filters="select='lt(mod(n*n,7),2)+between(t,15,22)'"), "-vsync", "vfr", *h264())
+UNEVEN = (*moving(rate=10, filters="select='lt(mod(n*n,7),2)+between(t,15,22)'"), "-fps_mode", "vfr", *h264())
 INTERLACED = (*moving(filters="setfield=tff"), *h264("keyint=25:tff=1"))
 READ_FROM_START = "read from its start"
 TONE = ("-f", "lavfi", "-i", f"sine=sample_rate=16000:duration={SECONDS}")
@@ -60,7 +60,7 @@ SOURCES = {
     "intra refresh": ("mp4", *moving(size="128x48"), *h264("keyint=12:intra-refresh=1")),
     "intra refresh, broadcast": ("ts", *moving(size="128x48"), *h264("keyint=12:intra-refresh=1")),
     "variable rate": ("mp4", *UNEVEN),
-    "a long still": ("mp4", *moving(filters="select='not(between(t,3,9.5)+between(t,13,19.5))'"), "-vsync", "vfr",
+    "a long still": ("mp4", *moving(filters="select='not(between(t,3,9.5)+between(t,13,19.5))'"), "-fps_mode", "vfr",
                      *h264("keyint=5")),
     "rounded times": ("mkv", *moving(rate="6000/1001"), *h264("keyint=20")),
     "interlaced": ("mkv", *INTERLACED),

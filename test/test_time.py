@@ -7,7 +7,7 @@ import pytest
 from support import media
 from support.timing import EXACT, H264, flashes_and_beeps, moving, shown
 
-UNEVEN = ("-vf", "settb=1/1000,setpts='N*40+mod(N*N,7)*3+gte(N,50)*700'", "-vsync", "passthrough", "-enc_time_base",
+UNEVEN = ("-vf", "settb=1/1000,setpts='N*40+mod(N*N,7)*3+gte(N,50)*700'", "-fps_mode", "passthrough", "-enc_time_base",
           "1/1000")
 OPEN_GOP = (*H264, "-x264-params", "open-gop=1")
 INTRA_REFRESH = ("-c:v", "libx264", "-preset", "veryfast", "-x264-params", "keyint=12:intra-refresh=1")

@@ -53,7 +53,7 @@ def handbrake_flags(job: Job) -> Command:
 def ffmpeg_command(job: Job) -> Command:
     filters = f"scale={job.width}:{job.height}:flags=bicubic:out_range=tv,format=yuv420p"
     filters += ",unsharp=7:7:0.25:7:7:0.25" if job.sharpen else ""
-    return ["ffmpeg", "-v", "error", "-i", job.source, "-vf", filters, "-vsync", "passthrough", "-c:v", "libx264",
+    return ["ffmpeg", "-v", "error", "-i", job.source, "-vf", filters, "-fps_mode", "passthrough", "-c:v", "libx264",
             "-preset", job.encoder_preset, "-crf", QUALITY, job.output]
 
 

@@ -23,7 +23,7 @@ def finished_pictures(context: Context, job: Job) -> Path:
     lossless = replace(job, source=clips.looped(context, count), output=context.scratch / "finished.mp4")
     if not lossless.output.exists():
         output_of(context.program("downshift"), *handbrake_flags(lossless), "-q", 0, "--encoder-preset", "ultrafast")
-    return clips.made_once(context.scratch / "finished.nv12", "-i", lossless.output, "-vsync", "passthrough",
+    return clips.made_once(context.scratch / "finished.nv12", "-i", lossless.output, "-fps_mode", "passthrough",
                            "-pix_fmt", "nv12", "-f", "rawvideo")
 
 

@@ -1,4 +1,4 @@
-# Sourced by the scripts that build: installs the packages that are missing, and runs make.
+# Sourced by the scripts that build: installs the packages that are missing, and runs make and pytest.
 # shellcheck shell=bash
 
 root=$(dirname "$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")")
@@ -11,7 +11,7 @@ packages_for() {
     run)
         echo gcc libc6-dev make pkg-config ffmpeg libavformat-dev libavcodec-dev libavfilter-dev libswscale-dev \
             libswresample-dev libavutil-dev libx264-dev libjansson-dev libxxhash-dev ocl-icd-opencl-dev pocl-opencl-icd \
-            libass-dev libuchardet-dev libffmpeg-nvenc-dev fonts-dejavu-core
+            libass-dev libuchardet-dev libffmpeg-nvenc-dev fonts-dejavu-core dpkg-dev
         ;;
     bench)
         packages_for run
@@ -26,6 +26,7 @@ packages_for() {
         packages_for test
         echo clang-format clang-tidy shellcheck python3-flake8 python3-mypy oclgrind libharfbuzz-dev
         echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
+        echo handbrake-cli zsh fish
         # Debian's conflicts with the Node.js packages that bring their own.
         command -v npm >/dev/null || echo npm
         ;;
@@ -77,4 +78,11 @@ build_targets() {
     "${make[@]}" --question "$@" 2>/dev/null && return 0
     echo "Building in $build" >&2
     "${make[@]}" --jobs="$(nproc)" "$@" >&2
+}
+
+# run_pytest ARGUMENT...
+run_pytest() {
+    # Past a few workers nothing is gained: every transcode starts threads for all the cores.
+    local workers=$(($(nproc) < 8 ? $(nproc) : 8))
+    (cd "$root" && /usr/bin/python3 -m pytest --quiet --numprocesses="$workers" --dist=loadgroup "$@")
 }

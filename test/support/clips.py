@@ -5,6 +5,7 @@ import hashlib
 import math
 import struct
 
+from support.media import is_ffmpeg_7_or_later, skip_if_unsupported
 from support.programs import run
 
 # The card's quarters as it is meant to be seen: top left, top right, bottom left, bottom right.
@@ -22,7 +23,26 @@ ENCODERS = {
 }
 
 
+# The encoder's colour options, and their names in the setparams filter.
+TAG_OPTIONS = {"-colorspace": "colorspace", "-color_primaries": "color_primaries", "-color_trc": "color_trc",
+               "-color_range": "range"}
+
+
+def _with_tagged_frames(args):
+    """Newer releases convert to the colour options, or ignore them, unless the frames are tagged alike."""
+    tags = ":".join(f"{TAG_OPTIONS[name]}={value}" for name, value in zip(args, args[1:]) if name in TAG_OPTIONS)
+    if not tags or "-filter_complex" in args or ("-c:v", "copy") in zip(args, args[1:]):
+        return args
+    if "-vf" not in args:
+        return *args[:-1], "-vf", f"setparams={tags}", args[-1]
+    at = args.index("-vf") + 1
+    return *args[:at], f"{args[at]},setparams={tags}", *args[at + 1:]
+
+
 def ffmpeg(*args):
+    skip_if_unsupported(*args)
+    if is_ffmpeg_7_or_later():
+        args = _with_tagged_frames(args)
     return run("ffmpeg", "-nostdin", "-v", "error", "-y", *args)
 
 

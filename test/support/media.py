@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pytest
 
 from support.programs import capture
 
@@ -20,7 +21,28 @@ class Frames(NamedTuple):
     cr: np.ndarray
 
 
+@functools.cache
+def _configuration():
+    return capture("ffmpeg", "-version").stdout.decode()
+
+
+def is_ffmpeg_7_or_later():
+    return int(re.search(r"libavutil +(\d+)", _configuration())[1]) >= 59
+
+
+def demuxer_time_base():
+    """The options that keep the source's timestamps exact."""
+    return "-enc_time_base", "demux" if is_ffmpeg_7_or_later() else -1
+
+
+def skip_if_unsupported(*args):
+    """Not every build of FFmpeg has zimg."""
+    if any("zscale=" in str(arg) for arg in args) and "--enable-libzimg" not in _configuration():
+        pytest.skip("this ffmpeg has no zscale filter")
+
+
 def _output_of(program, *args):
+    skip_if_unsupported(*args)
     done = capture(program, "-v", "error", *args)
     assert done.returncode == 0 and not done.stderr, f"{done.args}: {done.stderr.decode(errors='replace')}"
     return done.stdout
@@ -58,7 +80,7 @@ def frame_times(path, stream="v:0"):
 
 
 def _decode_video(path, filters, *output):
-    return _output_of("ffmpeg", "-i", path, "-map", "0:v:0", "-vsync", "passthrough", "-vf", filters or "null",
+    return _output_of("ffmpeg", "-i", path, "-map", "0:v:0", "-fps_mode", "passthrough", "-vf", filters or "null",
                       "-strict", "-1", *output, "-")
 
 

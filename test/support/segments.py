@@ -4,6 +4,7 @@ import re
 from fractions import Fraction
 from typing import NamedTuple
 
+from support.media import demuxer_time_base
 from support.programs import run
 
 RATE = 5
@@ -39,7 +40,7 @@ def _listing(path, *options):
 
 def pictures(path):
     """(time, hash) of each. Any complaint from the decoder fails the test."""
-    decoded = _listing(path, "-map", "0:v:0", "-vsync", "passthrough", "-enc_time_base", -1)
+    decoded = _listing(path, "-map", "0:v:0", "-fps_mode", "passthrough", *demuxer_time_base())
     return [(each.pts, each.hash) for each in decoded]
 
 

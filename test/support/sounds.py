@@ -32,7 +32,8 @@ def film(clips, sound, *options, layout="stereo", rate=RATE, seconds=4, flash=3,
 
 
 def retimed(formula):
-    """Options that give the sound's packets new timestamps: a formula of TS, in Matroska's milliseconds, and N."""
+    """Options that give the sound's packets new timestamps: a formula of TS, N and the millisecond MS."""
+    formula = formula.replace("MS", "0.001/TB" if media.is_ffmpeg_7_or_later() else "1")
     return "-bsf:a", f"setts=ts='{formula}'"
 
 
@@ -59,7 +60,7 @@ def play(path):
     """Decodes sound and picture in one run of FFmpeg, whose start takes longer than these clips do."""
     with tempfile.NamedTemporaryFile("r") as listing:
         data = _output_of("ffmpeg", "-y", "-copyts", "-i", path, "-map", "0:a:0", "-f", "f32le", "-",
-                          "-map", "0:a:0", "-map", "0:v:0", "-vsync", "passthrough", "-enc_time_base:v", "1/90000",
+                          "-map", "0:a:0", "-map", "0:v:0", "-fps_mode", "passthrough", "-enc_time_base:v", "1/90000",
                           "-vf", "scale=1:1,format=gray,lut=c0='gt(val,200)'", "-f", "framecrc", listing.name)
         text = listing.read()
     rate = int(re.search(r"#sample_rate 0: (\d+)", text)[1])

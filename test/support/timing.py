@@ -36,8 +36,8 @@ def moving(clips, *args, seconds=4, rate=25, sound=None, codec=H264, container="
 @functools.lru_cache
 def shown(path):
     """Every frame that a player shows. A file is read once, so it must not change afterwards."""
-    lines = run("ffmpeg", "-v", "error", "-copyts", "-i", path, "-map", "0:v:0", "-vsync", "passthrough",
-                "-enc_time_base", -1, "-f", "framemd5", "-").stdout.splitlines()
+    lines = run("ffmpeg", "-v", "error", "-copyts", "-i", path, "-map", "0:v:0", "-fps_mode", "passthrough",
+                *media.demuxer_time_base(), "-f", "framemd5", "-").stdout.splitlines()
     (time_base,) = (Fraction(line.split()[-1]) for line in lines if line.startswith("#tb"))
     rows = [line.split(",") for line in lines if not line.startswith("#")]
     return Shown([int(row[2]) * time_base for row in rows], [row[5].strip() for row in rows])
