@@ -132,7 +132,7 @@ static void a_bad_setting_is_named_without_a_source(void **state)
         { "{'VideoQualitySlider': '1e999'}", "VideoQualitySlider: " },
         { "{'PictureWidth': 10.6}", "PictureWidth: \"10.6\" is not a whole number from 0 to 16384; the nearest is 11" },
         { "{'VideoPreset': 'fastr'}", "VideoPreset: \"fastr\" is not supported; the nearest is faster" },
-        { "{'VideoPreset': 3}", "VideoPreset: this must be a string" },
+        { "{'VideoPreset': 3}", "VideoPreset: \"3\" is not supported; choose ultrafast" },
         { "{'VideoEncoder': 'x264_10bit', 'VideoProfile': 'high'}", "VideoProfile: high cannot hold 10 bits" },
         { "{'VideoQualityType': 1, 'VideoTwoPass': 'twice'}", "VideoTwoPass: " },
         { "{'PictureDenoiseFilter': 'bm3d'}", "PictureDenoiseFilter: \"bm3d\" is not supported" },
