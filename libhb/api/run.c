@@ -106,3 +106,8 @@ void hb_run_close(hb_run_t **run)
     free_run(*run);
     *run = NULL;
 }
+
+void hb_run_discard(const hb_job_t *job)
+{
+    hb_transcode_discard(job);
+}

@@ -1,5 +1,6 @@
 #include "libhb/engine/transcode.h"
 
+#include "libhb/base/path.h"
 #include "libhb/base/resources.h"
 #include "libhb/base/thread.h"
 #include "libhb/container/muxer.h"
@@ -24,6 +25,7 @@ struct hb_transcode {
     hb_segments_t *segments; /* NULL if the video is one pass of one piece. */
     hb_runner_t *runner;
     void (*on_progress)(void *opaque, const hb_progress_t *progress);
+    int (*may_publish)(void *opaque, const char *path);
     void *opaque;
     double seconds;
 };
@@ -109,6 +111,7 @@ hb_status_t hb_transcode_open(const hb_run_params_t *params, hb_transcode_t **tr
     if (!self)
         return hb_fail_memory(error);
     self->on_progress = params->on_progress;
+    self->may_publish = params->may_publish;
     self->opaque = params->opaque;
 
     hb_status_t status = prepare(self, params, error);
@@ -134,6 +137,7 @@ static hb_meter_reading_t take_reading(hb_transcode_t *self)
 static void report_progress(hb_transcode_t *self, hb_meter_t *meter, bool finished)
 {
     hb_progress_t progress = hb_meter_update(meter, take_reading(self));
+    progress.device = hb_compute_describe(self->context.compute);
     if (finished) {
         if (progress.seconds_left < 0)
             progress.rate = progress.average_rate = (double)progress.frames / self->seconds;
@@ -144,18 +148,26 @@ static void report_progress(hb_transcode_t *self, hb_meter_t *meter, bool finish
         self->on_progress(self->opaque, &progress);
 }
 
+static hb_status_t publish_if_allowed(hb_transcode_t *self, hb_error_t *error)
+{
+    hb_destination_t *destination = self->destination;
+    if (self->may_publish && !destination->direct && !self->may_publish(self->opaque, destination->path))
+        return hb_fail(error, HB_ERR_CANCELED, "canceled before writing %s", destination->path);
+    return hb_destination_publish(destination, error);
+}
+
 /* An incomplete result is kept, but never under the name that stands for a complete one. */
 static hb_status_t publish(hb_transcode_t *self, hb_error_t *error)
 {
     hb_error_t flaw;
     hb_status_t verdict = hb_judge_completeness(&self->context, &flaw);
     if (verdict == HB_OK)
-        return hb_destination_publish(self->destination, error);
+        return publish_if_allowed(self, error);
     if (verdict != HB_ERR_INCOMPLETE || self->destination->direct)
         return hb_fail(error, verdict, "%s", flaw.message);
 
     HB_TRY(hb_destination_divert(self->destination, "incomplete", self->context.job->source, error));
-    HB_TRY(hb_destination_publish(self->destination, error));
+    HB_TRY(publish_if_allowed(self, error));
     return hb_fail(error, verdict, "%s; what could be read is in %s", flaw.message, self->destination->path);
 }
 
@@ -197,6 +209,15 @@ hb_status_t hb_transcode_run(hb_transcode_t *self, hb_error_t *error)
     report_progress(self, &meter, true);
     hb_log_result(&self->context, self->seconds);
     return HB_OK;
+}
+
+void hb_transcode_discard(const hb_job_t *job)
+{
+    /* Opening it would fail on a full disk, and block on a pipe. */
+    hb_destination_t destination = { .name = job->destination, .path = hb_path_follow_links(job->destination) };
+    if (destination.path)
+        hb_store_discard(job, &destination);
+    free(destination.path);
 }
 
 void hb_transcode_cancel(hb_transcode_t *self)

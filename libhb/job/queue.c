@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+#define DESKTOP_VERSION 1
+
 typedef struct entry {
     char *json, *source, *destination; /* Any may be NULL. */
 } entry_t;
@@ -65,8 +67,21 @@ static hb_status_t check_kind(json_t *root, int count, const char *name, hb_erro
     return count == 0 ? HB_OK : hb_fail(error, HB_ERR_INVALID, "%s is not a queue: no entry has a \"Job\"", name);
 }
 
+/* The desktop front-end keeps the jobs that have ended in another list, where they are not run again. */
+static hb_status_t find_desktop_list(json_t **root, const char *name, hb_error_t *error)
+{
+    const json_t *version = json_object_get(*root, "DownshiftQueueVersion");
+    if (!version)
+        return HB_OK;
+    if (json_integer_value(version) > DESKTOP_VERSION)
+        return hb_fail(error, HB_ERR_INVALID, "%s is the queue of a newer Downshift", name);
+    *root = json_object_get(*root, "JobList");
+    return json_is_array(*root) ? HB_OK : hb_fail(error, HB_ERR_INVALID, "%s is not a queue: it has no JobList", name);
+}
+
 static hb_status_t read_queue(json_t *root, const char *name, hb_queue_t **queue, hb_error_t *error)
 {
+    HB_TRY(find_desktop_list(&root, name, error));
     const int count = json_is_array(root) ? (int)json_array_size(root) : 1;
     HB_TRY(check_kind(root, count, name, error));
     hb_queue_t *self = calloc(1, sizeof *self + (size_t)count * sizeof *self->entries);

@@ -188,6 +188,8 @@ static void a_bad_entry_costs_only_itself(void **state)
     hb_queue_close(&queue);
 
     static const refusal_t others[] = { { "{'PresetList': []}", "the text holds presets" },
+                                        { "{'DownshiftQueueVersion': 2}", "the text is the queue of a newer" },
+                                        { "{'DownshiftQueueVersion': 1}", "the text is not a queue" },
                                         { "[{'Task': {}}]", "the text is not a queue" } };
     for (size_t i = 0; i < HB_COUNT(others); i++)
         assert_refused(read_queue(others[i].json, &queue, &error), &error, &others[i]);

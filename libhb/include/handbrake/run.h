@@ -18,6 +18,7 @@ typedef struct hb_progress {
     double rate;          /* Frames a second: of late, */
     double average_rate;  /* and over this pass. */
     double seconds_left;  /* In this pass; negative while it and the rates are not yet known. */
+    const char *device;   /* What filters the pictures now, in words for the user. Lasts as long as the run. */
 } hb_progress_t;
 
 /* Start from RUN_PARAMS = { .size = sizeof RUN_PARAMS }: later releases may add members, whose default is zero. */
@@ -28,6 +29,10 @@ typedef struct hb_run_params {
     /* Optional. Called on an engine thread, one at a time, a few times a second; may only cancel or pause the run. */
     void (*on_progress)(void *opaque, const hb_progress_t *progress);
     void *opaque;
+    /* Optional. Called like on_progress, once, just before the result takes the name `path` and replaces any file that
+     * has it. If it returns 0 the run ends as canceled instead, and can be resumed. Not called for a device or a pipe.
+     */
+    int (*may_publish)(void *opaque, const char *path);
 } hb_run_params_t;
 
 /* Checks the job against its source, and starts it. The output file appears only when it is complete.
@@ -62,5 +67,9 @@ HB_API char *hb_run_stats_json(hb_run_t *run);
 /* Cancels the run if it is still going, waits for its threads and sets *run to NULL. No other call on the run may be
  * in progress. */
 HB_API void hb_run_close(hb_run_t **run);
+
+/* A run that was canceled, failed or was killed leaves its finished segments in a hidden folder, for the same job to
+ * resume from. This removes that folder, unless a run is using it. */
+HB_API void hb_run_discard(const hb_job_t *job);
 
 #endif
