@@ -4,6 +4,7 @@
 #define DS_JOB_H
 
 #include <gio/gio.h>
+#include <handbrake/job.h>
 #include <jansson.h>
 
 typedef enum {
@@ -30,7 +31,7 @@ G_DECLARE_FINAL_TYPE(DsJob, ds_job, DS, JOB, GObject)
 /* Paths and the message may not be UTF-8. */
 struct _DsJob {
     GObject parent;
-    char *json;                 /* As libhb takes it. */
+    json_t *json;               /* As libhb takes it. It never changes, so other threads may read it. */
     char *source, *destination; /* Empty if the job names none. */
     char *preset_name;          /* Or NULL. */
     GPtrArray *replaceable;     /* The stamps (stamp.h) of the files that the user has agreed to lose. */
@@ -39,12 +40,20 @@ struct _DsJob {
     DsProgress progress;
     double seconds; /* That its last run took. */
     char *result;   /* The file that it wrote or is held by, or NULL. */
+    char *held_by;  /* That file's stamp, while it is held. */
     char *message;  /* Why it failed or is incomplete, or NULL. */
     char *log;      /* Of its last run, in UTF-8, or NULL. */
 };
 
-/* NULL if `json` is no job at all. One that merely cannot be run is DS_JOB_FAILED, with the reason. */
-DsJob *ds_job_new(const char *json);
+/* Copies `json`, and makes the paths of its source and destination absolute. A job that libhb refuses is DS_JOB_FAILED,
+ * with the reason. May be called on any thread. */
+DsJob *ds_job_new(const json_t *json);
+
+/* hb_job_parse() for a job's `json`, on any thread. */
+hb_status_t ds_job_parse(const json_t *json, hb_job_t **job, hb_error_t *error);
+
+/* Forgets how its last run went. */
+void ds_job_reset(DsJob *self, DsJobState state);
 
 /* Whether it is waiting or running. */
 gboolean ds_job_is_pending(DsJob *self);

@@ -33,7 +33,7 @@ void ds_queue_shut_down(DsQueue *self);
 DsJob *ds_queue_add(DsQueue *self, const char *job_json, const char *preset_name, gboolean may_replace, GError **error);
 
 /* Adds the jobs of a queue file, ours or HandBrake's; those that cannot be run are added as failed.
- * The result is their number, or -1 with `error` set. */
+ * They are added by the second call, whose result is their number, or -1 with `error` set. */
 void ds_queue_import_async(DsQueue *self, const char *path, GAsyncReadyCallback callback, gpointer data);
 int ds_queue_import_finish(DsQueue *self, GAsyncResult *result, GError **error);
 
@@ -56,7 +56,8 @@ void ds_queue_move(DsQueue *self, DsJob *job, guint position);
 /* Both stop the job if it is being encoded, and delete the segments that it could have been resumed from. */
 void ds_queue_cancel(DsQueue *self, DsJob *job);
 void ds_queue_remove(DsQueue *self, DsJob *job);
-/* Makes a job that has ended wait again. For one that is DS_JOB_HELD, this is the user's consent to replace the file. */
+/* Makes a job that has ended wait again. For one that is DS_JOB_HELD, this is the user's consent to replace the file.
+ */
 void ds_queue_retry(DsQueue *self, DsJob *job);
 /* Removes the jobs that are done or canceled, and leaves those that need attention. */
 void ds_queue_clear_finished(DsQueue *self);
