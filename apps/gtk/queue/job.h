@@ -37,6 +37,7 @@ struct _DsJob {
     GPtrArray *replaceable;     /* The stamps (stamp.h) of the files that the user has agreed to lose. */
     DsJobState state;
     gboolean interrupted; /* It was running when the program ended. */
+    gint64 start_time;    /* Of its run, on the monotonic clock. */
     DsProgress progress;
     double seconds; /* That its last run took. */
     char *result;   /* The file that it wrote or is held by, or NULL. */

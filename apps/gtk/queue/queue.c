@@ -37,7 +37,7 @@ enum {
 };
 
 static GParamSpec *properties[PROP_COUNT];
-static guint loaded_signal, job_ended_signal, drained_signal;
+static guint changed_signal, loaded_signal, job_ended_signal, drained_signal;
 
 static void list_model_init(GListModelInterface *interface);
 static void settle(DsQueue *self);
@@ -245,6 +245,7 @@ static void run(DsQueue *self, DsJob *job)
     self->log_start = self->log_end = ds_log_get_position();
     ds_log_add("Starting the job for %s", job->destination);
     ds_job_reset(job, DS_JOB_RUNNING);
+    job->start_time = g_get_monotonic_time();
     self->runner = ds_runner_start(job, (DsRunnerClient){ on_progress, on_end, g_object_ref(self) });
     self->unsaved = TRUE;
     ds_job_changed(job);
@@ -278,6 +279,7 @@ static void settle(DsQueue *self)
     }
     for (int id = PROP_BUSY; id <= PROP_FRACTION; id++)
         g_object_notify_by_pspec(G_OBJECT(self), properties[id]);
+    g_signal_emit(self, changed_signal, 0);
     if (drained)
         g_signal_emit(self, drained_signal, 0);
 }
@@ -427,6 +429,15 @@ void ds_queue_clear_finished(DsQueue *self)
 
 /* Reading. */
 
+gboolean ds_queue_has_finished_jobs(DsQueue *self)
+{
+    for (guint i = 0; i < self->jobs->len; i++) {
+        if (is_finished(self->jobs->pdata[i]))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 gboolean ds_queue_is_busy(DsQueue *self)
 {
     return self->started;
@@ -534,6 +545,7 @@ static void ds_queue_class_init(DsQueueClass *class)
     properties[PROP_SAVE_ERROR] = g_param_spec_string("save-error", NULL, NULL, NULL, flags);
     g_object_class_install_properties(G_OBJECT_CLASS(class), PROP_COUNT, properties);
 
+    changed_signal = g_signal_new("changed", DS_TYPE_QUEUE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
     loaded_signal =
         g_signal_new("loaded", DS_TYPE_QUEUE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
     job_ended_signal =

@@ -9,6 +9,7 @@
  *   "save-error"  string    Why the queue is not being saved; NULL while it is.
  *
  * Signals:
+ *   "changed" ()                   Anything but progress may have.
  *   "loaded" (const char *notice)  The file has been read. `notice` is NULL, or tells the user that it was set aside.
  *   "job-ended" (DsJob *job)       Its run is over, whatever the outcome, and not because the user stopped it.
  *   "drained" ()                   The last waiting job has had its turn. */
@@ -61,5 +62,6 @@ void ds_queue_remove(DsQueue *self, DsJob *job);
 void ds_queue_retry(DsQueue *self, DsJob *job);
 /* Removes the jobs that are done or canceled, and leaves those that need attention. */
 void ds_queue_clear_finished(DsQueue *self);
+gboolean ds_queue_has_finished_jobs(DsQueue *self);
 
 #endif
