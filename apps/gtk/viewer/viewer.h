@@ -1,7 +1,8 @@
 /* The picture of a document, with the tools that work on it: before and after, 1:1, crop, and the timeline.
  *
- * Its actions, "viewer.NAME", and their shortcuts come with it. It sets the document's crop (PictureCropMode and the
- * four Picture...Crop keys) and its range (DownshiftStartAt and DownshiftStopAt, in place of DownshiftChapters). */
+ * Its actions, "viewer.NAME" and "timeline.NAME", and their shortcuts come with it. It sets the document's crop
+ * (PictureCropMode and the four Picture...Crop keys) and its range (DownshiftStartAt and DownshiftStopAt, in place of
+ * DownshiftChapters). */
 #ifndef DS_VIEWER_H
 #define DS_VIEWER_H
 
