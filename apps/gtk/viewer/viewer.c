@@ -84,13 +84,9 @@ static void show_sizes(DsViewer *self)
     const DsCrop crop = ds_framing_get_crop(self->document);
     const DsSize output = ds_framing_get_output_size(self->document);
     GString *text = g_string_new(NULL);
-    if (self->view == DS_VIEW_UNCROPPED) {
-        g_string_printf(text, "Top %d, bottom %d, left %d, right %d", crop.top, crop.bottom, crop.left, crop.right);
-    } else {
-        g_string_printf(text, "%d × %d", crop.source.width, crop.source.height);
-        if (output.width != crop.source.width || output.height != crop.source.height)
-            g_string_append_printf(text, " → %d × %d", output.width, output.height);
-    }
+    g_string_printf(text, "%d × %d", crop.source.width, crop.source.height);
+    if (output.width != crop.source.width || output.height != crop.source.height)
+        g_string_append_printf(text, " → %d × %d", output.width, output.height);
     gtk_label_set_text(self->size_label, text->str);
     g_string_free(text, TRUE);
     ds_canvas_set_crop(self->canvas, crop);
@@ -103,8 +99,11 @@ static void refresh(DsViewer *self)
         show_sizes(self);
     else
         gtk_label_set_text(self->size_label, "");
+
+    static const char *const crop_actions[] = { "viewer.auto-crop", "viewer.no-crop", "viewer.finish-crop" };
+    for (size_t i = 0; i < G_N_ELEMENTS(crop_actions); i++)
+        gtk_widget_action_set_enabled(GTK_WIDGET(self), crop_actions[i], self->view == DS_VIEW_UNCROPPED);
     gtk_widget_set_visible(self->crop_tools, self->view == DS_VIEW_UNCROPPED);
-    gtk_widget_action_set_enabled(GTK_WIDGET(self), "viewer.finish-crop", self->view == DS_VIEW_UNCROPPED);
     show_error(self);
 }
 
