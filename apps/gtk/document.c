@@ -119,9 +119,9 @@ static bool is_still_wanted(void *cancellable, int preview, int preview_count)
 static void scan(GTask *task, gpointer source, gpointer path, GCancellable *cancellable)
 {
     /* The bars are always looked for, so that no setting needs another scan. */
-    const hb_scan_params_t params = { .flags = HB_SCAN_FIND_CROP,
-                                      .on_progress = is_still_wanted,
-                                      .opaque = cancellable };
+    const hb_scan_params_t params = {
+        .size = sizeof params, .flags = HB_SCAN_FIND_CROP, .on_progress = is_still_wanted, .opaque = cancellable
+    };
     hb_title_t *title = NULL;
     hb_error_t error;
     if (hb_title_scan_with(path, &params, &title, &error) != HB_OK) {
