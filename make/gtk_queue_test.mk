@@ -1,0 +1,14 @@
+# The test of the desktop queue's model. It links without GTK, which keeps the model apart from the widgets.
+
+QUEUE_MODEL := $(addprefix apps/gtk/,paths.c $(addprefix queue/,file.c format.c job.c log.c queue.c runner.c stamp.c wording.c))
+
+$(BUILD)/obj/test/gtk/% tidy/test/gtk/%: DEPENDENCY_CFLAGS = $(GTK_CFLAGS)
+$(BUILD)/obj/test/gtk/% tidy/test/gtk/%: BASE_CFLAGS += -Wno-unused-parameter
+
+$(BUILD)/test/gtk/queue: $(call objects,test/gtk/queue.c $(QUEUE_MODEL)) $(BUILD)/libhb.so
+	@mkdir -p $(@D)
+	$(LINK) -Wl,-rpath,'$$ORIGIN/../..' -o $@ $(filter %.o,$^) -L$(BUILD) -lhb $(call lookup,--libs,gio-2.0 jansson) -lcmocka
+
+ifeq ($(HAVE_GTK),yes)
+test-programs: $(BUILD)/test/gtk/queue
+endif
