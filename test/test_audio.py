@@ -66,8 +66,9 @@ def test_each_surround_channel_keeps_its_place(clips, transcode, encoder, layout
 
 @pytest.mark.parametrize("flags, channels, rate, said", [
     ("-E ac3 -6 7point1 -B 450", 6, 48000, "5.1(side), 48000 Hz, 448 kbit/s; the nearest it has to 450"),
-    ("-E ac3 -6 5point1 -B 32 -R 22.05", 6, 32000, "192 kbit/s; the nearest it has to 22050 Hz"),
-    ("-E eac3 -6 mono -B 6", 1, 48000, "32 kbit/s; the nearest it has to 6 kbit/s"),
+    ("-E ac3 -6 5point1 -B 32 -R 22.05", 6, 32000, "224 kbit/s; the nearest it has to 22050 Hz"),
+    ("-E av_aac -6 5point1 -B 160", 6, 48000, "192 kbit/s; the nearest it has to 160 kbit/s"),
+    ("-E eac3 -6 mono -B 6", 1, 48000, "40 kbit/s; the nearest it has to 6 kbit/s"),
     ("-E eac3 -6 5point1 -B 2304 -R 32", 6, 32000, "2048 kbit/s; the nearest"),
     ("-E mp3 -6 5point1 -B 640", 2, 48000, "stereo, 48000 Hz, 320 kbit/s; the nearest it has to 640"),
     ("-E mp3 -6 stereo -B 320 -R 8", 2, 16000, "160 kbit/s; the nearest it has to 8000 Hz"),

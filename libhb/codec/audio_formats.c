@@ -135,17 +135,18 @@ static int nearest_vorbis_bitrate(int channels, int rate, int kbps)
     return rate >= 16000 ? HB_CLAMP(kbps, 16 * channels, 86 * channels) : HB_CLAMP(kbps, 12 * channels, 32 * channels);
 }
 
+/* The lowest rates of surround AAC and of AC-3 are HandBrake's: a preset's rate for stereo often meets -6 5point1. */
 static int nearest_bitrate(hb_audio_codec_t codec, int channels, int rate, int kbps)
 {
+    const int lowest_ac3_kbps = HB_MIN(40 * channels, 224);
     switch (codec) {
     case HB_AUDIO_AAC:
         /* A frame of 1024 samples holds 6144 bits for each channel. */
-        return HB_CLAMP(kbps, 8 * channels, 6 * rate * channels / 1000);
+        return HB_MIN(HB_MAX(kbps, (channels > 2 ? 32 : 8) * channels), 6 * rate * channels / 1000);
     case HB_AUDIO_AC3:
-        /* With less, the encoder can run out of bits in mid-stream. */
-        return nearest_listed(ac3_bitrates, HB_MAX(kbps, 32 * channels));
+        return nearest_listed(ac3_bitrates, HB_MAX(kbps, lowest_ac3_kbps));
     case HB_AUDIO_EAC3:
-        return HB_CLAMP(kbps, 32 * channels, 64 * rate / 1000);
+        return HB_CLAMP(kbps, lowest_ac3_kbps, 64 * rate / 1000);
     case HB_AUDIO_MP3:
         return rate >= 32000 ? nearest_listed(mpeg1_bitrates, kbps)
                              : nearest_listed(mpeg2_bitrates, rate >= 16000 ? kbps : HB_MIN(kbps, 64));
