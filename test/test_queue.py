@@ -38,6 +38,22 @@ def test_a_dry_run_writes_nothing_and_its_job_gives_the_same_pictures(downshift,
     assert media.frame_hashes(tmp_path / "queued.mkv") == media.frame_hashes(direct)
 
 
+@pytest.mark.parametrize("filters, size, sar", [
+    (None, (96, 64), "4:3"),
+    ([{"ID": 12, "Settings": {"angle": 90}}, {"ID": 18, "Settings": {"width": 80}}], (80, 96), "3:4"),
+])
+def test_a_job_of_only_the_required_keys_keeps_the_sources_picture(downshift, clips, tmp_path, filters, size, sar):
+    source = clips.make("-f", "lavfi", "-i", "testsrc2=s=96x64:d=0.2,setsar=4/3")
+    job = {"SequenceID": 0, "Source": {"Path": str(source), "Title": 1}, "Video": {"Encoder": "x264"},
+           "Destination": {"File": "out.mp4", "Mux": "mp4", "ChapterMarkers": False},
+           "Filters": filters and {"FilterList": filters}}
+    (tmp_path / "short.json").write_text(json.dumps({"Job": job}))
+    (tmp_path / "queue.json").write_text(downshift("--queue-import-file", "short.json", "--dry-run").stdout)
+    downshift("--queue-import-file", "queue.json")
+    assert media.size(tmp_path / "out.mp4") == size
+    assert media.video_stream(tmp_path / "out.mp4")["sample_aspect_ratio"] == sar
+
+
 @pytest.mark.sanitize
 def test_failed_jobs_do_not_stop_the_queue(downshift, job, tmp_path):
     bad_value = job("3.mp4")

@@ -52,6 +52,7 @@ hb_status_t hb_context_open(hb_context_t *self, const hb_job_t *job, const hb_ti
         self->title = hb_title_ref(title);
     else
         HB_TRY(hb_title_scan(job->source, 0, &self->title, error));
+    HB_TRY(hb_job_take_source_size(self->job, self->title, error));
     HB_TRY(hb_job_check_against(job, self->title, error));
 
     hb_time_range_t range;

@@ -91,11 +91,9 @@ void hb_filter_list_read(const hb_fields_t *filters, hb_job_t *job)
 
     const hb_filters_t *chosen = &job->picture.filters;
     hb_error_t fault;
-    if (hb_fields_ok(filters) && !is_listed(filters, numbering, count, HB_FILTER_CROP_SCALE))
-        hb_field_reject(filters, "FilterList", "crop and scale (ID %d) is required", HB_FILTER_CROP_SCALE);
-    else if (chosen->decomb.on + chosen->yadif.on + chosen->bwdif.on > 1)
+    if (chosen->decomb.on + chosen->yadif.on + chosen->bwdif.on > 1)
         hb_field_reject(filters, "FilterList", "a job can have only one of decomb, deinterlace and bwdif");
-    else if (hb_fields_ok(filters) && hb_pad_fit(&job->picture, &fault) != HB_OK)
+    else if (hb_fields_ok(filters) && job->picture.width && hb_pad_fit(&job->picture, &fault) != HB_OK)
         hb_field_reject(filters, "FilterList", "%s", fault.message);
 }
 
@@ -117,10 +115,11 @@ json_t *hb_filter_list_json(const hb_job_t *job)
     const hb_job_picture_t *picture = &job->picture;
     const hb_crop_t *crop = &picture->crop;
     json_t *list = with_filter(json_array(), HB_FILTER_VFR, rate_json(&job->video));
-    list = with_filter(list, HB_FILTER_CROP_SCALE,
-                       json_pack("{si si si si si si}", "width", picture->width, "height", picture->height, "crop-top",
-                                 crop->top, "crop-bottom", crop->bottom, "crop-left", crop->left, "crop-right",
-                                 crop->right));
+    if (picture->width)
+        list = with_filter(list, HB_FILTER_CROP_SCALE,
+                           json_pack("{si si si si si si}", "width", picture->width, "height", picture->height,
+                                     "crop-top", crop->top, "crop-bottom", crop->bottom, "crop-left", crop->left,
+                                     "crop-right", crop->right));
     for (const hb_filter_spec_t *const *spec = hb_filter_specs; *spec; spec++)
         if (hb_filter_is_on(*spec, &picture->filters))
             list = with_filter(list, (*spec)->id, hb_filter_json(*spec, &picture->filters));

@@ -85,6 +85,19 @@ hb_status_t hb_job_copy(const hb_job_t *job, hb_job_t **copy, hb_error_t *error)
     return HB_OK;
 }
 
+hb_status_t hb_job_take_source_size(hb_job_t *job, const hb_title_t *title, hb_error_t *error)
+{
+    hb_job_picture_t *picture = &job->picture;
+    if (picture->width)
+        return HB_OK;
+    const hb_title_video_t video = hb_video_turned(&title->video, &picture->filters.rotate);
+    picture->width = HB_CLAMP(video.width & ~1, 2, HB_MAX_SIDE);
+    picture->height = HB_CLAMP(video.height & ~1, 2, HB_MAX_SIDE);
+    if (!picture->sar.num)
+        picture->sar = hb_sar_storable(video.sar.num, video.sar.den);
+    return hb_pad_fit(picture, error);
+}
+
 static hb_status_t check_track(const char *kind, int index, int track, int count, hb_error_t *error)
 {
     if (track < count)

@@ -52,9 +52,9 @@ typedef struct hb_job_execution {
 } hb_job_execution_t;
 
 typedef struct hb_job_picture {
-    bool deinterlace; /* The frames that are flagged as interlaced. */
-    hb_crop_t crop;   /* Of the upright picture, once the rotate filter has turned it. */
-    int width, height;
+    bool deinterlace;  /* The frames that are flagged as interlaced. */
+    hb_crop_t crop;    /* Of the upright picture, once the rotate filter has turned it. */
+    int width, height; /* These and sar.num may be 0 for the source's, until hb_job_take_source_size(). */
     AVRational sar;
     hb_scaler_t scaler;
     hb_filters_t filters;
@@ -224,6 +224,9 @@ hb_status_t hb_job_copy(const hb_job_t *job, hb_job_t **copy, hb_error_t *error)
 /* The settings that decide the encoded video, as canonical JSON: equal texts give equal video from equal files.
  * NULL if memory ran out. Release it with free(). */
 char *hb_job_video_key(const hb_job_t *job);
+
+/* Settles the picture of a job that has no filter to crop and scale. */
+hb_status_t hb_job_take_source_size(hb_job_t *job, const hb_title_t *title, hb_error_t *error);
 
 /* What only the source can tell: that the crop leaves a picture, that the tracks and chapters exist; and that the
  * destination is none of the subtitle files. HB_ERR_INVALID otherwise. */

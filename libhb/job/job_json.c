@@ -132,6 +132,8 @@ static void read_tracks(const hb_fields_t *root, hb_job_t *job)
     hb_video_check_container(&video, "Encoder", job);
     hb_color_standard_read(&video, "ColorMatrixCode", &job->video.color); /* As old releases have -M. */
     hb_filter_list_read(&filters, job);
+    if (!job->picture.width && !hb_field_present(root, "PAR"))
+        job->picture.sar.num = 0;
 
     hb_fields_t audio = hb_field_object(root, "Audio"), subtitle = hb_field_object(root, "Subtitle");
     hb_audio_job_read(&audio, job);
@@ -230,7 +232,8 @@ static json_t *destination_json(const hb_job_t *job)
 
 static json_t *with_video(json_t *root, const hb_job_t *job)
 {
-    root = hb_json_with(root, "PAR", hb_json_ratio(job->picture.sar));
+    if (job->picture.sar.num)
+        root = hb_json_with(root, "PAR", hb_json_ratio(job->picture.sar));
     root = hb_json_with(root, "Filters", hb_filter_list_json(job));
     return hb_json_with(root, "Video", hb_video_job_json(&job->video));
 }

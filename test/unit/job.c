@@ -108,7 +108,6 @@ static void what_cannot_be_done_is_refused_by_name(void **state)
         { "{'Audio': {'AudioList': [{'Track': 0, 'DRC': 5}]}}", "Audio.AudioList[0].DRC: " },
         { "{'Subtitle': {'SubtitleList': [{'Track': 0, 'Burn': true}, {'Track': 1, 'Burn': true}]}}",
           "Subtitle.SubtitleList[1].Burn: only one" },
-        { FILTERS(""), "Filters.FilterList: crop and scale (ID 14) is required" },
         { FILTERS(CROP_SCALE ", {'ID': 5}, {'ID': 6}"), "Filters.FilterList: a job can have only one of" },
         { FILTERS(CROP_SCALE ", {'ID': 99}"), "Filters.FilterList[1].ID: there is no filter 99" },
         { FILTERS(CROP_SCALE "," CROP_SCALE), "Filters.FilterList[1].ID: this filter is listed twice" },

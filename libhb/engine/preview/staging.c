@@ -121,6 +121,7 @@ hb_status_t hb_staging_prepare(hb_staging_t *self, const char *job_json, hb_prev
     context->cube = NULL;
     hb_job_close(&context->job);
     HB_TRY(hb_job_parse_draft(job_json, &context->job, error));
+    HB_TRY(hb_job_take_source_size(context->job, context->title, error));
     if (view != HB_PREVIEW_RESULT)
         leave_unfiltered(context->job, context->title, view);
     HB_TRY(hb_job_check_against(context->job, context->title, error));

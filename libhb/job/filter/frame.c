@@ -66,7 +66,7 @@ hb_title_video_t hb_video_turned(const hb_title_video_t *video, const hb_rotate_
     return turned;
 }
 
-/* The four sides are written, and stand for the rest. */
+/* Once hb_pad_fit() has set the four sides, they stand for the size and the position. */
 static const hb_filter_key_t pad_keys[] = {
     { .name = "width", .type = HB_KEY_OWN },
     { .name = "height", .type = HB_KEY_OWN },
@@ -125,7 +125,13 @@ static void read_pad(const hb_fields_t *fields, void *settings)
 
 static json_t *write_pad(json_t *object, const void *settings)
 {
-    const int color = ((const hb_pad_settings_t *)settings)->color;
+    const hb_pad_settings_t *pad = settings;
+    const hb_region_t *asked = &pad->asked;
+    if (asked->width)
+        object = hb_json_with(hb_json_with(object, "width", json_integer(asked->width)), "x", json_integer(asked->x));
+    if (asked->height)
+        object = hb_json_with(hb_json_with(object, "height", json_integer(asked->height)), "y", json_integer(asked->y));
+    const int color = pad->color;
     return hb_json_with(object, "color", color == HB_PAD_BLUR ? json_string("blur") : json_sprintf("0x%06x", color));
 }
 
@@ -162,6 +168,7 @@ hb_status_t hb_pad_fit(hb_job_picture_t *picture, hb_error_t *error)
     if (width > HB_MAX_SIDE || height > HB_MAX_SIDE)
         return hb_fail(error, HB_ERR_INVALID, "the padded picture would be %dx%d, and no side can be over %d", width,
                        height, HB_MAX_SIDE);
+    pad->asked.width = pad->asked.height = 0;
     pad->on = width != picture->width || height != picture->height;
     return HB_OK;
 }
