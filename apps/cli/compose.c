@@ -120,14 +120,15 @@ static hb_status_t apply_flags(request_t *request, json_t *base, hb_error_t *err
         request_note(request, "none of the imported presets is the default, so CLI Default is used; choose with -Z");
 
     /* Nobody chose that preset's sound, and libhb's defaults are better: any codec may be copied, the mix is plain
-     * stereo, and the bit rate suits the codec. */
-    bool usual_sound = !request->has_preset && !request->export_name;
-    if (usual_sound) {
+     * stereo, the bit rate suits the codec, and no names are made up. */
+    if (!request->has_preset) {
         json_object_del(base, "AudioList");
         json_object_del(base, "AudioCopyMask");
+        if (json_object_set_new(base, "AudioAutomaticNamingBehavior", json_string("off")) != 0)
+            return cli_fail_memory(error);
     }
     hb_status_t status = overrides_apply(request, base, error);
-    return status == HB_OK && !usual_sound ? audio_flags_merge(request, error) : status;
+    return status == HB_OK && request->has_preset ? audio_flags_merge(request, error) : status;
 }
 
 static hb_status_t export_preset(const request_t *request, hb_error_t *error)

@@ -85,6 +85,7 @@ static void drop_rival_keys(const request_t *request, json_t *base)
     static const char *const rivals[][2] = {
         { "PicturePARWidth", "PictureDARWidth" },
         { "AudioTrackSelectionBehavior", "DownshiftAudioTracks" },
+        { "AudioCopyMask", "DownshiftAudioCopyMask" },
         { "SubtitleTrackSelectionBehavior", "DownshiftSubtitleTracks" },
         { "DownshiftChapters", "DownshiftStartAt" },
         { "DownshiftChapters", "DownshiftStopAt" },

@@ -2,6 +2,7 @@
 
 #include "libhb/base/log.h"
 #include "libhb/job/audio_containers.h"
+#include "libhb/job/json.h"
 #include "libhb/job/language.h"
 
 #include <stdlib.h>
@@ -33,6 +34,12 @@ static const hb_audio_keys_t list_keys = { "DownshiftAudioEncoders", "DownshiftA
                                            "DownshiftAudioMixdowns", "DownshiftAudioSamplerates",
                                            "DownshiftAudioGains",    &list_tuning_keys };
 
+static const hb_audio_wish_t stereo_aac = { .encoder = HB_AUDIO_AAC, .bitrate_kbps = 128, .mix = 2 };
+
+/* HandBrake 1.6 refuses a preset whose mask names these, so a mask with any of them has a key of its own. */
+#define LATER_COPIES   (HB_COPY_VORBIS | HB_COPY_ALAC | HB_COPY_PCM)
+#define WHOLE_MASK_KEY "DownshiftAudioCopyMask"
+
 static int count_outputs(const hb_fields_t *fields)
 {
     /* With no list there is one output, read from an entry that is all defaults. */
@@ -46,7 +53,6 @@ static int count_outputs(const hb_fields_t *fields)
 
 static hb_audio_wish_t read_entry(const hb_fields_t *fields, int index)
 {
-    static const hb_audio_wish_t stereo_aac = { .encoder = HB_AUDIO_AAC, .bitrate_kbps = 128, .mix = 2 };
     hb_fields_t entry = hb_field_item(fields, "AudioList", index < hb_field_count(fields, "AudioList") ? index : 0);
     return hb_audio_wish_read(&entry, &entry_keys, stereo_aac);
 }
@@ -77,8 +83,10 @@ void hb_audio_rules_read(const hb_fields_t *fields, hb_mux_t mux, hb_audio_rules
     rules->naming = hb_field_auto_naming(fields, "AudioAutomaticNamingBehavior");
     rules->later_tracks_once = hb_field_bool(fields, "AudioSecondaryEncoderMode", true);
     rules->names = hb_field_names(fields, "DownshiftAudioNames");
+    rules->lacks_entries = !hb_field_present(fields, "AudioList");
 
-    rules->policy = hb_copy_policy_read(fields, "AudioCopyMask", "AudioEncoderFallback");
+    const char *mask_key = hb_field_present(fields, WHOLE_MASK_KEY) ? WHOLE_MASK_KEY : "AudioCopyMask";
+    rules->policy = hb_copy_policy_read(fields, mask_key, "AudioEncoderFallback");
     rules->policy.fallback_always = hb_field_present(fields, "DownshiftAudioFallback");
     rules->policy.fallback = hb_field_audio_codec(fields, "DownshiftAudioFallback", rules->policy.fallback);
 
@@ -93,6 +101,52 @@ void hb_audio_rules_clear(hb_audio_rules_t *rules)
 {
     free(rules->outputs);
     hb_names_clear(&rules->names);
+}
+
+static bool spell_entries(const hb_audio_rules_t *rules, json_t *preset)
+{
+    /* Tracks that are chosen by number take their settings from the lists alone. */
+    if (rules->choice.listed_count > 0)
+        return json_object_set_new(preset, "AudioList",
+                                   json_pack("[o]", hb_audio_wish_json(&stereo_aac, &entry_keys))) == 0;
+
+    const char *lists[] = { list_keys.encoder,
+                            list_keys.bitrate,
+                            list_keys.mixdown,
+                            list_keys.sample_rate,
+                            list_keys.gain,
+                            list_tuning_keys.quality,
+                            list_tuning_keys.drc,
+                            list_tuning_keys.normalize,
+                            list_tuning_keys.compression,
+                            list_tuning_keys.dither };
+    for (size_t i = 0; i < HB_COUNT(lists); i++)
+        json_object_del(preset, lists[i]);
+    json_t *entries = json_array();
+    for (int i = 0; i < rules->output_count; i++)
+        entries = hb_json_append(entries, hb_audio_wish_json(&rules->outputs[i], &entry_keys));
+    return json_object_set_new(preset, "AudioList", entries) == 0;
+}
+
+static bool needs_whole_mask(const hb_audio_rules_t *rules)
+{
+    for (int i = 0; i < rules->output_count; i++) {
+        if (hb_audio_wish_uses_mask(&rules->outputs[i]))
+            return true;
+    }
+    return false;
+}
+
+bool hb_audio_rules_spell(const hb_audio_rules_t *rules, json_t *preset)
+{
+    const unsigned mask = rules->policy.mask;
+    if (rules->lacks_entries && !spell_entries(rules, preset))
+        return false;
+    if (!(mask & LATER_COPIES))
+        return true;
+    if (needs_whole_mask(rules) && json_object_set_new(preset, WHOLE_MASK_KEY, hb_copy_mask_json(mask)) != 0)
+        return false;
+    return json_object_set_new(preset, "AudioCopyMask", hb_copy_mask_json(mask & ~LATER_COPIES)) == 0;
 }
 
 /* Sound is never lost in silence. */

@@ -137,14 +137,14 @@ static int read_bitrate(const hb_fields_t *fields, const char *key, int fallback
     return hb_field_int(fields, key, MIN_BITRATE_KBPS, MAX_BITRATE_KBPS, fallback);
 }
 
-static bool names_he_aac(const hb_fields_t *fields, const char *key)
+static const char *const he_aac_names[] = { "fdk_haac", "ca_haac", "32768", "8388608", NULL };
+static const char *const apple_aac_names[] = { "ca_aac", "ca_haac", "16384", "32768", NULL };
+
+static bool names_any(const hb_fields_t *fields, const char *key, const char *const *names)
 {
-    static const char *const names[] = { "fdk_haac", "ca_haac", "32768", "8388608" };
-    for (size_t i = 0; i < HB_COUNT(names); i++) {
-        if (hb_field_is(fields, key, names[i]))
-            return true;
-    }
-    return false;
+    while (*names && !hb_field_is(fields, key, *names))
+        names++;
+    return *names != NULL;
 }
 
 hb_audio_wish_t hb_audio_wish_read(const hb_fields_t *fields, const hb_audio_keys_t *keys, hb_audio_wish_t base)
@@ -160,13 +160,31 @@ hb_audio_wish_t hb_audio_wish_read(const hb_fields_t *fields, const hb_audio_key
     wish.sample_rate = hb_field_choice(fields, keys->sample_rate, sample_rates, base.sample_rate);
     wish.gain_db = hb_field_real(fields, keys->gain, -MAX_GAIN_DB, MAX_GAIN_DB, base.gain_db);
     wish.wants_he_aac =
-        hb_field_present(fields, keys->encoder) ? names_he_aac(fields, keys->encoder) : base.wants_he_aac;
+        hb_field_present(fields, keys->encoder) ? names_any(fields, keys->encoder, he_aac_names) : base.wants_he_aac;
 
     /* Each encoder has scales of its own. */
     base.tuning.by_quality &= wish.encoder == base.encoder && !hb_field_present(fields, keys->bitrate);
     base.tuning.sets_compression &= wish.encoder == base.encoder;
-    wish.tuning = hb_audio_tuning_read(fields, keys->tuning, wish.encoder, base.tuning);
+    const bool is_apples = names_any(fields, keys->encoder, apple_aac_names);
+    wish.tuning =
+        hb_audio_tuning_read(fields, keys->tuning, is_apples ? HB_AUDIO_NO_OUTPUT : wish.encoder, base.tuning);
+    wish.lost_quality = is_apples ? wish.tuning.by_quality : base.lost_quality && same_sound && !wish.tuning.by_quality;
+    wish.tuning.by_quality &= !is_apples;
     return wish;
+}
+
+json_t *hb_audio_wish_json(const hb_audio_wish_t *wish, const hb_audio_keys_t *keys)
+{
+    json_t *entry = json_pack("{ss si ss ss sf}", keys->encoder, hb_choice_name(encoders, wish->encoder), keys->bitrate,
+                              wish->bitrate_kbps ? wish->bitrate_kbps : -1, keys->mixdown,
+                              hb_choice_name(mixdowns, wish->mix ? wish->mix : MAX_CHANNELS), keys->sample_rate,
+                              hb_choice_name(sample_rates, wish->sample_rate), keys->gain, wish->gain_db);
+    return hb_audio_tuning_json(entry, keys->tuning, &wish->tuning);
+}
+
+bool hb_audio_wish_uses_mask(const hb_audio_wish_t *wish)
+{
+    return wish->encoder == COPY(COPY_ANY);
 }
 
 /* Who asks for a copy of one codec wants that codec, if we can encode it. */
@@ -206,6 +224,9 @@ hb_job_audio_t hb_audio_wish_settle(const hb_audio_wish_t *wish, const hb_copy_p
     int channels = wish->mix ? (uint8_t)wish->mix : MAX_CHANNELS;
     if (wish->wants_he_aac)
         hb_log(HB_LOG_WARNING, "there is no HE-AAC encoder, so the sound is AAC-LC; at low bit rates opus does better");
+    if (wish->lost_quality)
+        hb_log(HB_LOG_WARNING,
+               "a quality on the scale of Apple's AAC encoder means nothing to ours, so a bit rate is used");
     return (hb_job_audio_t){
         .copy_mask = flags == COPY_ANY ? policy->mask : flags,
         .codec = codec,
@@ -274,10 +295,10 @@ static json_t *entry_json(const hb_job_audio_t *audio)
         entry = hb_json_with(entry, "KeepName", json_false());
     if (audio->naming)
         entry = hb_json_with(entry, "AutomaticName", json_string(hb_choice_name(namings, (int)audio->naming)));
-    return hb_audio_tuning_json(entry, &audio->tuning);
+    return hb_audio_tuning_json(entry, job_keys.tuning, &audio->tuning);
 }
 
-static json_t *mask_json(unsigned mask)
+json_t *hb_copy_mask_json(unsigned mask)
 {
     json_t *names = json_array();
     for (int flag = 1; flag <= HB_COPY_PCM; flag *= 2) {
@@ -295,7 +316,7 @@ json_t *hb_audio_job_json(const hb_job_t *job)
         list = hb_json_append(list, entry_json(audio));
         /* Every plain "copy" of a job has the same mask. */
         if (copies_several(audio)) {
-            object = hb_json_with(object, "CopyMask", mask_json(audio->copy_mask));
+            object = hb_json_with(object, "CopyMask", hb_copy_mask_json(audio->copy_mask));
             object = hb_json_with(object, "FallbackEncoder", json_string(hb_choice_name(codecs, (int)audio->codec)));
         }
     }

@@ -20,6 +20,7 @@ typedef struct hb_audio_wish {
     double gain_db;
     hb_audio_tuning_t tuning;
     bool wants_he_aac; /* Which we cannot encode. */
+    bool lost_quality; /* It was on the scale of Apple's encoder. */
 } hb_audio_wish_t;
 
 /* What the encoder "copy" means. */
@@ -32,9 +33,16 @@ typedef struct hb_copy_policy {
 hb_auto_naming_t hb_field_auto_naming(const hb_fields_t *fields, const char *key);
 hb_audio_codec_t hb_field_audio_codec(const hb_fields_t *fields, const char *key, hb_audio_codec_t fallback);
 hb_copy_policy_t hb_copy_policy_read(const hb_fields_t *fields, const char *mask_key, const char *fallback_key);
+json_t *hb_copy_mask_json(unsigned mask);
 
 /* What is absent comes from `base`, if it still suits. */
 hb_audio_wish_t hb_audio_wish_read(const hb_fields_t *fields, const hb_audio_keys_t *keys, hb_audio_wish_t base);
+
+/* An entry from which that reads the same wish, whatever the base. */
+json_t *hb_audio_wish_json(const hb_audio_wish_t *wish, const hb_audio_keys_t *keys);
+
+/* Whether it is a plain "copy". */
+bool hb_audio_wish_uses_mask(const hb_audio_wish_t *wish);
 
 /* Rejects an encoder, found under `key`, that the container cannot hold. A copy has its fallback. */
 void hb_audio_wish_check(const hb_fields_t *fields, const char *key, const hb_audio_wish_t *wish, hb_mux_t mux);

@@ -123,9 +123,10 @@ hb_audio_tuning_t hb_audio_tuning_for(hb_audio_tuning_t tuning, hb_audio_codec_t
     return tuning;
 }
 
-json_t *hb_audio_tuning_json(json_t *entry, const hb_audio_tuning_t *tuning)
+json_t *hb_audio_tuning_json(json_t *entry, const hb_audio_tuning_keys_t *keys, const hb_audio_tuning_t *tuning)
 {
-    const hb_audio_tuning_keys_t *keys = &hb_job_tuning_keys;
+    if (keys->quality_switch)
+        entry = hb_json_with(entry, keys->quality_switch, json_boolean(tuning->by_quality));
     entry = hb_json_with(entry, keys->quality, json_real(tuning->by_quality ? tuning->quality : NO_QUALITY));
     entry = hb_json_with(entry, keys->compression,
                          json_real(tuning->sets_compression ? tuning->compression : NO_COMPRESSION));

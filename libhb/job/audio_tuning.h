@@ -19,7 +19,7 @@ hb_audio_tuning_t hb_audio_tuning_read(const hb_fields_t *fields, const hb_audio
 /* Drops what the encoder, which is called `name`, has no use for, with a warning. */
 hb_audio_tuning_t hb_audio_tuning_for(hb_audio_tuning_t tuning, hb_audio_codec_t codec, const char *name);
 
-/* Adds the settings to an entry of a job's AudioList. */
-json_t *hb_audio_tuning_json(json_t *entry, const hb_audio_tuning_t *tuning);
+/* Adds the settings to an entry of an AudioList. */
+json_t *hb_audio_tuning_json(json_t *entry, const hb_audio_tuning_keys_t *keys, const hb_audio_tuning_t *tuning);
 
 #endif

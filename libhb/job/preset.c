@@ -217,6 +217,8 @@ void hb_preset_clear(hb_preset_t *preset)
 
 hb_status_t hb_preset_scan_params(const char *preset_json, hb_scan_params_t *params, hb_error_t *error)
 {
+    if (params->size == 0)
+        return hb_fail(error, HB_ERR_INVALID, "hb_preset_scan_params() needs the parameters' size to be set");
     hb_preset_t preset;
     hb_status_t status = hb_preset_read(preset_json, &preset, error);
     preset.scan.size = params->size;

@@ -15,7 +15,8 @@ static int read_length(const hb_fields_t *fields, const char *key, int most)
 
 static int read_number(const hb_fields_t *item, const char *key, bool may_search)
 {
-    if (hb_field_is(item, key, "none"))
+    /* Scripts say 0 for no subtitles. Sound is not given up on so little. */
+    if (hb_field_is(item, key, "none") || (may_search && hb_field_is(item, key, "0")))
         return HB_TRACK_NONE;
     if (may_search && hb_field_is(item, key, "scan"))
         return HB_TRACK_SEARCH;

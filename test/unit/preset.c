@@ -123,6 +123,21 @@ static void each_chosen_track_gets_its_outputs(void **state)
     hb_job_close(&job);
 }
 
+static void a_quality_on_apples_scale_gives_way_to_the_bit_rate(void **state)
+{
+    hb_job_t *job = resolve(*state, "{'AudioList': [{'AudioEncoder': 'ca_aac', 'AudioBitrate': 160,"
+                                    " 'AudioTrackQualityEnable': true, 'AudioTrackQuality': 91}]}");
+    assert_true(!job->audio[0].tuning.by_quality && job->audio[0].bitrate_kbps == 160);
+    hb_job_close(&job);
+}
+
+static void scan_parameters_need_their_size(void **state)
+{
+    (void)state;
+    hb_error_t error;
+    assert_int_equal(hb_preset_scan_params("{}", &(hb_scan_params_t){ 0 }, &error), HB_ERR_INVALID);
+}
+
 static void a_bad_setting_is_named_without_a_source(void **state)
 {
     (void)state;
@@ -157,6 +172,8 @@ int main(void)
         cmocka_unit_test(only_automatic_crops_need_a_search),
         cmocka_unit_test(unsharp_takes_presets_tunes_and_keys),
         cmocka_unit_test(each_chosen_track_gets_its_outputs),
+        cmocka_unit_test(a_quality_on_apples_scale_gives_way_to_the_bit_rate),
+        cmocka_unit_test(scan_parameters_need_their_size),
         cmocka_unit_test(a_bad_setting_is_named_without_a_source),
         cmocka_unit_test(only_a_setting_turns_deinterlacing_off),
     };

@@ -68,6 +68,7 @@ static void the_search_has_the_roles_asked_for(void **state)
         { "{" FOREIGN ", 'DownshiftSubtitleBurned': 'none', 'DownshiftSubtitleDefault': 'none'}", "1 sf" },
         { "{" FOREIGN ", 'DownshiftSubtitleTracks': 'none'}", "1" },
         { "{" FOREIGN ", 'DownshiftSubtitleTracks': 2}", "1 sbf 2" },
+        { "{'DownshiftSubtitleTracks': [0, 2]}", "1 2" },
         { "{" FOREIGN ", 'SubtitleLanguageList': ['eng']}", "1" },
         { "{" FOREIGN ", 'DownshiftSubtitleTracks': 'scan'}", "1 s" },
         { "{" FOREIGN ", 'DownshiftSrtFiles': 'a', 'DownshiftSrtBurned': 1}", "1 sdf 0b" },

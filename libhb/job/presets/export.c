@@ -85,6 +85,7 @@ static void spell_for_handbrake(hb_draft_t *draft, const hb_preset_t *preset)
         hb_draft_set_text(draft, "PictureDeinterlaceFilter", "deinterlace");
     spell_frame_rate(draft, video->rate);
     spell_padding(draft, preset);
+    draft->out_of_memory |= !hb_audio_rules_spell(&preset->audio, draft->object);
 }
 
 static bool is_ours_alone(const char *key)
