@@ -18,6 +18,20 @@ def test_header_compiles_alone(header, compiler):
     run(*compiler.split(), *STRICT, "-fsyntax-only", header)
 
 
+def test_a_client_of_handbrakes_header_needs_no_other(tmp_path):
+    (tmp_path / "client.c").write_text("""#include <handbrake/handbrake.h>
+        static void say(const char *message) { puts(message); }
+        int main(void) {
+            hb_handle_t *h = hb_init(HB_DEBUG_NONE);
+            hb_register_error_handler(say);
+            hb_snooze(1);
+            free(hb_presets_read_file_json("absent.json"));
+            hb_close(&h);
+        }""")
+    run("cc", *STRICT, "client.c", "-o", "client", f"-L{BUILD}", "-lhb", f"-Wl,-rpath,{BUILD}", cwd=tmp_path)
+    assert "absent.json" in run(tmp_path / "client", cwd=tmp_path).stdout
+
+
 def exported_names():
     return run("nm", "--dynamic", "--defined-only", "--format=just-symbols", BUILD / "libhb.so").stdout.split()
 

@@ -95,6 +95,11 @@ void hb_report_failure(const hb_error_t *error)
     pthread_mutex_unlock(&global.lock);
 }
 
+void hb_snooze(int milliseconds)
+{
+    nanosleep(&(struct timespec){ .tv_sec = milliseconds / 1000, .tv_nsec = milliseconds % 1000 * 1000000L }, NULL);
+}
+
 const char *hb_error_text(int code)
 {
     static const char *const texts[] = {

@@ -233,7 +233,11 @@ static void paused_run_does_nothing_until_resumed(void **state)
     json_decref(json);
 
     hb_run_t *stopped, *resumed;
-    hb_run_params_t params = { sizeof params, job, fixture->title, pause_the_run_once, (void *)&stopped };
+    hb_run_params_t params = { .size = sizeof params,
+                               .job = job,
+                               .title = fixture->title,
+                               .on_progress = pause_the_run_once,
+                               .opaque = (void *)&stopped };
     assert_status(hb_run_start(&params, &stopped, &error), HB_OK, error);
     usleep(300000);
     hb_run_cancel(stopped);

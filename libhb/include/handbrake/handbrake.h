@@ -1,5 +1,7 @@
 /* libhb, Downshift's engine. A transcode is: hb_title_scan(), hb_job_resolve(), hb_job_parse(), hb_run_start() and
- * hb_run_wait(). handle.h has the same as HandBrake's calls. docs/api.md is the guide. */
+ * hb_run_wait(). handle.h has the same as HandBrake's calls. docs/api.md is the guide.
+ *
+ * Later releases may add keys to any JSON that comes back, and values to any enum: pass over those you do not know. */
 #ifndef HANDBRAKE_HANDBRAKE_H
 #define HANDBRAKE_HANDBRAKE_H
 
@@ -15,6 +17,12 @@
 #include <handbrake/run.h>
 #include <handbrake/status.h>
 #include <handbrake/title.h>
+
+/* HandBrake's header brings these, and its clients count on that. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* HandBrake's short names for the containers. */
 #define HB_MUX_MP4  HB_MUX_AV_MP4

@@ -23,6 +23,9 @@ HB_API int hb_global_init(void);
 HB_API int hb_global_init_no_hardware(void);
 HB_API void hb_global_close(void);
 
+#define HB_DEBUG_NONE 0
+#define HB_DEBUG_ALL  1
+
 /* `verbose` is given to hb_log_level_set(). NULL if memory or threads ran out. */
 HB_API hb_handle_t *hb_init(int verbose);
 
@@ -105,6 +108,9 @@ typedef struct hb_state_s {
 HB_API void hb_get_state(hb_handle_t *h, hb_state_t *state);
 HB_API void hb_get_state2(hb_handle_t *h, hb_state_t *state);
 HB_API char *hb_get_state_json(hb_handle_t *h);
+
+/* Sleeps, as between two looks at the state. */
+HB_API void hb_snooze(int milliseconds);
 
 /* Not in HandBrake. How a scan or a job ended; later releases may add members at the end. */
 typedef struct hb_outcome {

@@ -60,7 +60,8 @@ HB_API hb_status_t hb_preset_list_remove(hb_preset_list_t *list, const char *nam
 /* Marks one of the user's presets as Default, and no other. */
 HB_API hb_status_t hb_preset_list_set_default(hb_preset_list_t *list, const char *name, hb_error_t *error);
 
-/* Every key of a preset, with the value that it has where a file lacks it. Those that HandBrake 1.6 lacks are null. */
+/* Every key of a preset, with the value that it has where a file lacks it. It is null for those that may be left out.
+ */
 HB_API char *hb_preset_defaults_json(void);
 
 /* Makes the text of a preset file that holds one preset, for HandBrake 1.6 and later and for Downshift. `name` and
@@ -74,7 +75,7 @@ HB_API hb_status_t hb_preset_export(const char *preset_json, const char *name, c
 HB_API hb_status_t hb_preset_export_file(const char *preset_json, const char *name, const char *description,
                                          const char *path, hb_error_t *error);
 
-/* HandBrake's own calls. They give NULL on failure, and log the reason as a warning. */
+/* HandBrake's own calls. They give NULL on failure, and tell the error handler of handle.h why. */
 
 /* An array of the built-in folders. */
 HB_API char *hb_presets_builtin_get_json(void);

@@ -8,7 +8,7 @@
 #define HB_API __attribute__((visibility("default")))
 #endif
 
-/* The values are the command's exit codes. */
+/* The values are the command's exit codes. Later releases may add some: take anything but HB_OK for a failure. */
 typedef enum hb_status {
     HB_OK = 0,
     HB_ERR_CANCELED = 1,   /* The caller asked to stop. */

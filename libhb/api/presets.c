@@ -1,7 +1,7 @@
 /* The preset calls that have HandBrake's names. */
 #include <handbrake/presets.h>
 
-#include "libhb/base/log.h"
+#include "libhb/api/global.h"
 #include "libhb/job/json.h"
 #include "libhb/job/json_file.h"
 #include "libhb/job/presets/builtin.h"
@@ -15,7 +15,7 @@
 static bool succeeded(hb_status_t status, const hb_error_t *error)
 {
     if (status != HB_OK)
-        hb_log(HB_LOG_WARNING, "%s", error->message);
+        hb_report_failure(error);
     return status == HB_OK;
 }
 
