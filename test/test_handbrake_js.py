@@ -45,5 +45,11 @@ def test_handbrake_js(package, clips, tmp_path):
     assert events(input="notes.mp4")[0] == {"name": "error", "kind": "InvalidInput"}
     assert events(preset="Nonesuch")[0] == {"name": "error", "kind": "InvalidPreset"}
 
+    # It has no error for exit 5, but does not take that for the end of an encode either.
+    whole = clips.make("-i", clips.card(), "-c", "copy", container="mkv").read_bytes()
+    (tmp_path / "cut.mkv").write_bytes(whole[:len(whole) // 2])
+    assert {"name": "end"} not in events(input="cut.mkv", output="cut.mp4")
+    assert (tmp_path / "cut.incomplete.mp4").exists() and not (tmp_path / "cut.mp4").exists()
+
     long_source = clips.make("-stream_loop", 2000, "-i", clips.pattern(), "-c", "copy")
     assert {"name": "cancelled"} in events("cancel", input=str(long_source))
