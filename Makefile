@@ -15,6 +15,7 @@ include make/checkasm.mk
 include make/opencl_test.mk
 include make/gtk_queue_test.mk
 include make/bench.mk
+include make/viewer.mk
 include make/lint.mk
 
 .PHONY: clean

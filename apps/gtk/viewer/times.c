@@ -57,11 +57,12 @@ static int64_t whole_milliseconds(int64_t time)
 
 DsRange ds_range_dragged(DsRange range, DsGrip grip, int64_t time, DsClock clock)
 {
+    const int64_t shortest = whole_milliseconds(clock.period + MILLISECOND - 1);
     if (grip == DS_GRIP_START) {
-        range.start = whole_milliseconds(between(time, 0, ds_time_clamped(range.end, clock) - clock.period));
+        range.start = whole_milliseconds(between(time, 0, ds_time_clamped(range.end, clock) - shortest));
         return range;
     }
-    time = between(time, range.start + clock.period, DS_TIME_END);
+    time = between(time, range.start + shortest, DS_TIME_END);
     range.end = clock.duration > 0 && time + DS_TIME_MARGIN >= clock.duration ? DS_TIME_END : whole_milliseconds(time);
     return range;
 }
