@@ -67,6 +67,24 @@ def test_preview_equals_the_encoded_frame(clips, tmp_path, make, preset):
         assert_previews_equal_the_encode(source, source.job(**{**LOSSLESS, **preset}), tmp_path)
 
 
+@pytest.mark.parametrize("make, preset", [(noisy, {}), CASES["bob"], CASES["peak-rate"]], ids=["plain", "bob", "uneven"])
+def test_a_draft_is_close_and_leaves_no_trace(clips, make, preset):
+    path = make(clips)
+    with Source(path) as source, Source(path) as fresh:
+        plain, job = source.job(**preset), source.job(**preset, **CASES["hqdn3d"][1])
+        exact, unfiltered = fresh.preview(job, 3.5), source.preview(plain, 3.5, allows_draft=True)
+        draft = source.preview(job, 3.5, allows_draft=True)
+        assert draft.is_draft and not unfiltered.is_draft and draft.time_us == exact.time_us
+
+        def distance(preview):
+            return np.abs(preview.rgb.astype(int) - exact.rgb).mean()
+
+        assert distance(draft) < distance(unfiltered) / 2
+        for allows_draft in False, True:
+            again = source.preview(job, 3.5, allows_draft=allows_draft)
+            assert not again.is_draft and distance(again) == 0
+
+
 def test_burned_subtitles_follow_their_file(clips, tmp_path):
     subtitles = tmp_path / "words.srt"
     subtitles.write_text("1\n00:00:02,000 --> 00:00:03,000\nHello\n")

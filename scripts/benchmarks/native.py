@@ -1,7 +1,7 @@
 """The benchmarks written in C, which print their own tables. Each part's docstring is printed above its table."""
 
 from benchmarks import clips
-from benchmarks.context import Context
+from benchmarks.context import BenchError, Context
 from benchmarks.measure import output_of
 
 
@@ -23,3 +23,13 @@ def decode(context: Context) -> None:
 def preview(context: Context) -> None:
     """The wait for a preview of a 1080p film, three seconds after a keyframe."""
     print(output_of(context.program("test/bench/preview"), clips.film(context, 5)), end="")
+
+
+def viewer(context: Context) -> None:
+    """From a changed setting to the desktop front-end's new texture, on a 1080p film: medians of wall and CPU time."""
+    try:
+        program = context.program("test/bench/gtk/viewer")
+    except BenchError:
+        print("Skipped: the desktop front-end is not built.")
+        return
+    print(output_of(program, clips.film(context, 5)), end="")

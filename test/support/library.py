@@ -26,12 +26,13 @@ class RunParams(ctypes.Structure):
 
 class PreviewParams(ctypes.Structure):
     _fields_ = [("size", c_uint32), ("view", c_int), ("job_json", c_char_p), ("time_us", c_int64),
-                ("max_width", c_int), ("max_height", c_int)]
+                ("max_width", c_int), ("max_height", c_int), ("is_canceled", c_void_p), ("opaque", c_void_p),
+                ("allows_draft", c_int)]
 
 
 class RawPreview(ctypes.Structure):
     _fields_ = [("pixels", POINTER(ctypes.c_uint8)), ("width", c_int), ("height", c_int), ("stride", c_int),
-                ("par", c_int * 2), ("time_us", c_int64), ("duration_us", c_int64)]
+                ("par", c_int * 2), ("time_us", c_int64), ("duration_us", c_int64), ("is_draft", c_int)]
 
 
 @dataclass
@@ -40,6 +41,7 @@ class Preview:
     par: tuple
     time_us: int
     duration_us: int
+    is_draft: bool
 
 
 @functools.cache
@@ -97,12 +99,14 @@ class Source(contextlib.AbstractContextManager):
             libhb().hb_job_close(byref(parsed))
         return destination
 
-    def preview(self, job, seconds, view=RESULT, box=(0, 0)):
-        params = PreviewParams(ctypes.sizeof(PreviewParams), view, json.dumps(job).encode(), round(seconds * 1e6), *box)
+    def preview(self, job, seconds, view=RESULT, box=(0, 0), allows_draft=False):
+        params = PreviewParams(ctypes.sizeof(PreviewParams), view, json.dumps(job).encode(), round(seconds * 1e6), *box,
+                               allows_draft=allows_draft)
         pointer = POINTER(RawPreview)()
         call("hb_previewer_render", self.previewer, byref(params), byref(pointer))
         raw = pointer.contents
         bgra = np.ctypeslib.as_array(raw.pixels, (raw.height, raw.stride // 4, 4))
-        preview = Preview(bgra[:, :raw.width, 2::-1].copy(), tuple(raw.par), raw.time_us, raw.duration_us)
+        preview = Preview(bgra[:, :raw.width, 2::-1].copy(), tuple(raw.par), raw.time_us, raw.duration_us,
+                          bool(raw.is_draft))
         libhb().hb_preview_close(byref(pointer))
         return preview

@@ -8,7 +8,7 @@
 
 #include <cmocka.h>
 
-#define assert_rect(rect, ...) assert_memory_equal((DsRect[]){ rect }, (&(DsRect){ __VA_ARGS__ }), sizeof(DsRect))
+#define assert_rect(rect, ...)   assert_memory_equal((DsRect[]){ rect }, (&(DsRect){ __VA_ARGS__ }), sizeof(DsRect))
 #define assert_range(range, ...) assert_memory_equal((DsRange[]){ range }, (&(DsRange){ __VA_ARGS__ }), sizeof(DsRange))
 
 static const DsSize full_hd = { 1920, 1080 };

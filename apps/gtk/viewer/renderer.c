@@ -31,6 +31,7 @@ struct DsRenderer {
     hb_previewer_t *previewer; /* NULL if it could not be opened, as open_error says. */
     hb_error_t open_error;
     gint64 patience;
+    gboolean is_refining;
     Request compared; /* What `before` was made for. */
     GdkTexture *before;
 };
@@ -84,16 +85,18 @@ static gboolean deliver(gpointer data)
     const Delivery *delivery = data;
     const DsRenderer *self = delivery->renderer;
     if (self->handler)
-        self->handler(&delivery->picture, delivery->serial == self->latest.serial, self->data);
+        self->handler(&delivery->picture, delivery->serial == self->latest.serial && !delivery->picture.is_draft,
+                      self->data);
     return G_SOURCE_REMOVE;
 }
 
 static int is_canceled(void *data)
 {
     DsRenderer *self = data;
+    const gint64 patience = self->is_refining ? 0 : self->patience;
     g_mutex_lock(&self->lock);
     const gboolean gives_way =
-        self->is_closed || (self->waiting.job && g_get_monotonic_time() - self->waiting_since >= self->patience);
+        self->is_closed || (self->waiting.job && g_get_monotonic_time() - self->waiting_since >= patience);
     g_mutex_unlock(&self->lock);
     return gives_way;
 }
@@ -118,6 +121,7 @@ static hb_status_t render_view(DsRenderer *self, hb_preview_view_t view, const c
         .max_height = shot->room.height,
         .is_canceled = is_canceled,
         .opaque = self,
+        .allows_draft = !self->is_refining,
     };
     hb_preview_t *preview;
     const hb_status_t status = hb_previewer_render(self->previewer, &params, &preview, error);
@@ -130,6 +134,7 @@ static hb_status_t render_view(DsRenderer *self, hb_preview_view_t view, const c
                                               preview->stride);
     picture->time = preview->time_us;
     picture->duration = preview->duration_us;
+    picture->is_draft = preview->is_draft;
     return HB_OK;
 }
 
@@ -155,22 +160,26 @@ static hb_status_t render(DsRenderer *self, const Request *request, DsPicture *p
                        request->job, picture, error);
 }
 
-static void serve(DsRenderer *self, const Request *request)
+/* Returns whether it gave a draft. */
+static gboolean serve(DsRenderer *self, const Request *request)
 {
     Delivery *delivery = g_new(Delivery, 1);
     *delivery = (Delivery){ g_atomic_rc_box_acquire(self), { .shot = request->shot }, request->serial };
     hb_error_t error;
     const hb_status_t status = render(self, request, &delivery->picture, &error);
     if (status == HB_ERR_CANCELED) {
-        self->patience = MIN(2 * self->patience, MOST_PATIENCE_US);
+        if (!self->is_refining)
+            self->patience = MIN(2 * self->patience, MOST_PATIENCE_US);
         free_delivery(delivery);
-        return;
+        return FALSE;
     }
     self->patience = LEAST_PATIENCE_US;
     if (status != HB_OK)
         delivery->picture.error = g_utf8_make_valid(error.message, -1);
+    const gboolean is_draft = delivery->picture.is_draft;
     /* Ahead of the next redraw. */
     g_idle_add_full(G_PRIORITY_DEFAULT, deliver, delivery, free_delivery);
+    return is_draft;
 }
 
 static gboolean take_request(DsRenderer *self, Request *request)
@@ -190,8 +199,12 @@ static gboolean take_request(DsRenderer *self, Request *request)
 static gpointer work(gpointer data)
 {
     DsRenderer *self = data;
-    for (Request request; take_request(self, &request); clear_request(&request))
-        serve(self, &request);
+    for (Request request; take_request(self, &request); clear_request(&request)) {
+        self->is_refining = serve(self, &request);
+        if (self->is_refining && !is_canceled(self))
+            serve(self, &request);
+        self->is_refining = FALSE;
+    }
     hb_previewer_close(&self->previewer);
     g_atomic_rc_box_release_full(self, clear_renderer);
     return NULL;

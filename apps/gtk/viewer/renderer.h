@@ -28,6 +28,7 @@ typedef struct {
     GdkTexture *texture;    /* NULL if there is an error. */
     GdkTexture *before;     /* Only for DS_VIEW_COMPARE. */
     int64_t time, duration; /* Of the frame. */
+    gboolean is_draft;      /* The exact picture follows, unless a newer request does. */
     char *error;            /* In UTF-8. */
 } DsPicture;
 

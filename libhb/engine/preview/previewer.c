@@ -14,6 +14,7 @@
 #include "libhb/engine/subtitle/pipelines.h"
 #include "libhb/engine/video/filters.h"
 #include "libhb/engine/video/pipeline.h"
+#include "libhb/filter/hqdn3d.h"
 #include "libhb/job/filter/spec.h"
 #include "libhb/job/json.h"
 
@@ -22,12 +23,16 @@
 
 #define POLL_INTERVAL_NS (HB_NS_PER_SECOND / 200)
 
+/* The earlier frames that hqdn3d gets in a draft. */
+#define DRAFT_HISTORY 2
+
 /* How much earlier each try starts, until the filters have had all the frames that they need. */
 static const int64_t run_ups_us[] = { 0, 200000, 2000000, 30000000, HB_TIME_END };
 
 typedef struct take {
     json_t *key; /* All that decides the reel; NULL while that is incomplete. */
     hb_reel_t reel;
+    bool is_draft;
 } take_t;
 
 struct hb_previewer {
@@ -71,14 +76,27 @@ static hb_status_t run(hb_pipeline_t *pipeline, hb_status_t assembly, const hb_p
     return status;
 }
 
+/* Where reading starts if hqdn3d is to have only a little of its history, and the other filters all of theirs. */
+static int64_t draft_start_us(const hb_context_t *context, const hb_video_sync_params_t *sync)
+{
+    const int frames = sync->lead_in.source_frames - HB_HQDN3D_HISTORY * (context->fields.bobs ? 2 : 1) + DRAFT_HISTORY;
+    return hb_timeline_title_us(&context->timeline, sync->lead_in_start) -
+           av_rescale_q(frames, av_inv_q(context->title->video.frame_rate), AV_TIME_BASE_Q);
+}
+
 static hb_status_t add_first_half(hb_pipeline_t *pipeline, hb_previewer_t *self, const hb_video_part_t *part,
-                                  hb_reel_t *reel, hb_error_t *error)
+                                  take_t *take, hb_error_t *error)
 {
     hb_context_t *context = &self->staging.context;
     if (!pipeline->runner)
         return hb_fail_memory(error);
     int64_t start_us;
-    const hb_video_sync_params_t sync = hb_video_sync_for(context, part, &start_us);
+    hb_video_sync_params_t sync = hb_video_sync_for(context, part, &start_us);
+    take->is_draft = take->is_draft && part->run_up_us == 0 && draft_start_us(context, &sync) > start_us;
+    if (take->is_draft) {
+        start_us = draft_start_us(context, &sync);
+        sync.checks_run_up = false;
+    }
 
     hb_work_t *work;
     HB_TRY(hb_frame_cache_reader_open(self->frames, start_us, &work, error));
@@ -86,16 +104,18 @@ static hb_status_t add_first_half(hb_pipeline_t *pipeline, hb_previewer_t *self,
     HB_TRY(hb_add_source_filters(pipeline, context, error));
     HB_TRY(hb_video_sync_open(&sync, &work, error));
     HB_TRY(hb_pipeline_append(pipeline, HB_HAND_OVER, work, error));
-    HB_TRY(hb_reel_recorder_open(reel, sync.lead_in.pictures + 1, &work, error));
+    HB_TRY(hb_reel_recorder_open(&take->reel, sync.lead_in.pictures + 1, &work, error));
     return hb_pipeline_append(pipeline, HB_PICTURE_FIFO, work, error);
 }
 
 /* Ends the reel with the picture that is shown at `time`, which may have begun any time before. */
-static hb_status_t fill_reel(hb_previewer_t *self, int64_t time, hb_reel_t *reel, const hb_preview_params_t *params,
+static hb_status_t fill_reel(hb_previewer_t *self, int64_t time, take_t *take, const hb_preview_params_t *params,
                              hb_error_t *error)
 {
     hb_context_t *context = &self->staging.context;
     const hb_timeline_t *timeline = &context->timeline;
+    const hb_reel_t *reel = &take->reel;
+    take->is_draft = params->allows_draft && context->job->picture.filters.hqdn3d.on;
     for (size_t i = 0; i < HB_COUNT(run_ups_us); i++) {
         const int64_t back =
             run_ups_us[i] == HB_TIME_END ? time : av_rescale_q(run_ups_us[i], AV_TIME_BASE_Q, timeline->time_base);
@@ -106,7 +126,7 @@ static hb_status_t fill_reel(hb_previewer_t *self, int64_t time, hb_reel_t *reel
         };
         hb_tally_reset(part.tally);
         hb_pipeline_t pipeline = { .runner = hb_runner_create() };
-        HB_TRY(run(&pipeline, add_first_half(&pipeline, self, &part, reel, error), params, error));
+        HB_TRY(run(&pipeline, add_first_half(&pipeline, self, &part, take, error), params, error));
         if (!part.tally->started_late && reel->count > 0 && hb_reel_last(reel)->pts >= part.span.start)
             return HB_OK;
     }
@@ -143,8 +163,8 @@ static hb_status_t update_take(hb_previewer_t *self, take_t *take, const hb_prev
     const int64_t time = output_time(context, params->time_us);
     json_t *key = take_key(context, time);
     hb_status_t status = key ? HB_OK : hb_fail_memory(error);
-    if (key && !json_equal(key, take->key))
-        status = fill_reel(self, time, &take->reel, params, error);
+    if (key && (!json_equal(key, take->key) || (take->is_draft && !params->allows_draft)))
+        status = fill_reel(self, time, take, params, error);
     json_decref(take->key);
     take->key = status == HB_OK ? json_incref(key) : NULL;
     json_decref(key);
@@ -195,6 +215,8 @@ static hb_status_t render(hb_previewer_t *self, const hb_preview_params_t *param
         run(&pipeline, add_second_half(&pipeline, context, &take->reel, &result, error), params, error);
     if (status == HB_OK)
         status = display(context, hb_reel_last(&result), params, preview, error);
+    if (status == HB_OK)
+        (*preview)->is_draft = take->is_draft;
     hb_reel_clear(&result);
     return status;
 }

@@ -35,6 +35,8 @@ typedef struct hb_preview_params {
     /* Optional. Asked every few milliseconds, on the calling thread; anything but 0 ends the call. */
     int (*is_canceled)(void *opaque);
     void *opaque;
+    /* Anything but 0 accepts a close likeness where the exact picture would take long, as it does with hqdn3d. */
+    int allows_draft;
 } hb_preview_params_t;
 
 /* Allocated by libhb, and independent of its previewer; later releases may add members at the end. */
@@ -45,6 +47,7 @@ typedef struct hb_preview {
     int stride;                   /* In bytes. */
     int par_num, par_den;         /* The shape of a pixel. */
     int64_t time_us, duration_us; /* When the picture is shown. Their sum is the next one's time. */
+    int is_draft;                 /* Ask again, without allows_draft, for the exact picture. */
 } hb_preview_t;
 
 /* Reads nothing yet. The caller may close the title at once. Release *previewer with hb_previewer_close(). */
