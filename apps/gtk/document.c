@@ -18,7 +18,7 @@ struct _DsDocument {
     json_t *settings;
     char *destination;
 
-    json_t *job;
+    json_t *job; /* The last that resolved. */
     char *job_json;
     char *problem, *problem_key;
 };
@@ -79,7 +79,6 @@ static void set_problem(DsDocument *self, const char *message)
 
 static void resolve(DsDocument *self)
 {
-    g_clear_pointer(&self->job, json_decref);
     g_clear_pointer(&self->job_json, free);
     g_clear_pointer(&self->problem, g_free);
     g_clear_pointer(&self->problem_key, g_free);
@@ -90,6 +89,7 @@ static void resolve(DsDocument *self)
         set_problem(self, error.message);
         return;
     }
+    json_decref(self->job);
     self->job = json_loads(job, 0, NULL);
     if (self->destination)
         json_object_set_new(json_object_get(self->job, "Destination"), "File", ds_path_to_json(self->destination));
@@ -347,6 +347,11 @@ void ds_document_set_destination(DsDocument *self, const char *path)
 }
 
 const json_t *ds_document_get_job(DsDocument *self)
+{
+    return self->problem ? NULL : self->job;
+}
+
+const json_t *ds_document_get_last_job(DsDocument *self)
 {
     return self->job;
 }

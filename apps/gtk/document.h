@@ -61,7 +61,9 @@ void ds_document_set_destination(DsDocument *self, const char *path);
 const json_t *ds_document_get_job(DsDocument *self);
 const char *ds_document_get_job_json(DsDocument *self);
 
-/* The Settings of the job's filter with that HB_FILTER_ number; NULL if it has none, or there is no job. */
+/* The job, or while there is a problem the last that there was; and the Settings of its filter with that HB_FILTER_
+ * number. Either may be NULL. */
+const json_t *ds_document_get_last_job(DsDocument *self);
 const json_t *ds_document_get_filter(DsDocument *self, int id);
 
 /* Why the settings make no job, in plain words; NULL if they do. The key is that of the setting at fault, or "". */
