@@ -1,13 +1,7 @@
-#include <adwaita.h>
-
-static void on_activate(GtkApplication *application)
-{
-    gtk_window_present(GTK_WINDOW(adw_application_window_new(application)));
-}
+#include "apps/gtk/application.h"
 
 int main(int argc, char **argv)
 {
-    g_autoptr(AdwApplication) application = adw_application_new("org.downshift.Downshift", G_APPLICATION_DEFAULT_FLAGS);
-    g_signal_connect(application, "activate", G_CALLBACK(on_activate), NULL);
-    return g_application_run(G_APPLICATION(application), argc, argv);
+    g_autoptr(GApplication) application = ds_application_new();
+    return g_application_run(application, argc, argv);
 }

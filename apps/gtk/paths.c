@@ -64,14 +64,20 @@ char *ds_path_for_container(const char *path, const char *container)
     return g_strconcat(stem, ".", wanted->default_extension, NULL);
 }
 
-char *ds_path_suggest(const char *source, const char *folder, int attempt)
+char *ds_path_suggest(const char *source, const char *folder)
 {
     g_autofree char *beside = g_path_get_dirname(source), *stem = g_path_get_basename(source);
     size_t length = MIN(find_extension(stem) - stem, MAX_STEM);
     while (length > 0 && (stem[length] & 0xC0) == 0x80)
         length--;
     stem[length] = '\0';
-    g_autofree char *name =
-        attempt > 1 ? g_strdup_printf("%s (converted %d)", stem, attempt) : g_strconcat(stem, " (converted)", NULL);
+    g_autofree char *name = g_strconcat(stem, " (converted)", NULL);
     return g_build_filename(folder ? folder : beside, name, NULL);
+}
+
+char *ds_path_numbered(const char *path, int number)
+{
+    const char *extension = find_extension(path);
+    g_autofree char *stem = g_strndup(path, extension - path);
+    return g_strdup_printf("%s %d%s", stem, number, extension);
 }

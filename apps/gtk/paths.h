@@ -15,8 +15,9 @@ const char *ds_path_container(const char *path);
 /* `path` with an extension that suits the container. Only another container's extension is replaced. */
 char *ds_path_for_container(const char *path, const char *container);
 
-/* Where the output of `source` goes by default, as "NAME (converted)" without an extension: in `folder`, or beside the
- * source if that is NULL. From 2, `attempt` gives further names. */
-char *ds_path_suggest(const char *source, const char *folder, int attempt);
+/* Where the output of `source` goes by default, without an extension: in `folder`, or if that is NULL beside it. */
+char *ds_path_suggest(const char *source, const char *folder);
+/* "NAME.EXT" as "NAME 2.EXT". */
+char *ds_path_numbered(const char *path, int number);
 
 #endif

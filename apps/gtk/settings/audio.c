@@ -89,7 +89,9 @@ static int describe_encoder(DsForm *form, DsDocument *document, int output)
             field.note = "Converts what cannot be copied";
         if ((is_usual && fits) || entry->codec == codec)
             ds_choices_add(choices, json_string(entry->short_name),
-                           is_copy ? "Copy" : entry->codec == HB_ACODEC_FFAAC ? "AAC" : entry->name);
+                           is_copy                           ? "Copy"
+                           : entry->codec == HB_ACODEC_FFAAC ? "AAC"
+                                                             : entry->name);
     }
     ds_form_choice(form, &field, name, choices);
     return codec;
@@ -135,8 +137,11 @@ void ds_describe_audio(DsForm *form, DsDocument *document)
         const json_t *track = json_array_get(tracks, i);
         const char *name = json_string_value(json_object_get(track, "Name"));
         g_autofree char *title = name ? g_strdup(name) : g_strdup_printf("Track %d", i + 1);
-        const DsField field = { .title = title, .note = json_string_value(json_object_get(track, "Description")),
-                                .key = "DownshiftAudioTracks", .set = set_kept, .index = i };
+        const DsField field = { .title = title,
+                                .note = json_string_value(json_object_get(track, "Description")),
+                                .key = "DownshiftAudioTracks",
+                                .set = set_kept,
+                                .index = i };
         ds_form_switch(form, &field, is_kept(document, i));
         has_sound |= is_kept(document, i);
     }

@@ -121,9 +121,10 @@ static const Method *describe_method(DsForm *form, DsDocument *document, const F
     }
     for (size_t i = 0; i < G_N_ELEMENTS(filter->methods) && filter->methods[i].name; i++)
         ds_choices_add(choices, json_string(filter->methods[i].name), filter->methods[i].label);
-    ds_form_choice(form,
-                   &(DsField){ .title = filter->title, .note = note, .key = filter->selector, .set = set_method, .data = filter },
-                   json_string(name), choices);
+    ds_form_choice(
+        form,
+        &(DsField){ .title = filter->title, .note = note, .key = filter->selector, .set = set_method, .data = filter },
+        json_string(name), choices);
     return method;
 }
 
@@ -133,8 +134,9 @@ static void describe_custom(DsForm *form, DsDocument *document, const Filter *fi
     g_autofree char *list = g_strjoinv(", ", keys);
     g_autofree char *note = g_strconcat("Write key=value:key=value, with any of ", list, NULL);
     hb_str_vfree(keys);
-    ds_form_text(form, &(DsField){ .title = "Settings", .note = note, .key = filter->custom, .is_detail = TRUE, .data = filter },
-                 ds_document_get_string(document, filter->custom));
+    ds_form_text(
+        form, &(DsField){ .title = "Settings", .note = note, .key = filter->custom, .is_detail = TRUE, .data = filter },
+        ds_document_get_string(document, filter->custom));
 }
 
 static void describe_filter(DsForm *form, DsDocument *document, const Filter *filter)
@@ -143,9 +145,10 @@ static void describe_filter(DsForm *form, DsDocument *document, const Filter *fi
     if (!method)
         return;
     const char *title = !filter->selector ? filter->title : filter == deinterlacer ? "Mode" : "Strength";
-    ds_form_key_choice(form,
-                       &(DsField){ .title = title, .key = filter->preset, .is_detail = filter->selector != NULL, .data = filter },
-                       choices_of(hb_filter_get_presets_json(method->id)));
+    ds_form_key_choice(
+        form,
+        &(DsField){ .title = title, .key = filter->preset, .is_detail = filter->selector != NULL, .data = filter },
+        choices_of(hb_filter_get_presets_json(method->id)));
 
     const char *preset = ds_document_get_string(document, filter->preset);
     json_t *tunes = choices_of(hb_filter_get_tunes_json(method->id));

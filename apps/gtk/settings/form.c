@@ -101,7 +101,8 @@ static Row *place_row(DsForm *self, const DsField *field, void (*make)(Row *row)
 static void make_remark(Row *row)
 {
     row->widget = g_object_new(ADW_TYPE_PREFERENCES_ROW, "activatable", FALSE, NULL);
-    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "xalign", 0.0, NULL);
+    GtkWidget *label =
+        g_object_new(GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "xalign", 0.0, NULL);
     g_object_bind_property(row->widget, "title", label, "label", G_BINDING_DEFAULT);
     gtk_list_box_row_set_child(GTK_LIST_BOX_ROW(row->widget), label);
     gtk_widget_add_css_class(row->widget, "remark");
@@ -237,8 +238,8 @@ static char *format_value(GtkScale *scale, double value, gpointer data)
 
 static void make_slider(Row *row)
 {
-    make_action_row(row, g_object_new(GTK_TYPE_SCALE, "draw-value", TRUE, "value-pos", GTK_POS_LEFT, "width-request",
-                                      200, NULL));
+    make_action_row(
+        row, g_object_new(GTK_TYPE_SCALE, "draw-value", TRUE, "value-pos", GTK_POS_LEFT, "width-request", 200, NULL));
     gtk_widget_set_focusable(row->widget, FALSE);
     gtk_scale_set_format_value_func(GTK_SCALE(row->control), format_value, NULL, NULL);
     g_signal_connect_swapped(row->control, "value-changed", G_CALLBACK(on_slid), row);

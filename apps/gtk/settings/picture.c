@@ -56,9 +56,9 @@ static void describe_crop(DsForm *form, DsDocument *document)
     const char *note = mode >= CROP_NONE ? NULL : found->len ? found->str : "No black bars found";
 
     ds_form_group(form, "Crop");
-    ds_form_key_choice(form, &(DsField){ .title = "Crop", .note = note, .key = "PictureCropMode", .set = set_crop_mode },
-                       json_pack("[is is is is]", 0, "Automatic", 1, "Conservative", CROP_NONE, "None", CROP_CUSTOM,
-                                 "Custom"));
+    ds_form_key_choice(
+        form, &(DsField){ .title = "Crop", .note = note, .key = "PictureCropMode", .set = set_crop_mode },
+        json_pack("[is is is is]", 0, "Automatic", 1, "Conservative", CROP_NONE, "None", CROP_CUSTOM, "Custom"));
     for (size_t i = 0; mode == CROP_CUSTOM && i < G_N_ELEMENTS(sides); i++)
         ds_form_number(form, &(DsField){ .title = sides[i].title, .key = sides[i].crop_key, .is_detail = TRUE },
                        crop_at(document, i), (DsRange){ 0, MAX_SIDE, 2 });
@@ -92,9 +92,9 @@ static void set_length(DsDocument *document, const DsField *field, json_t *value
 
 static void set_lock(DsDocument *document, const DsField *field, json_t *is_locked)
 {
-    ds_document_update(document, json_pack("{so si si ss}", field->key, is_locked, axes[0].key,
-                                           side_length(document, 0), axes[1].key,
-                                           json_is_true(is_locked) ? 0 : side_length(document, 1), "PicturePAR", "off"));
+    ds_document_update(
+        document, json_pack("{so si si ss}", field->key, is_locked, axes[0].key, side_length(document, 0), axes[1].key,
+                            json_is_true(is_locked) ? 0 : side_length(document, 1), "PicturePAR", "off"));
 }
 
 static void describe_size(DsForm *form, DsDocument *document)
@@ -102,9 +102,9 @@ static void describe_size(DsForm *form, DsDocument *document)
     const int width = ds_document_get_int(document, "PictureWidth");
     const int height = ds_document_get_int(document, "PictureHeight");
     json_t *limit = json_pack("[ii]", width, height);
-    json_t *limits = json_pack("[[ii]s [ii]s [ii]s [ii]s [ii]s [ii]s [ii]s]", 0, 0, "None", 3840, 2160, "2160p (4K)",
-                               2560, 1440, "1440p", 1920, 1080, "1080p", 1280, 720, "720p", 720, 576, "576p", 720, 480,
-                               "480p");
+    json_t *limits =
+        json_pack("[[ii]s [ii]s [ii]s [ii]s [ii]s [ii]s [ii]s]", 0, 0, "None", 3840, 2160, "2160p (4K)", 2560, 1440,
+                  "1440p", 1920, 1080, "1080p", 1280, 720, "720p", 720, 576, "576p", 720, 480, "480p");
     if (ds_choices_find(limits, limit) < 0) {
         g_autofree char *label = width && height ? g_strdup_printf("%d × %d", width, height)
                                                  : g_strdup_printf("%d %s", width + height, width ? "Wide" : "High");
@@ -119,12 +119,13 @@ static void describe_size(DsForm *form, DsDocument *document)
                        side_length(document, i), (DsRange){ MIN_SIDE, MAX_SIDE, step });
 
     const json_t *pixel = json_object_get(ds_document_get_last_job(document), "PAR");
-    const double shape = json_number_value(json_object_get(pixel, "Num")) /
-                         MAX(json_number_value(json_object_get(pixel, "Den")), 1);
+    const double shape =
+        json_number_value(json_object_get(pixel, "Num")) / MAX(json_number_value(json_object_get(pixel, "Den")), 1);
     const int shown = (int)(side_length(document, 0) * shape + 0.5);
     g_autofree char *note =
         pixel && shown != side_length(document, 0) ? g_strdup_printf("Plays %d pixels wide", shown) : NULL;
-    ds_form_switch(form, &(DsField){ .title = "Keep Aspect Ratio", .note = note, .key = "PictureKeepRatio", .set = set_lock },
+    ds_form_switch(form,
+                   &(DsField){ .title = "Keep Aspect Ratio", .note = note, .key = "PictureKeepRatio", .set = set_lock },
                    ds_document_get_boolean(document, "PictureKeepRatio"));
 }
 
@@ -178,9 +179,9 @@ static void describe_bars(DsForm *form, DsDocument *document)
         ds_form_number(form, &(DsField){ .title = sides[i].title, .key = sides[i].pad_key, .is_detail = TRUE },
                        ds_document_get_int(document, sides[i].pad_key), (DsRange){ 0, MAX_SIDE, 2 });
     if (is_on)
-        ds_form_key_choice(form, &(DsField){ .title = "Colour", .key = "PicturePadColor", .is_detail = TRUE },
-                           json_pack("[ss ss ss ss]", "black", "Black", "gray", "Grey", "white", "White", "blur",
-                                     "Blurred Picture"));
+        ds_form_key_choice(
+            form, &(DsField){ .title = "Colour", .key = "PicturePadColor", .is_detail = TRUE },
+            json_pack("[ss ss ss ss]", "black", "Black", "gray", "Grey", "white", "White", "blur", "Blurred Picture"));
 }
 
 void ds_describe_picture(DsForm *form, DsDocument *document)

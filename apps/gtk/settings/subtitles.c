@@ -32,7 +32,8 @@ static Use use_of(DsDocument *document, int index)
             return USE_BURN;
         return ds_document_get_int(document, "DownshiftSrtDefault") == file ? USE_DEFAULT : USE_KEEP;
     }
-    const json_t *list = json_object_get(json_object_get(ds_document_get_last_job(document), "Subtitle"), "SubtitleList");
+    const json_t *list =
+        json_object_get(json_object_get(ds_document_get_last_job(document), "Subtitle"), "SubtitleList");
     for (size_t i = 0; i < json_array_size(list); i++) {
         const json_t *entry = json_array_get(list, i);
         if (json_object_get(entry, "Import") || json_integer_value(json_object_get(entry, "Track")) != index)
@@ -91,13 +92,17 @@ static void describe_tracks(DsForm *form, DsDocument *document)
         const json_t *track = json_array_get(tracks, i);
         const char *kind = json_string_value(json_object_get(track, "SourceName"));
         const gboolean is_bitmap = g_strcmp0(json_string_value(json_object_get(track, "Format")), "bitmap") == 0;
-        const gboolean fits = !is_bitmap || format == HB_MUX_AV_MKV || (format == HB_MUX_AV_MP4 && g_str_equal(kind, "VOBSUB"));
+        const gboolean fits =
+            !is_bitmap || format == HB_MUX_AV_MKV || (format == HB_MUX_AV_MP4 && g_str_equal(kind, "VOBSUB"));
         const Use use = use_of(document, i);
         const char *note = !fits && (use == USE_KEEP || use == USE_DEFAULT)
                                ? "Only MKV holds these. One such track is burned in; others are left out"
                                : json_string_value(json_object_get(track, "Name"));
-        const DsField field = { .title = json_string_value(json_object_get(track, "Language")), .note = note,
-                                .key = "DownshiftSubtitleTracks", .set = set_use, .index = i };
+        const DsField field = { .title = json_string_value(json_object_get(track, "Language")),
+                                .note = note,
+                                .key = "DownshiftSubtitleTracks",
+                                .set = set_use,
+                                .index = i };
         ds_form_choice(form, &field, json_integer(use), uses(TRUE));
     }
     const json_t *search = json_object_get(json_object_get(ds_document_get_last_job(document), "Subtitle"), "Search");
@@ -142,17 +147,25 @@ static void describe_files(DsForm *form, DsDocument *document)
     ds_form_group(form, "Files");
     for (int i = 0; i < file_count(document); i++) {
         g_autofree char *path = ds_path_from_json(json_array_get(ds_document_get(document, file_lists[0]), i));
-        ds_form_file(form, &(DsField){ .title = "Subtitle File", .key = file_lists[0], .set = set_file, .index = i }, path, suffixes);
+        ds_form_file(form, &(DsField){ .title = "Subtitle File", .key = file_lists[0], .set = set_file, .index = i },
+                     path, suffixes);
 
         const int index = (int)json_array_size(source_tracks(document)) + i;
         ds_form_choice(form, &(DsField){ .title = "Use", .is_detail = TRUE, .set = set_use, .index = index },
                        json_integer(use_of(document, index)), uses(FALSE));
 
-        DsField field = { .title = "Language, such as eng", .key = file_lists[1], .is_detail = TRUE, .set = set_item, .index = i };
+        DsField field = {
+            .title = "Language, such as eng", .key = file_lists[1], .is_detail = TRUE, .set = set_item, .index = i
+        };
         const char *language = json_string_value(json_array_get(ds_document_get(document, field.key), i));
         ds_form_text(form, &field, language ? language : "");
 
-        field = (DsField){ .title = "Delay", .note = "Milliseconds", .key = file_lists[2], .is_detail = TRUE, .set = set_item, .index = i };
+        field = (DsField){ .title = "Delay",
+                           .note = "Milliseconds",
+                           .key = file_lists[2],
+                           .is_detail = TRUE,
+                           .set = set_item,
+                           .index = i };
         ds_form_number(form, &field, (int)json_integer_value(json_array_get(ds_document_get(document, field.key), i)),
                        (DsRange){ -3600000, 3600000, 100 });
     }

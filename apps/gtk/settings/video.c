@@ -57,7 +57,8 @@ static void set_encoder(DsDocument *document, const DsField *field, json_t *name
     hb_video_quality_get_limits(encoder, &low, &high, &step, &direction);
     const double quality = ds_document_get_double(document, "VideoQualitySlider");
     if (high > low)
-        json_object_set_new(changes, "VideoQualitySlider", json_real(CLAMP(step < 1 ? quality : (int)quality, low, high)));
+        json_object_set_new(changes, "VideoQualitySlider",
+                            json_real(CLAMP(step < 1 ? quality : (int)quality, low, high)));
     ds_document_update(document, changes);
 }
 
@@ -91,7 +92,9 @@ static void describe_rate_control(DsForm *form, DsDocument *document)
     hb_video_quality_get_limits(encoder_of(document), &low, &high, &step, &lower_is_better);
     if (high > low)
         ds_form_slider(form,
-                       &(DsField){ .title = "Quality", .note = lower_is_better ? "Lower is better" : "Higher is better", .key = "VideoQualitySlider" },
+                       &(DsField){ .title = "Quality",
+                                   .note = lower_is_better ? "Lower is better" : "Higher is better",
+                                   .key = "VideoQualitySlider" },
                        ds_document_get_double(document, "VideoQualitySlider"), (DsRange){ low, high, MAX(step, 0.5) },
                        lower_is_better);
 }
