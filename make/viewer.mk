@@ -8,9 +8,14 @@ $(BUILD)/test/unit/viewer_geometry: $(VIEWER_ARITHMETIC)
 $(BUILD)/obj/test/bench/gtk/% tidy/test/bench/gtk/%: DEPENDENCY_CFLAGS = $(GTK_CFLAGS)
 $(BUILD)/obj/test/bench/gtk/% tidy/test/bench/gtk/%: BASE_CFLAGS += -Wno-unused-parameter
 
-$(BUILD)/test/bench/gtk/viewer: $(call objects,test/bench/gtk/viewer.c $(addprefix apps/gtk/,document.c paths.c viewer/renderer.c)) \
-    $(BUILD)/libhb.a
+# These two need GTK's libraries, but no display.
+VIEWER_MODEL := $(call objects,$(addprefix apps/gtk/,document.c paths.c sentence.c viewer/framing.c viewer/renderer.c))
+$(BUILD)/test/gtk/viewer: private TEST_LIBS := -lcmocka
+$(BUILD)/test/gtk/viewer $(BUILD)/test/bench/gtk/viewer: $(BUILD)/%: $(BUILD)/obj/%.c.o $(VIEWER_MODEL) $(BUILD)/libhb.a
 	@mkdir -p $(@D)
-	$(LINK) -o $@ $^ $(GTK_LIBS) $(PACKAGE_LIBS) -lm -ldl
+	$(LINK) -o $@ $^ $(TEST_LIBS) $(GTK_LIBS) $(PACKAGE_LIBS) -lm -ldl
 
-bench-programs: $(if $(HAVE_GTK),$(BUILD)/test/bench/gtk/viewer)
+ifeq ($(HAVE_GTK),yes)
+test-programs: $(BUILD)/test/gtk/viewer
+bench-programs: $(BUILD)/test/bench/gtk/viewer
+endif

@@ -1,6 +1,7 @@
 #include "apps/gtk/document.h"
 
 #include "apps/gtk/paths.h"
+#include "apps/gtk/sentence.h"
 
 #include <handbrake/job.h>
 
@@ -71,10 +72,7 @@ static void set_problem(DsDocument *self, const char *message)
     const size_t length = strcspn(message, ": ");
     const gboolean has_key = g_ascii_isupper(message[0]) && message[length] == ':';
     self->problem_key = g_strndup(message, has_key ? strcspn(message, ":[.") : 0);
-    self->problem = g_strchug(g_utf8_make_valid(has_key ? message + length + 1 : message, -1));
-    /* The name of an encoder, such as x264, keeps its case. */
-    if (strspn(self->problem, "abcdefghijklmnopqrstuvwxyz") == strcspn(self->problem, " "))
-        self->problem[0] = g_ascii_toupper(self->problem[0]);
+    self->problem = ds_sentence(has_key ? message + length + 1 : message);
 }
 
 static void resolve(DsDocument *self)

@@ -50,6 +50,7 @@ static void panning_follows_the_pointer_and_leaves_no_gap(void **state)
     const DsPoint far = ds_focus_panned(rect, area, (DsPoint){ 9000, -9000 });
     assert_rect(ds_place_actual(full_hd, area, 1, near), -540, -350, 1920, 1080);
     assert_rect(ds_place_actual(full_hd, area, 1, far), 0, -600, 1920, 1080);
+    assert_rect(ds_rect_overlap(rect, area), 0, 0, 640, 480);
 }
 
 static void handles_are_hit_from_both_sides(void **state)

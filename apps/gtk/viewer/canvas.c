@@ -64,9 +64,7 @@ static DsRect picture_rect(DsCanvas *self)
 
 static DsRect seen_rect(DsCanvas *self)
 {
-    const DsRect rect = picture_rect(self), area = area_for(self, self->shot.view);
-    return (DsRect){ fmax(rect.x, area.x), fmax(rect.y, area.y), fmin(rect.width, area.width),
-                     fmin(rect.height, area.height) };
+    return ds_rect_overlap(picture_rect(self), area_for(self, self->shot.view));
 }
 
 static gboolean can_pan(DsCanvas *self)

@@ -31,6 +31,12 @@ DsRect ds_place_actual(DsSize picture, DsRect area, int scale, DsPoint focus)
     return place((double)picture.width / scale, (double)picture.height / scale, area, scale, focus);
 }
 
+DsRect ds_rect_overlap(DsRect a, DsRect b)
+{
+    const double x = fmax(a.x, b.x), y = fmax(a.y, b.y);
+    return (DsRect){ x, y, fmin(a.x + a.width, b.x + b.width) - x, fmin(a.y + a.height, b.y + b.height) - y };
+}
+
 DsPoint ds_rect_fraction(DsRect rect, DsPoint point)
 {
     return (DsPoint){ fmin(1, fmax(0, (point.x - rect.x) / rect.width)),

@@ -40,6 +40,8 @@ DsRect ds_place_fitted(DsSize picture, DsRect area, int scale);
 /* Pixel for pixel, with `focus` (in fractions of the picture) as near the middle as leaves no gap. */
 DsRect ds_place_actual(DsSize picture, DsRect area, int scale, DsPoint focus);
 
+/* Of no size, or less, if they do not meet. */
+DsRect ds_rect_overlap(DsRect a, DsRect b);
 /* In fractions of `rect`. */
 DsPoint ds_rect_fraction(DsRect rect, DsPoint point);
 /* The focus that moves a picture, placed at `rect`, by `shift`. */

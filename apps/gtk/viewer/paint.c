@@ -125,5 +125,6 @@ void ds_paint_crop(GtkWidget *widget, GtkSnapshot *snapshot, DsCrop crop, DsRect
 
     const DsSize size = ds_crop_kept(crop);
     g_autofree char *text = g_strdup_printf("%d × %d", size.width, size.height);
-    paint_tag(widget, snapshot, text, kept, 0.5);
+    const DsRect view = { 0, 0, gtk_widget_get_width(widget), gtk_widget_get_height(widget) };
+    paint_tag(widget, snapshot, text, ds_rect_overlap(kept, view), 0.5);
 }

@@ -1,5 +1,6 @@
 #include "apps/gtk/viewer/renderer.h"
 
+#include "apps/gtk/sentence.h"
 #include "apps/gtk/viewer/framing.h"
 
 #include <handbrake/preview.h>
@@ -175,7 +176,7 @@ static gboolean serve(DsRenderer *self, const Request *request)
     }
     self->patience = LEAST_PATIENCE_US;
     if (status != HB_OK)
-        delivery->picture.error = g_utf8_make_valid(error.message, -1);
+        delivery->picture.error = ds_sentence(error.message);
     const gboolean is_draft = delivery->picture.is_draft;
     /* Ahead of the next redraw. */
     g_idle_add_full(G_PRIORITY_DEFAULT, deliver, delivery, free_delivery);
