@@ -76,8 +76,6 @@ static void follow_queue(Desktop *self)
 
 static void on_loaded(Desktop *self, const char *notice)
 {
-    /* The notice has said so, if saving will fail. */
-    self->save_has_failed = notice != NULL;
     if (notice)
         ds_prompt_notice(window_of(self), "Queue Not Restored", notice);
     else if (ds_queue_get_pending(self->queue) > 0 && !ds_queue_is_busy(self->queue))
@@ -103,6 +101,25 @@ static void on_job_ended(Desktop *self, DsJob *job)
     g_set_object(&self->last_ended, job);
 }
 
+static void on_server_answer(GObject *bus, GAsyncResult *result, gpointer data)
+{
+    g_autoptr(GNotification) notification = data;
+    g_autoptr(GVariant) reply = g_dbus_connection_call_finish(G_DBUS_CONNECTION(bus), result, NULL);
+    GApplication *application = g_application_get_default();
+    if (reply && application && g_application_get_dbus_connection(application))
+        g_application_send_notification(application, "queue", notification);
+}
+
+/* GLib complains if there is no bus, or nothing on it that shows notifications. */
+static void notify(Desktop *self, GNotification *notification)
+{
+    GDBusConnection *bus = g_application_get_dbus_connection(G_APPLICATION(self->application));
+    if (bus)
+        g_dbus_connection_call(bus, "org.freedesktop.Notifications", "/org/freedesktop/Notifications",
+                               "org.freedesktop.Notifications", "GetServerInformation", NULL, NULL,
+                               G_DBUS_CALL_FLAGS_NONE, -1, NULL, on_server_answer, g_object_ref(notification));
+}
+
 static void on_drained(Desktop *self)
 {
     if (self->ended == 0)
@@ -120,7 +137,7 @@ static void on_drained(Desktop *self)
     g_autoptr(GNotification) notification =
         g_notification_new(self->troubled ? "Encoding Needs Attention" : "Encoding Finished");
     g_notification_set_body(notification, body);
-    g_application_send_notification(G_APPLICATION(self->application), "queue", notification);
+    notify(self, notification);
     self->ended = self->troubled = 0;
     g_clear_object(&self->last_ended);
 }

@@ -147,12 +147,17 @@ static void show_in_folder(GtkWidget *row, const char *action, GVariant *paramet
     ds_reveal_file(window_of(row), job->result ? job->result : job->destination);
 }
 
-static GdkContentProvider *on_drag_prepare(DsJobRow *self, double x, double y, GtkDragSource *source)
+static GdkContentProvider *on_drag_prepare(DsJobRow *self)
 {
-    g_autoptr(GdkPaintable) live = gtk_widget_paintable_new(GTK_WIDGET(self));
-    g_autoptr(GdkPaintable) still = gdk_paintable_get_current_image(live);
-    gtk_drag_source_set_icon(source, still, (int)x, (int)y);
     return gdk_content_provider_new_typed(DS_TYPE_JOB, self->job);
+}
+
+static void on_drag_begin(DsJobRow *self, GdkDrag *drag)
+{
+    GtkWidget *chip = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
+    gtk_widget_set_css_classes(chip, (const char *[]){ "toolbar", "view", "frame", NULL });
+    gtk_box_append(GTK_BOX(chip), gtk_label_new(gtk_label_get_text(GTK_LABEL(self->name))));
+    gtk_drag_icon_set_child(GTK_DRAG_ICON(gtk_drag_icon_get_for_drag(drag)), chip);
 }
 
 static gboolean on_drop(DsJobRow *self, const GValue *value)
@@ -214,6 +219,7 @@ static void ds_job_row_init(DsJobRow *self)
     GtkDragSource *source = gtk_drag_source_new();
     gtk_drag_source_set_actions(source, GDK_ACTION_MOVE);
     g_signal_connect_swapped(source, "prepare", G_CALLBACK(on_drag_prepare), self);
+    g_signal_connect_swapped(source, "drag-begin", G_CALLBACK(on_drag_begin), self);
     gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(source));
 
     GtkDropTarget *target = gtk_drop_target_new(DS_TYPE_JOB, GDK_ACTION_MOVE);

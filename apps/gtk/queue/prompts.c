@@ -53,16 +53,10 @@ void ds_prompt_resume(GtkWindow *parent, DsQueue *queue)
     ask(parent, &question, body, queue, NULL);
 }
 
-static void replace(DsQueue *queue, DsJob *job)
-{
-    ds_queue_retry(queue, job);
-    if (!ds_queue_is_busy(queue))
-        ds_queue_start(queue);
-}
-
 void ds_prompt_replace(GtkWindow *parent, DsQueue *queue, DsJob *job)
 {
-    static const Question question = { "Replace File?", "_Cancel", "_Replace", ADW_RESPONSE_DESTRUCTIVE, replace };
+    static const Question question = { "Replace File?", "_Cancel", "_Replace", ADW_RESPONSE_DESTRUCTIVE,
+                                       ds_queue_retry };
     g_autofree char *name = g_filename_display_name(job->result);
     g_autofree char *body = g_strdup_printf("“%s” will be lost when this job finishes.", name);
     ask(parent, &question, body, queue, job);

@@ -400,7 +400,8 @@ void ds_queue_remove(DsQueue *self, DsJob *job)
     guint position;
     if (!g_ptr_array_find(self->jobs, job, &position))
         return;
-    if (!is_finished(job))
+    /* Even if it was canceled: the program may have ended before its segments were gone. */
+    if (job->state != DS_JOB_DONE)
         give_up(self, job);
     remove_job_at(self, position);
     commit(self);
@@ -416,15 +417,16 @@ void ds_queue_retry(DsQueue *self, DsJob *job)
     job->interrupted = FALSE;
     ds_job_changed(job);
     commit(self);
+    if (ds_queue_get_pending(self) == 1)
+        ds_queue_start(self);
 }
 
 void ds_queue_clear_finished(DsQueue *self)
 {
     for (guint i = self->jobs->len; i-- > 0;) {
         if (is_finished(self->jobs->pdata[i]))
-            remove_job_at(self, i);
+            ds_queue_remove(self, self->jobs->pdata[i]);
     }
-    commit(self);
 }
 
 /* Reading. */

@@ -57,7 +57,8 @@ void ds_queue_move(DsQueue *self, DsJob *job, guint position);
 /* Both stop the job if it is being encoded, and delete the segments that it could have been resumed from. */
 void ds_queue_cancel(DsQueue *self, DsJob *job);
 void ds_queue_remove(DsQueue *self, DsJob *job);
-/* Makes a job that has ended wait again. For one that is DS_JOB_HELD, this is the user's consent to replace the file.
+/* Makes a job that has ended wait again, and starts it if no other is pending. For one that is DS_JOB_HELD, this is the
+ * user's consent to replace the file.
  */
 void ds_queue_retry(DsQueue *self, DsJob *job);
 /* Removes the jobs that are done or canceled, and leaves those that need attention. */
