@@ -29,7 +29,8 @@ static void on_message(void *opaque, hb_log_level_t level, const char *message)
 
 void ds_log_start(void)
 {
-    hb_log_set_callback(on_message, NULL, HB_LOG_VERBOSE);
+    /* At the next level, the encoder's statistics for each segment would push the warnings out. */
+    hb_log_set_callback(on_message, NULL, HB_LOG_INFO);
 }
 
 void ds_log_add(const char *format, ...)

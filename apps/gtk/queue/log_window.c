@@ -12,6 +12,7 @@ struct _DsLogWindow {
     char *job_text;   /* What is shown of the job's, */
     guint64 position; /* or how much of the program's. */
     guint timer;
+    double scroll_end;
     GtkWidget *toasts, *scroller, *view;
 };
 
@@ -23,13 +24,18 @@ static GtkTextBuffer *buffer_of(DsLogWindow *self)
 }
 
 /* Follows the end, unless the user has scrolled away from it. */
+static void follow_end(DsLogWindow *self, GtkAdjustment *scroll)
+{
+    const gboolean was_at_end = gtk_adjustment_get_value(scroll) + 1 >= self->scroll_end;
+    self->scroll_end = gtk_adjustment_get_upper(scroll) - gtk_adjustment_get_page_size(scroll);
+    if (was_at_end)
+        gtk_adjustment_set_value(scroll, self->scroll_end);
+}
+
 static void append(DsLogWindow *self, const char *text)
 {
     if (!*text)
         return;
-    GtkAdjustment *scroll = gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(self->scroller));
-    const gboolean at_end =
-        gtk_adjustment_get_value(scroll) + 2 * gtk_adjustment_get_page_size(scroll) >= gtk_adjustment_get_upper(scroll);
     GtkTextBuffer *buffer = buffer_of(self);
     GtkTextIter start, end;
     gtk_text_buffer_get_end_iter(buffer, &end);
@@ -42,8 +48,6 @@ static void append(DsLogWindow *self, const char *text)
         gtk_text_iter_forward_line(&end);
         gtk_text_buffer_delete(buffer, &start, &end);
     }
-    if (at_end)
-        gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(self->view), gtk_text_buffer_get_mark(buffer, "end"), 0, TRUE, 0, 1);
 }
 
 static gboolean refresh(gpointer data)
@@ -98,9 +102,8 @@ static void ds_log_window_class_init(DsLogWindowClass *class)
 static void ds_log_window_init(DsLogWindow *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    GtkTextIter end;
-    gtk_text_buffer_get_end_iter(buffer_of(self), &end);
-    gtk_text_buffer_create_mark(buffer_of(self), "end", &end, FALSE);
+    g_signal_connect_object(gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(self->scroller)), "changed",
+                            G_CALLBACK(follow_end), self, G_CONNECT_SWAPPED);
     gtk_text_buffer_set_enable_undo(buffer_of(self), FALSE);
 }
 
