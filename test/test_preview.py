@@ -67,7 +67,7 @@ def test_preview_equals_the_encoded_frame(clips, tmp_path, make, preset):
         assert_previews_equal_the_encode(source, source.job(**{**LOSSLESS, **preset}), tmp_path)
 
 
-@pytest.mark.parametrize("make, preset", [(noisy, {}), CASES["bob"], CASES["peak-rate"]], ids=["plain", "bob", "uneven"])
+@pytest.mark.parametrize("make, preset", [(noisy, {}), CASES["bob"], CASES["peak-rate"]], ids=["plain", "bob", "peak"])
 def test_a_draft_is_close_and_leaves_no_trace(clips, make, preset):
     path = make(clips)
     with Source(path) as source, Source(path) as fresh:
