@@ -53,7 +53,7 @@ char *ds_path_for_container(const char *path, const char *container)
 {
     const int format = hb_container_get_from_name(container);
     const hb_container_t *wanted = hb_container_get_next(NULL);
-    for (const hb_container_t *entry = wanted; entry; entry = hb_container_get_next(entry)) {
+    for (const hb_container_t *entry = NULL; (entry = hb_container_get_next(entry));) {
         if (entry->format == format)
             wanted = entry;
     }

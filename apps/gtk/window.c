@@ -144,16 +144,17 @@ static void open_paths(GtkWidget *widget, const char *const *paths)
 
 void ds_window_open(DsWindow *self, GFile *const *files, int count)
 {
-    g_autofree const char **paths = g_new0(const char *, count + 1);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_null_terminated(count, g_free, TRUE);
     for (int i = 0; i < count; i++) {
-        if (!(paths[i] = g_file_peek_path(files[i]))) {
+        if (!g_file_peek_path(files[i])) {
             g_autofree char *name = g_file_get_parse_name(files[i]);
             g_autofree char *message = g_strdup_printf("“%s” is not on this computer. Download it first", name);
             ds_alert(GTK_WINDOW(self), "Cannot Open", message);
             return;
         }
+        g_ptr_array_add(paths, g_file_get_path(files[i]));
     }
-    open_paths(GTK_WIDGET(self), paths);
+    open_paths(GTK_WIDGET(self), (const char *const *)paths->pdata);
 }
 
 static gboolean on_drop(DsWindow *self, const GValue *value)
