@@ -155,7 +155,7 @@ void ds_queue_attach_to_application(DsQueue *queue, GtkApplication *application)
         const char *shortcut;
     } actions[] = {
         { { .name = "queue-start", .activate = start }, "<Control>r" },
-        { { .name = "queue-pause", .activate = pause_queue }, "<Control>p" },
+        { { .name = "queue-pause", .activate = pause_queue }, "<Control><Shift>p" },
         { { .name = "queue-cancel", .activate = cancel }, "<Control>period" },
         { { .name = "queue-clear", .activate = clear }, "<Control><Shift>k" },
         { { .name = "queue-import", .activate = import }, "<Control><Shift>m" },
