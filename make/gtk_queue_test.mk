@@ -3,7 +3,6 @@
 QUEUE_MODEL := $(addprefix apps/gtk/,paths.c $(addprefix queue/,file.c format.c job.c log.c queue.c runner.c stamp.c wording.c))
 
 $(BUILD)/obj/test/gtk/% tidy/test/gtk/%: DEPENDENCY_CFLAGS = $(GTK_CFLAGS)
-$(BUILD)/obj/test/gtk/% tidy/test/gtk/%: BASE_CFLAGS += -Wno-unused-parameter
 
 $(BUILD)/test/gtk/queue: $(call objects,test/gtk/queue.c $(QUEUE_MODEL)) $(BUILD)/libhb.so
 	@mkdir -p $(@D)

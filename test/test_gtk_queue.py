@@ -15,6 +15,7 @@ def test_model():
 
 
 def test_the_command_runs_the_jobs_that_are_left(tmp_path):
-    (tmp_path / "source.y4m").write_bytes(b"YUV4MPEG2 W64 H64 F5:1 Ip A1:1 C420mpeg2\n" + (b"FRAME\n" + b"x" * 6144) * 3)
+    frame = b"FRAME\n" + b"x" * (64 * 64 * 3 // 2)
+    (tmp_path / "source.y4m").write_bytes(b"YUV4MPEG2 W64 H64 F5:1 Ip A1:1 C420mpeg2\n" + 3 * frame)
     run(DOWNSHIFT, "--queue-import-file", SAMPLE, cwd=tmp_path)
     assert sorted(os.listdir(os.fsencode(tmp_path))) == [b"caf\xe9.mp4", b"source.y4m", b"started.mp4"]

@@ -15,7 +15,7 @@ static void assert_says(DsJob *job, gboolean paused, const char *part)
     assert_contains(text, part);
 }
 
-static void jobs_run_in_order_and_a_failure_costs_only_itself(void **state)
+static void jobs_run_in_order_and_a_failure_costs_only_itself(G_GNUC_UNUSED void **state)
 {
     DsJob *a = add("a.mp4", QUICK, FALSE), *bad = add("missing/bad.mp4", QUICK, FALSE), *c = add("c.mp4", QUICK, FALSE);
     ds_queue_cancel(queue, add("d.mp4", QUICK, FALSE));
@@ -37,7 +37,7 @@ static void jobs_run_in_order_and_a_failure_costs_only_itself(void **state)
     assert_true(bad->state == DS_JOB_DONE && exists("missing/bad.mp4"));
 }
 
-static void a_job_that_cannot_run_is_refused(void **state)
+static void a_job_that_cannot_run_is_refused(G_GNUC_UNUSED void **state)
 {
     g_autofree char *text = job_text("out.mp4", "warp", 64);
     g_autoptr(GError) error = NULL;
@@ -55,7 +55,7 @@ static DsJob *start_slow_job(void)
     return job;
 }
 
-static void pause_holds_the_next_job_and_cancel_leaves_nothing(void **state)
+static void pause_holds_the_next_job_and_cancel_leaves_nothing(G_GNUC_UNUSED void **state)
 {
     DsJob *job = start_slow_job(), *next = add("next.mp4", QUICK, FALSE);
     assert_says(job, FALSE, job->progress.device);
@@ -70,7 +70,7 @@ static void pause_holds_the_next_job_and_cancel_leaves_nothing(void **state)
     assert_true(job->state == DS_JOB_CANCELED && !exists("out.mp4") && !exists(SEGMENTS));
 }
 
-static void only_the_file_agreed_to_is_replaced(void **state)
+static void only_the_file_agreed_to_is_replaced(G_GNUC_UNUSED void **state)
 {
     write_file("agreed.mp4", "old");
     write_file("swapped.mp4", "old");
@@ -92,7 +92,8 @@ static void only_the_file_agreed_to_is_replaced(void **state)
     assert_true(holds("swapped.mp4", "precious"));
 }
 
-static void write_destination(void *opaque, hb_log_level_t level, const char *message)
+static void write_destination(G_GNUC_UNUSED void *opaque, G_GNUC_UNUSED hb_log_level_t level,
+                              G_GNUC_UNUSED const char *message)
 {
     if (!exists("out.mp4"))
         g_file_set_contents("out.mp4", "precious", -1, NULL);
@@ -109,7 +110,7 @@ static DsJob *hold_at_the_end(void)
     return job;
 }
 
-static void a_file_that_appears_during_the_run_costs_no_work(void **state)
+static void a_file_that_appears_during_the_run_costs_no_work(G_GNUC_UNUSED void **state)
 {
     hold_at_the_end();
     open_queue();
@@ -119,7 +120,7 @@ static void a_file_that_appears_during_the_run_costs_no_work(void **state)
     assert_contains(job_at(0)->log, "Resuming");
 }
 
-static void segments_go_with_the_last_job_that_could_use_them(void **state)
+static void segments_go_with_the_last_job_that_could_use_them(G_GNUC_UNUSED void **state)
 {
     hold_at_the_end();
     ds_queue_remove(queue, add("out.mp4", QUICK, FALSE));
@@ -130,7 +131,7 @@ static void segments_go_with_the_last_job_that_could_use_them(void **state)
     assert_true(job_count() == 0 && !exists(SEGMENTS) && holds("out.mp4", "precious"));
 }
 
-static void an_interrupted_job_waits_and_is_not_redone_over_its_file(void **state)
+static void an_interrupted_job_waits_and_is_not_redone_over_its_file(G_GNUC_UNUSED void **state)
 {
     start_slow_job();
     open_queue();
@@ -142,7 +143,7 @@ static void an_interrupted_job_waits_and_is_not_redone_over_its_file(void **stat
     assert_true(holds("out.mp4", "finished"));
 }
 
-static void an_incomplete_result_is_named_and_replaces_nothing(void **state)
+static void an_incomplete_result_is_named_and_replaces_nothing(G_GNUC_UNUSED void **state)
 {
     /* An MP4 that starts with its index says how long it should be. */
     add("whole.mp4", QUICK, FALSE);
@@ -159,7 +160,7 @@ static void an_incomplete_result_is_named_and_replaces_nothing(void **state)
     assert_says(second, FALSE, "“out.incomplete.mp4” already exists");
 }
 
-static void version_1_loads_and_is_saved_without_loss(void **state)
+static void version_1_loads_and_is_saved_without_loss(G_GNUC_UNUSED void **state)
 {
     static const DsJobState states[] = { DS_JOB_DONE, DS_JOB_INCOMPLETE, DS_JOB_FAILED, DS_JOB_CANCELED,
                                          DS_JOB_HELD, DS_JOB_WAITING,    DS_JOB_WAITING };
@@ -184,7 +185,7 @@ static void version_1_loads_and_is_saved_without_loss(void **state)
     assert_true(exists("caf\xe9.mp4"));
 }
 
-static void a_file_that_is_not_understood_is_set_aside(void **state)
+static void a_file_that_is_not_understood_is_set_aside(G_GNUC_UNUSED void **state)
 {
     static const char *const cases[][2] = {
         { "", "damaged" },
@@ -207,11 +208,12 @@ static void a_file_that_is_not_understood_is_set_aside(void **state)
     }
 }
 
-static void a_failure_to_save_is_told_until_it_ends(void **state)
+static void a_failure_to_save_is_told_until_it_ends(G_GNUC_UNUSED void **state)
 {
     assert_int_equal(mkdir(STORED, 0700), 0);
     add("a.mp4", QUICK, FALSE);
     wait_until(ds_queue_get_save_error(queue));
+    assert_string_equal(ds_queue_get_save_error(queue), "Cannot write " STORED ": Is a directory");
     assert_int_equal(rmdir(STORED), 0);
     add("b.mp4", QUICK, FALSE);
     wait_until(!ds_queue_get_save_error(queue));
@@ -219,7 +221,7 @@ static void a_failure_to_save_is_told_until_it_ends(void **state)
     assert_int_equal(job_count(), 2);
 }
 
-static void a_second_queue_leaves_the_file_alone(void **state)
+static void a_second_queue_leaves_the_file_alone(G_GNUC_UNUSED void **state)
 {
     add("a.mp4", QUICK, FALSE);
     open_queue();
@@ -234,7 +236,7 @@ static void a_second_queue_leaves_the_file_alone(void **state)
     assert_true(job_count() == 1 && g_str_has_suffix(job_at(0)->destination, "/a.mp4"));
 }
 
-static void keep_result(GObject *object, GAsyncResult *result, gpointer data)
+static void keep_result(G_GNUC_UNUSED GObject *object, GAsyncResult *result, gpointer data)
 {
     *(GAsyncResult **)data = g_object_ref(result);
 }
@@ -248,7 +250,7 @@ static int import(const char *text, GError **error)
     return ds_queue_import_finish(queue, result, error);
 }
 
-static void a_handbrake_queue_is_imported(void **state)
+static void a_handbrake_queue_is_imported(G_GNUC_UNUSED void **state)
 {
     g_autoptr(GError) error = NULL;
     assert_int_equal(import("{\"PresetList\": []}", &error), -1);
@@ -264,7 +266,7 @@ static void a_handbrake_queue_is_imported(void **state)
     assert_string_equal(events->str, "out.mp4 .");
 }
 
-static void progress_is_put_in_words(void **state)
+static void progress_is_put_in_words(G_GNUC_UNUSED void **state)
 {
     DsJob *job = add("out.mp4", QUICK, FALSE);
     job->state = DS_JOB_RUNNING;
@@ -273,7 +275,7 @@ static void progress_is_put_in_words(void **state)
     assert_says(job, TRUE, "Paused at 25%");
 }
 
-static void the_log_keeps_its_latest_lines_as_text(void **state)
+static void the_log_keeps_its_latest_lines_as_text(G_GNUC_UNUSED void **state)
 {
     guint64 position = ds_log_get_position();
     for (int i = 0; i < 1000; i++)

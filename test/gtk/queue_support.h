@@ -55,18 +55,18 @@ static gboolean holds(const char *path, const char *expected)
     return g_file_get_contents(path, &text, NULL, NULL) && g_str_equal(text, expected);
 }
 
-static void on_loaded(DsQueue *self, const char *text)
+static void on_loaded(G_GNUC_UNUSED DsQueue *self, const char *text)
 {
     loaded = TRUE;
     notice = g_strdup(text);
 }
 
-static void on_job_ended(DsQueue *self, DsJob *job)
+static void on_job_ended(G_GNUC_UNUSED DsQueue *self, DsJob *job)
 {
     g_string_append_printf(events, "%s ", strrchr(job->destination, '/') + 1);
 }
 
-static void on_drained(DsQueue *self)
+static void on_drained(G_GNUC_UNUSED DsQueue *self)
 {
     g_string_append_c(events, '.');
 }
@@ -131,7 +131,7 @@ static void run_queue(void)
     wait_until(!ds_queue_is_busy(queue));
 }
 
-static int set_up(void **state)
+static int set_up(G_GNUC_UNUSED void **state)
 {
     folder = g_dir_make_tmp("downshift-queue-XXXXXX", NULL);
     assert_int_equal(chdir(folder), 0);
@@ -149,12 +149,13 @@ static int set_up(void **state)
     return 0;
 }
 
-static int remove_entry(const char *path, const struct stat *file, int type, struct FTW *walk)
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *file, G_GNUC_UNUSED int type,
+                        G_GNUC_UNUSED struct FTW *walk)
 {
     return remove(path);
 }
 
-static int tear_down(void **state)
+static int tear_down(G_GNUC_UNUSED void **state)
 {
     close_queue();
     g_string_free(events, TRUE);

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -108,6 +109,14 @@ gboolean ds_queue_file_save(DsQueueFile *self, const json_t *root, GError **erro
         return FALSE;
     }
     make_folder(self);
-    return g_file_set_contents_full(self->path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
-                                    0600, error);
+    g_autoptr(GError) cause = NULL;
+    if (g_file_set_contents_full(self->path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
+                                 0600, &cause))
+        return TRUE;
+
+    /* GLib speaks of its temporary file and of system calls, and ends with the reason. */
+    const char *colon = strrchr(cause->message, ':');
+    g_autofree char *name = g_filename_display_name(self->path);
+    g_set_error(error, cause->domain, cause->code, "Cannot write %s%s", name, colon ? colon : "");
+    return FALSE;
 }

@@ -17,7 +17,7 @@ static void add_line(const char *prefix, const char *message)
     g_autofree char *text = g_utf8_make_valid(message, (gssize)strnlen(message, MAX_MESSAGE));
     g_autofree char *line = g_strdup_printf("%s  %s%s\n", time, prefix, text);
 
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     for (const char *byte = line; *byte; byte++)
         ring[written++ % DS_LOG_CAPACITY] = *byte;
 }
@@ -44,13 +44,13 @@ void ds_log_add(const char *format, ...)
 
 guint64 ds_log_get_position(void)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     return written;
 }
 
 char *ds_log_read(guint64 *position, gsize limit)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     GString *text = g_string_new(NULL);
     guint64 at = *position;
     limit = MIN(limit, DS_LOG_CAPACITY);

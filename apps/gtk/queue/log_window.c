@@ -24,8 +24,9 @@ static GtkTextBuffer *buffer_of(DsLogWindow *self)
 }
 
 /* Follows the end, unless the user has scrolled away from it. */
-static void follow_end(DsLogWindow *self, GtkAdjustment *scroll)
+static void follow_end(DsLogWindow *self)
 {
+    GtkAdjustment *scroll = gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(self->scroller));
     const gboolean was_at_end = gtk_adjustment_get_value(scroll) + 1 >= self->scroll_end;
     self->scroll_end = gtk_adjustment_get_upper(scroll) - gtk_adjustment_get_page_size(scroll);
     if (was_at_end)
@@ -53,6 +54,8 @@ static void append(DsLogWindow *self, const char *text)
 static gboolean refresh(gpointer data)
 {
     DsLogWindow *self = data;
+    /* Text is laid out some time after it is added, so this is for the last turn's. */
+    follow_end(self);
     if (!self->job) {
         g_autofree char *text = ds_log_read(&self->position, DS_LOG_CAPACITY);
         append(self, text);
@@ -102,8 +105,6 @@ static void ds_log_window_class_init(DsLogWindowClass *class)
 static void ds_log_window_init(DsLogWindow *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    g_signal_connect_object(gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(self->scroller)), "changed",
-                            G_CALLBACK(follow_end), self, G_CONNECT_SWAPPED);
     gtk_text_buffer_set_enable_undo(buffer_of(self), FALSE);
 }
 

@@ -109,14 +109,13 @@ static void on_saved(GObject *object, GAsyncResult *result, gpointer data)
 {
     DsQueue *self = DS_QUEUE(object);
     g_autoptr(GError) error = NULL;
-    const gboolean was_failing = self->save_error != NULL;
-    g_clear_pointer(&self->save_error, g_free);
-    if (!g_task_propagate_boolean(G_TASK(result), &error)) {
-        self->save_error = g_utf8_make_valid(error->message, -1);
-        ds_log_add("The queue cannot be saved: %s", self->save_error);
-    }
-    if (was_failing || error)
+    const char *reason = g_task_propagate_boolean(G_TASK(result), &error) ? NULL : error->message;
+    if (g_strcmp0(reason, self->save_error) != 0) {
+        g_free(self->save_error);
+        self->save_error = g_strdup(reason);
+        ds_log_add("%s", reason ? reason : "The queue is being saved again");
         g_object_notify_by_pspec(object, properties[PROP_SAVE_ERROR]);
+    }
     self->saving = FALSE;
     settle(self);
 }

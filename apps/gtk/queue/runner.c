@@ -35,7 +35,7 @@ static gboolean deliver_progress(gpointer data)
 static void on_progress(void *opaque, const hb_progress_t *progress)
 {
     DsRunner *self = opaque;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
     self->progress = (DsProgress){
         .fraction = (MAX(progress->pass, 1) - 1 + progress->fraction) / MAX(progress->pass_count, 1),
         .rate = progress->rate,
@@ -74,7 +74,7 @@ static void apply_requests(DsRunner *self)
 
 static void share_run(DsRunner *self, hb_run_t *run)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
     self->run = run;
     apply_requests(self);
 }
@@ -163,14 +163,14 @@ DsRunner *ds_runner_start(DsJob *job, DsRunnerClient client)
 
 void ds_runner_set_paused(DsRunner *self, gboolean paused)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
     self->paused = paused;
     apply_requests(self);
 }
 
 void ds_runner_cancel(DsRunner *self)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
     self->canceled = TRUE;
     apply_requests(self);
 }
