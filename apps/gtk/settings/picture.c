@@ -57,7 +57,7 @@ static void describe_crop(DsForm *form, DsDocument *document)
 
     ds_form_group(form, "Crop");
     ds_form_key_choice(
-        form, &(DsField){ .title = "Crop", .note = note, .key = "PictureCropMode", .set = set_crop_mode },
+        form, &(DsField){ .title = "Mode", .note = note, .key = "PictureCropMode", .set = set_crop_mode },
         json_pack("[is is is is]", 0, "Automatic", 1, "Conservative", CROP_NONE, "None", CROP_CUSTOM, "Custom"));
     for (size_t i = 0; mode == CROP_CUSTOM && i < G_N_ELEMENTS(sides); i++)
         ds_form_number(form, &(DsField){ .title = sides[i].title, .key = sides[i].crop_key, .is_detail = TRUE },

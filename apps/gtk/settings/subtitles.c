@@ -85,6 +85,7 @@ static void describe_tracks(DsForm *form, DsDocument *document)
 {
     const json_t *tracks = source_tracks(document);
     const int format = hb_container_get_from_name(ds_document_get_string(document, "FileFormat"));
+    gboolean has_bitmaps = FALSE;
     ds_form_group(form, "Tracks");
     if (json_array_size(tracks) == 0)
         ds_form_remark(form, "This video has no subtitles");
@@ -104,9 +105,10 @@ static void describe_tracks(DsForm *form, DsDocument *document)
                                 .set = set_use,
                                 .index = i };
         ds_form_choice(form, &field, json_integer(use), uses(TRUE));
+        has_bitmaps |= is_bitmap;
     }
     const json_t *search = json_object_get(json_object_get(ds_document_get_last_job(document), "Subtitle"), "Search");
-    if (json_array_size(tracks) > 0 && json_is_true(json_object_get(search, "Enable")))
+    if (has_bitmaps && json_is_true(json_object_get(search, "Enable")))
         ds_form_remark(form, "The preset also looks for a disc’s subtitles of passages in a foreign language");
 }
 
