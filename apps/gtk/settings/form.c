@@ -262,6 +262,7 @@ static void make_switch(Row *row)
 {
     make_action_row(row, gtk_switch_new());
     adw_action_row_set_activatable_widget(ADW_ACTION_ROW(row->widget), row->control);
+    gtk_widget_set_can_focus(row->control, FALSE);
     g_signal_connect_swapped(row->control, "notify::active", G_CALLBACK(on_switched), row);
 }
 
