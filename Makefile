@@ -13,7 +13,7 @@ include make/install.mk
 include make/test.mk
 include make/checkasm.mk
 include make/opencl_test.mk
-include make/gtk_queue_test.mk
+include make/gtk_test.mk
 include make/bench.mk
 include make/viewer.mk
 include make/lint.mk

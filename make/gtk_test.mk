@@ -1,0 +1,17 @@
+# The tests of the desktop front-end's models. They link without GTK, which keeps the models apart from the widgets.
+
+QUEUE_MODEL := $(addprefix apps/gtk/,paths.c $(addprefix queue/,file.c format.c job.c log.c queue.c runner.c stamp.c wording.c))
+DOCUMENT_MODEL := $(addprefix apps/gtk/,document.c paths.c sentence.c sources.c queue/log.c)
+
+$(BUILD)/obj/test/gtk/% tidy/test/gtk/%: DEPENDENCY_CFLAGS = $(GTK_CFLAGS)
+
+$(BUILD)/test/gtk/queue: $(call objects,test/gtk/queue.c $(QUEUE_MODEL))
+$(BUILD)/test/gtk/document: $(call objects,test/gtk/document.c $(DOCUMENT_MODEL))
+
+$(BUILD)/test/gtk/queue $(BUILD)/test/gtk/document: $(BUILD)/libhb.so
+	@mkdir -p $(@D)
+	$(LINK) -Wl,-rpath,'$$ORIGIN/../..' -o $@ $(filter %.o,$^) -L$(BUILD) -lhb $(call lookup,--libs,gio-2.0 jansson) -lcmocka
+
+ifeq ($(HAVE_GTK),yes)
+test-programs: $(BUILD)/test/gtk/queue $(BUILD)/test/gtk/document
+endif
