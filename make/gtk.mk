@@ -2,7 +2,8 @@
 # resource: apps/gtk/PATH is /org/downshift/Downshift/PATH, and an SVG file is the icon of its name.
 
 GTK_PACKAGES := 'gtk4 >= 4.8' 'libadwaita-1 >= 1.2' jansson
-HAVE_GTK     := $(shell $(PKG_CONFIG) --exists $(GTK_PACKAGES) && echo yes)
+# The Debian packaging overrides this with "apart", to install the rest by itself.
+HAVE_GTK     := $(shell $(PKG_CONFIG) --exists $(GTK_PACKAGES) && echo yes || echo no)
 
 # The version macros keep the code to the oldest releases that it supports, and newer ones' deprecations quiet.
 GTK_CFLAGS = $(eval GTK_CFLAGS := $(patsubst -I%,-isystem %,$(call lookup,--cflags,$(GTK_PACKAGES))) \
@@ -29,14 +30,16 @@ $(BUILD)/obj/apps/gtk/resources.o: $(BUILD)/obj/apps/gtk/resources.xml
 	glib-compile-resources --generate-source --c-name ds --target $(@:.o=.c) $<
 	$(CC) $(GTK_CFLAGS) $(CPPFLAGS) -fPIC $(CFLAGS) -c $(@:.o=.c) -o $@
 
+downshift-gtk_LINK = $(GTK_OBJECTS) -L$(BUILD) -lhb $(GTK_LIBS) -lm
+
 $(BUILD)/downshift-gtk: $(GTK_OBJECTS) $(BUILD)/libhb.so
-	$(LINK) -Wl,-rpath,'$$ORIGIN' -o $@ $(GTK_OBJECTS) -L$(BUILD) -lhb $(GTK_LIBS) -lm
+	$(LINK) -Wl,-rpath,'$$ORIGIN' -o $@ $(downshift-gtk_LINK)
 
 .PHONY: gtk
 all: gtk
 ifeq ($(HAVE_GTK),yes)
 gtk: $(BUILD)/downshift-gtk
-else
+else ifeq ($(HAVE_GTK),no)
 gtk:
-	@echo "Skipping downshift-gtk: the headers of GTK 4.8 and libadwaita 1.2 are not installed"
+	@echo "Skipping downshift-gtk: the headers of GTK 4.8 and libadwaita 1.2 are not installed" >&2
 endif

@@ -61,7 +61,7 @@ uninstall:
 	! test -d '$(DESTDIR)$(INCLUDEDIR)/handbrake' || rmdir --ignore-fail-on-non-empty '$(DESTDIR)$(INCLUDEDIR)/handbrake'
 
 deb: all
-	+packaging/make-deb $(VERSION) $(SOVERSION) '$(DEBDIR)'
+	+packaging/make-deb $(VERSION) $(SOVERSION) '$(DEBDIR)' $(HAVE_GTK)
 
 $(call part,command,link_program,$(BUILD)/downshift,$$(BINDIR))
 $(call part,library,copy_file,$(BUILD)/libhb.so.$(SOVERSION),$$(LIBDIR))
@@ -72,3 +72,15 @@ $(call part,manual,copy_file,$(BUILD)/downshift.1,$$(MANDIR)/man1)
 $(call part,bash,copy_file,$(BUILD)/completions/downshift.bash,$$(BASHDIR),downshift)
 $(call part,zsh,copy_file,$(BUILD)/completions/_downshift,$$(ZSHDIR))
 $(call part,fish,copy_file,$(BUILD)/completions/downshift.fish,$$(FISHDIR))
+
+ifeq ($(HAVE_GTK),yes)
+GTK_DATA := apps/gtk/data/org.downshift.Downshift
+$(call part,gtk-program,link_program,$(BUILD)/downshift-gtk,$$(BINDIR))
+$(call part,gtk-launcher,copy_file,$(wildcard $(GTK_DATA).desktop),$$(DATADIR)/applications)
+$(call part,gtk-metainfo,copy_file,$(wildcard $(GTK_DATA).metainfo.xml),$$(DATADIR)/metainfo)
+$(call part,gtk-icon,copy_file,$(wildcard $(GTK_DATA).svg),$$(DATADIR)/icons/hicolor/scalable/apps)
+$(call part,gtk-symbolic-icon,copy_file,$(wildcard $(GTK_DATA)-symbolic.svg),$$(DATADIR)/icons/hicolor/symbolic/apps)
+
+.PHONY: install-gtk
+install-gtk: $(addprefix install-gtk-,program launcher metainfo icon symbolic-icon)
+endif

@@ -10,12 +10,18 @@ import pytest
 
 from support import media
 from support.options import LOSSLESS, NO_CROP
-from support.programs import ROOT, run
+from support.programs import BUILD, ROOT, run
 
 pytestmark = pytest.mark.xdist_group("install")
 
 MAIN_JOB = (*NO_CROP, "-w", 66, "-l", 38, "--unsharp", *LOSSLESS)
 HEADERS = {f"include/handbrake/{header.name}" for header in (ROOT / "libhb/include/handbrake").glob("*.h")}
+GTK_FOLDERS = {"*.desktop": "applications", "*.xml": "metainfo", "*Downshift.svg": "icons/hicolor/scalable/apps",
+               "*-symbolic.svg": "icons/hicolor/symbolic/apps"}
+GTK_FILES = {"bin/downshift-gtk"} | {
+    f"share/{folder}/{file.name}"
+    for name, folder in GTK_FOLDERS.items() for file in (ROOT / "apps/gtk/data").glob(name)
+} if (BUILD / "downshift-gtk").exists() else set()
 
 
 def make(*args, **options):
@@ -45,7 +51,7 @@ def prefix(tmp_path_factory):
 
 
 def test_installs_these_files(prefix):
-    assert files_in(prefix) == HEADERS | {
+    assert files_in(prefix) == HEADERS | GTK_FILES | {
         "bin/downshift", "lib/libhb.so", "lib/libhb.so.0", "lib/pkgconfig/libhb.pc", "share/man/man1/downshift.1",
         "share/bash-completion/completions/downshift", "share/zsh/site-functions/_downshift",
         "share/fish/vendor_completions.d/downshift.fish"}
@@ -101,13 +107,19 @@ def test_debian_package(tmp_path):
     depends = run("dpkg-deb", "--field", package, "Depends").stdout
     for name in ("libavcodec", "libx264", "libjansson", "libass", "libopencl1"):
         assert name in depends
-    assert "downshift" not in depends
+    assert not re.search("downshift|gtk|adwaita", depends)
     assert {line.split()[1] for line in run("dpkg-deb", "--contents", package).stdout.splitlines()} == {"root/root"}
 
     run("dpkg-deb", "--extract", package, tmp_path)
     usr = tmp_path / "usr"
     assert HEADERS | {"share/doc/downshift/copyright", "share/man/man1/downshift.1.gz"} <= files_in(usr)
     assert not list(usr.rglob("*HandBrake*"))
+    assert not GTK_FILES & files_in(usr)
+    if GTK_FILES:
+        (desktop,) = tmp_path.glob("downshift-gtk_*.deb")
+        assert re.search(r"downshift \(= .*libgtk-4", run("dpkg-deb", "--field", desktop, "Depends").stdout)
+        run("dpkg-deb", "--extract", desktop, tmp_path)
+        assert GTK_FILES <= files_in(usr)
 
     (library,) = usr.glob("lib/*/libhb.so.0")
     assert "PATH)" not in run("readelf", "--dynamic", usr / "bin/downshift", library).stdout
