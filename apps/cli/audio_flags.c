@@ -3,6 +3,7 @@
 #include "console.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define TRACKS_KEY "DownshiftAudioTracks"
 
@@ -136,4 +137,16 @@ hb_status_t audio_flags_number_tracks(const request_t *request, const hb_title_t
         done = set_column(preset, "DownshiftAudioBitrates", outputs, "Bitrate", 0);
     json_decref(job);
     return done ? HB_OK : cli_fail_memory(error);
+}
+
+json_t *audio_flags_items(const json_t *settings, const char *key)
+{
+    const audio_list_t *list = lists;
+    while (list->key && strcmp(list->key, key) != 0)
+        list++;
+    const json_t *entries = json_object_get(settings, "AudioList");
+    json_t *items = list->key ? json_array() : NULL;
+    for (size_t i = 0; items && i < json_array_size(entries); i++)
+        json_array_append(items, json_object_get(json_array_get(entries, i), list->entry_key));
+    return items;
 }

@@ -1,5 +1,5 @@
 /* How the audio flags' lists (-E, -B and the like) meet a preset's AudioList, by HandBrake's rules. With -a they set it
- * aside, and neither function does anything. */
+ * aside, and neither of the first two functions does anything. */
 #ifndef CLI_AUDIO_FLAGS_H
 #define CLI_AUDIO_FLAGS_H
 
@@ -13,5 +13,8 @@ hb_status_t audio_flags_merge(request_t *request, hb_error_t *error);
  * copy of request->preset, as -a would. */
 hb_status_t audio_flags_number_tracks(const request_t *request, const hb_title_t *title, json_t *preset,
                                       hb_error_t *error);
+
+/* The reverse of a merge: a new array of what the AudioList of `settings` has for the list `key`; otherwise NULL. */
+json_t *audio_flags_items(const json_t *settings, const char *key);
 
 #endif

@@ -34,7 +34,7 @@ static hb_status_t complete(const request_t *request, json_t *draft, hb_job_t **
     return status;
 }
 
-static hb_status_t resolve(const request_t *request, const hb_title_t *title, char **job_json, hb_error_t *error)
+hb_status_t compose_resolve(const request_t *request, const hb_title_t *title, char **job_json, hb_error_t *error)
 {
     json_t *preset = json_copy(request->preset);
     hb_status_t status = preset ? audio_flags_number_tracks(request, title, preset, error) : cli_fail_memory(error);
@@ -49,7 +49,7 @@ static hb_status_t resolve(const request_t *request, const hb_title_t *title, ch
 hb_status_t compose_job(const request_t *request, const hb_title_t *title, hb_job_t **job, hb_error_t *error)
 {
     char *json = NULL;
-    hb_status_t status = resolve(request, title, &json, error);
+    hb_status_t status = compose_resolve(request, title, &json, error);
     if (status != HB_OK) {
         request_blame_flag(request, error);
         return status;
@@ -110,7 +110,7 @@ static hb_status_t find_base(const request_t *request, json_t **base, hb_error_t
     return status;
 }
 
-static hb_status_t apply_flags(request_t *request, json_t *base, hb_error_t *error)
+hb_status_t compose_apply_flags(request_t *request, json_t *base, hb_error_t *error)
 {
     /* The text stays valid, as request->preset comes to share it. */
     const char *name = json_string_value(json_object_get(base, "PresetName"));
@@ -128,7 +128,9 @@ static hb_status_t apply_flags(request_t *request, json_t *base, hb_error_t *err
             return cli_fail_memory(error);
     }
     hb_status_t status = overrides_apply(request, base, error);
-    return status == HB_OK && request->has_preset ? audio_flags_merge(request, error) : status;
+    if (status == HB_OK && request->has_preset)
+        status = audio_flags_merge(request, error);
+    return status == HB_OK ? overrides_apply_last(request, error) : status;
 }
 
 static hb_status_t export_preset(const request_t *request, hb_error_t *error)
@@ -154,7 +156,7 @@ hb_status_t compose_settings(request_t *request, hb_error_t *error)
     json_t *base = NULL;
     hb_status_t status = find_base(request, &base, error);
     if (status == HB_OK)
-        status = apply_flags(request, base, error);
+        status = compose_apply_flags(request, base, error);
     json_decref(base);
     if (status == HB_OK)
         status = check_preset(request, error);

@@ -34,12 +34,17 @@ static const filter_keys_t filters[FILTER_FLAG_COUNT] = {
 };
 
 /* `flag` starts with the name of a filter. */
-static filter_flag_t *flag_for(request_t *request, const char *flag)
+static int index_of(const char *flag)
 {
     int index = 0;
     while (strncmp(flag, filters[index].name, strlen(filters[index].name)) != 0)
         index++;
-    return &request->filters[index];
+    return index;
+}
+
+static filter_flag_t *flag_for(request_t *request, const char *flag)
+{
+    return &request->filters[index_of(flag)];
 }
 
 hb_status_t set_filter(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
@@ -141,4 +146,19 @@ hb_status_t filter_flags_finish(request_t *request, json_t *base, hb_error_t *er
             status = switch_off(request, base, &filters[i], flag, error);
     }
     return status;
+}
+
+const char *filter_flags_value(const option_spec_t *option, const json_t *settings)
+{
+    const bool switches_off = option->apply == unset_filter;
+    const filter_keys_t *keys = &filters[index_of(option->name + (switches_off ? strlen("no-") : 0))];
+    const char *level = json_string_value(json_object_get(settings, keys->preset));
+    if (!is_selected(settings, keys) || !level || strcasecmp(level, "off") == 0)
+        return switches_off ? "" : NULL;
+    if (switches_off)
+        return NULL;
+    const bool is_named = strcasecmp(level, "custom") != 0;
+    if (option->apply == set_filter_tune)
+        return is_named ? json_string_value(json_object_get(settings, keys->tune)) : NULL;
+    return is_named ? level : json_string_value(json_object_get(settings, keys->custom));
 }

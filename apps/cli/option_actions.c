@@ -98,36 +98,48 @@ hb_status_t set_path(request_t *request, const option_spec_t *option, const char
     return set_json(request, option_label(option).text, option->path_key, file_name_json(value), error);
 }
 
+const char *const crop_keys[] = { "PictureTopCrop", "PictureBottomCrop", "PictureLeftCrop", "PictureRightCrop", NULL };
+const char *const pixel_aspect_keys[] = { "PicturePARWidth", "PicturePARHeight", NULL };
+
 hb_status_t set_crop(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
 {
-    static const char *const keys[] = { "PictureTopCrop", "PictureBottomCrop", "PictureLeftCrop", "PictureRightCrop",
-                                        NULL };
-    return set_keys_from_parts(request, option, keys, value, error);
+    return set_keys_from_parts(request, option, crop_keys, value, error);
 }
 
 hb_status_t set_pixel_aspect(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
 {
-    static const char *const keys[] = { "PicturePARWidth", "PicturePARHeight", NULL };
-    return set_keys_from_parts(request, option, keys, value, error);
+    return set_keys_from_parts(request, option, pixel_aspect_keys, value, error);
 }
 
-static hb_status_t set_file_list(request_t *request, const option_spec_t *option, const char *key, const char *value,
-                                 hb_error_t *error)
+hb_status_t set_paths(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
 {
     /* A film's name often has a comma in it. */
     bool is_one_file = access(value, F_OK) == 0;
-    json_t *files = is_one_file ? json_pack("[o]", file_name_json(value)) : list_json(value, ',', file_name_json);
-    return files ? set_json(request, option_label(option).text, key, files, error) : cli_fail_memory(error);
+    json_t *files =
+        is_one_file ? json_pack("[o]", file_name_json(value)) : list_json(value, option->separator, file_name_json);
+    return files ? set_json(request, option_label(option).text, option->path_key, files, error)
+                 : cli_fail_memory(error);
 }
 
-hb_status_t set_srt_files(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
+hb_status_t set_any_key(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
 {
-    return set_file_list(request, option, "DownshiftSrtFiles", value, error);
-}
+    const char *text = strchr(value, '=');
+    if (!text)
+        return cli_fail(error, HB_ERR_INVALID, "\"%s\" is not of the form %s", value, option->value);
+    char key[64];
+    snprintf(key, sizeof key, "%.*s", (int)(text - value), value);
+    json_t *keys = known_keys_json();
+    if (!keys)
+        return cli_fail_memory(error);
+    const bool is_known = json_object_get(keys, key) != NULL;
+    json_decref(keys);
+    if (!is_known)
+        return cli_fail(error, HB_ERR_INVALID, "a preset has no key \"%s\"; --preset-export shows them", key);
 
-hb_status_t set_ssa_files(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
-{
-    return set_file_list(request, option, "DownshiftSsaFiles", value, error);
+    json_t *setting = json_loads(text + 1, JSON_DECODE_ANY, NULL);
+    if (!setting && !(setting = json_string(text + 1)))
+        return cli_fail(error, HB_ERR_INVALID, "the value is not UTF-8 text");
+    return json_object_set_new(request->last_keys, key, setting) == 0 ? HB_OK : cli_fail_memory(error);
 }
 
 hb_status_t set_chapter_names(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)

@@ -6,8 +6,11 @@
 
 option_apply_t set_switch, set_count, set_text, set_note; /* Only a note may be empty. */
 option_apply_t set_path, set_verbosity, set_stats, set_crop, set_pixel_aspect;
-option_apply_t set_srt_files, set_ssa_files, set_chapter_names, add_preset_file;
+option_apply_t set_paths, set_any_key, set_chapter_names, add_preset_file;
 option_apply_t accept_first_angle, refuse;
+
+/* The keys of set_crop() and set_pixel_aspect(), in the order of the value's parts. Each list ends with NULL. */
+extern const char *const crop_keys[], *const pixel_aspect_keys[];
 
 /* Does all that the table says of a flag. */
 option_apply_t option_apply;

@@ -137,3 +137,15 @@ hb_status_t overrides_apply(request_t *request, json_t *base, hb_error_t *error)
     drop_other_encoders_settings(request, base);
     return json_object_update_missing(request->preset, base) == 0 ? HB_OK : cli_fail_memory(error);
 }
+
+hb_status_t overrides_apply_last(request_t *request, hb_error_t *error)
+{
+    const char *key;
+    json_t *value;
+    json_object_foreach (request->last_keys, key, value) {
+        if (json_object_set(request->preset, key, value) != 0 ||
+            json_object_set_new(request->flags, key, json_sprintf("--set %s", key)) != 0)
+            return cli_fail_memory(error);
+    }
+    return HB_OK;
+}

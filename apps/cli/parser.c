@@ -225,15 +225,8 @@ static void choose_action(request_t *request, json_t *given)
 
 hb_status_t request_parse(int argc, char **argv, request_t *request, hb_error_t *error)
 {
-    *request = (request_t){
-        .title = 1,
-        .preset_files = calloc((size_t)argc + 1, sizeof *request->preset_files),
-        .preset = json_object(),
-        .flags = json_object(),
-        .warnings = json_array(),
-        .log_level = HB_LOG_INFO,
-    };
-    if (!request->preset_files || !request->preset || !request->flags || !request->warnings)
+    if (request_init(request, error) != HB_OK ||
+        !(request->preset_files = calloc((size_t)argc + 1, sizeof *request->preset_files)))
         return cli_fail_memory(error);
 
     grammar_t grammar;

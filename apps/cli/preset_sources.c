@@ -35,25 +35,41 @@ static hb_status_t import_path(hb_preset_list_t *list, const char *path, hb_erro
     return status;
 }
 
-static hb_status_t import_gui_presets(const request_t *request, hb_preset_list_t *list, hb_error_t *error)
+/* Imports the file `name` from the first folder of settings that has it, if any does. */
+static hb_status_t import_saved(hb_preset_list_t *list, const char *name, bool *found, hb_error_t *error)
 {
     static const char *const places[][2] = {
         { "XDG_CONFIG_HOME", "" },
         { "HOME", "/.config" },
-        { "HOME", "/.var/app/fr.handbrake.ghb/config" }, /* The Flatpak. */
+        { "HOME", "/.var/app/fr.handbrake.ghb/config" }, /* HandBrake's Flatpak. */
     };
     for (size_t i = 0; i < sizeof places / sizeof places[0]; i++) {
         const char *root = getenv(places[i][0]);
         if (!root || !root[0])
             continue;
         char path[PATH_MAX];
-        snprintf(path, sizeof path, "%s%s/ghb/presets.json", root, places[i][1]);
-        if (access(path, F_OK) == 0)
+        snprintf(path, sizeof path, "%s%s/%s", root, places[i][1], name);
+        if (access(path, F_OK) == 0) {
+            *found = true;
             return hb_preset_list_import_file(list, path, error);
+        }
     }
+    return HB_OK;
+}
+
+static hb_status_t import_gui_presets(const request_t *request, hb_preset_list_t *list, hb_error_t *error)
+{
+    /* Of two presets with one name, the first wins. */
+    bool found = false;
+    hb_status_t status = import_saved(list, "downshift/presets.json", &found, error);
+    if (status == HB_OK)
+        status = import_saved(list, "ghb/presets.json", &found, error);
+    if (found)
+        return status;
 
     /* A preset that is asked for by name is either found elsewhere or an error. */
-    const char *absence = "--preset-import-gui: HandBrake has saved no presets in ~/.config/ghb/presets.json";
+    const char *absence =
+        "--preset-import-gui: no presets are saved in ~/.config/downshift/presets.json or ~/.config/ghb/presets.json";
     if (!request->preset_choice && request->action != ACTION_LIST_PRESETS)
         return cli_fail(error, HB_ERR_INVALID, "%s", absence);
     console_warning("%s", absence);

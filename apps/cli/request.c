@@ -7,11 +7,26 @@
 #include <string.h>
 #include <strings.h>
 
+hb_status_t request_init(request_t *request, hb_error_t *error)
+{
+    *request = (request_t){
+        .title = 1,
+        .preset = json_object(),
+        .flags = json_object(),
+        .last_keys = json_object(),
+        .warnings = json_array(),
+        .log_level = HB_LOG_INFO,
+    };
+    const bool is_whole = request->preset && request->flags && request->last_keys && request->warnings;
+    return is_whole ? HB_OK : cli_fail_memory(error);
+}
+
 void request_clear(request_t *request)
 {
     free((void *)request->preset_files);
     json_decref(request->preset);
     json_decref(request->flags);
+    json_decref(request->last_keys);
     json_decref(request->warnings);
     *request = (request_t){ 0 };
 }

@@ -52,8 +52,9 @@ typedef struct request {
     const char *export_name, *export_file, *export_description;
     const char *listed_encoder;
 
-    json_t *preset; /* The preset keys that flags have set; compose_settings() adds the chosen preset's. */
-    json_t *flags;  /* For each key that a flag set, that flag. */
+    json_t *preset;    /* The preset keys that flags have set; compose_settings() adds the chosen preset's. */
+    json_t *flags;     /* For each key that a flag set, that flag. */
+    json_t *last_keys; /* Those of --set. */
     filter_flag_t filters[FILTER_FLAG_COUNT];
     const char *chapter_file;
     bool loose_crop;
@@ -67,7 +68,9 @@ typedef struct request {
     hb_scan_params_t scan_params;
 } request_t;
 
-/* Keeps pointers into `argv`. Whatever the outcome, release `request` with request_clear(). */
+/* The one makes a request without flags, and the other keeps pointers into `argv`. Whatever the outcome, release
+ * `request` with request_clear(). */
+hb_status_t request_init(request_t *request, hb_error_t *error);
 hb_status_t request_parse(int argc, char **argv, request_t *request, hb_error_t *error);
 void request_clear(request_t *request);
 

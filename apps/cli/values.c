@@ -2,6 +2,8 @@
 
 #include "console.h"
 
+#include <handbrake/presets.h>
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,6 +53,14 @@ json_t *list_json(const char *text, char separator, json_t *(*convert)(const cha
     }
     free(item);
     return list;
+}
+
+json_t *known_keys_json(void)
+{
+    char *text = hb_preset_defaults_json();
+    json_t *keys = json_loads(text, 0, NULL);
+    free(text);
+    return keys;
 }
 
 /* Undoes, in place, a spreadsheet's quotes or HandBrake's backslashes. */
