@@ -11,7 +11,9 @@ GTK_CFLAGS = $(eval GTK_CFLAGS := $(patsubst -I%,-isystem %,$(call lookup,--cfla
     -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74)$(GTK_CFLAGS)
 GTK_LIBS   = $(call lookup,--libs,$(GTK_PACKAGES))
 
-GTK_OBJECTS   := $(call objects,$(filter %.c,$(call sources,apps/gtk))) $(BUILD)/obj/apps/gtk/resources.o
+# "Copy as Command" reads the command's own table of options.
+GTK_OBJECTS   := $(call objects,$(filter %.c,$(call sources,apps/gtk))) $(BUILD)/obj/apps/gtk/resources.o \
+                 $(filter-out %/main.c.o,$(CLI_OBJECTS))
 GTK_RESOURCES := $(sort $(shell find apps/gtk -name '*.ui' -o -name '*.css' -o -name '*.svg' 2>/dev/null))
 
 # A signal handler has to take every argument of its signal.

@@ -1,7 +1,7 @@
 /* A button that names a document's preset, says whether the settings differ from it, and opens the list of presets.
  *
- * It has the actions presets.choose, .save, .revert, .rename, .delete, .import and .export, and shows its own dialogs.
- * Ctrl+P (choose) and Ctrl+S (save) work anywhere in its window. */
+ * It has the actions presets.choose, .save, .revert, .import and .export, and .apply, .rename and .delete, which take a
+ * name. It shows its own dialogs. Ctrl+P (choose) and Ctrl+S (save) work anywhere in its window. */
 #ifndef DS_PRESETS_PICKER_H
 #define DS_PRESETS_PICKER_H
 

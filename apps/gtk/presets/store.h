@@ -20,6 +20,8 @@ void ds_preset_store_apply(DsPresetStore *self, const char *name, DsDocument *do
 
 /* [{"PresetName": FOLDER, "ChildrenArray": [PRESET, ...]}, ...], with the user's first. It lasts until a change. */
 const json_t *ds_preset_store_get_folders(DsPresetStore *self);
+/* Of a preset or a folder. */
+const char *ds_preset_name(const json_t *preset);
 /* NULL if there is none of that name. It lasts until a change. */
 const json_t *ds_preset_store_lookup(DsPresetStore *self, const char *name);
 gboolean ds_preset_store_is_own(DsPresetStore *self, const char *name);
@@ -30,7 +32,8 @@ gboolean ds_preset_store_save(DsPresetStore *self, const char *name, const char 
 gboolean ds_preset_store_rename(DsPresetStore *self, const char *name, const char *new_name, GError **error);
 gboolean ds_preset_store_delete(DsPresetStore *self, const char *name, GError **error);
 
-/* Adds the presets of a file. None is replaced: a name that is taken gets a number. Returns the names given, or NULL. */
+/* Adds the presets of a file. None is replaced: a name that is taken gets a number. Returns the names given, or NULL.
+ */
 GStrv ds_preset_store_import(DsPresetStore *self, const char *path, GError **error);
 
 #endif
