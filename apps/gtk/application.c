@@ -93,6 +93,7 @@ static void ds_application_startup(GApplication *application)
     g_unix_signal_add(SIGTERM, on_signal, self);
 
     ds_log_start();
+    self->presets = ds_preset_store_new();
     self->queue = ds_queue_new(NULL);
     ds_queue_attach_to_application(self->queue, GTK_APPLICATION(self));
 }

@@ -126,11 +126,14 @@ static void on_selected(DsWindow *self)
     if (self->document) {
         g_signal_handlers_disconnect_by_data(self->document, self);
         ds_document_follow(document, self->document);
+    } else {
+        ds_preset_store_apply(self->presets, NULL, document);
     }
     g_set_object(&self->document, document);
     ds_destination_set_document(self->destination, document);
     ds_viewer_set_document(self->viewer, document);
     ds_settings_set_document(self->settings, document);
+    ds_preset_picker_set_document(DS_PRESET_PICKER(adw_bin_get_child(self->picker_bin)), document);
     g_signal_connect_swapped(document, "changed", G_CALLBACK(update), self);
     update(self);
 }
@@ -262,7 +265,7 @@ static void on_step(GSimpleAction *action, GVariant *parameter, gpointer data)
 static void on_copy_command(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
     DsWindow *self = data;
-    g_autofree char *line = settle_typing(self) ? NULL : NULL;
+    g_autofree char *line = settle_typing(self) ? ds_command_line(self->presets, self->document) : NULL;
     if (!line)
         return;
     gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(self)), line);
@@ -391,6 +394,8 @@ DsWindow *ds_window_new(GtkApplication *application, DsQueue *queue, DsPresetSto
 {
     DsWindow *self = g_object_new(DS_TYPE_WINDOW, "application", application, NULL);
     self->queue = g_object_ref(queue);
+    self->presets = g_object_ref(presets);
+    adw_bin_set_child(self->picker_bin, ds_preset_picker_new(presets));
     adw_bin_set_child(self->queue_bin, ds_queue_view_new(queue));
     g_signal_connect_swapped(queue, "notify", G_CALLBACK(update_badge), self);
     g_signal_connect_swapped(queue, "job-ended", G_CALLBACK(on_job_ended), self);
