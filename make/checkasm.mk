@@ -5,7 +5,7 @@ CHECKASM_CPU_OBJECTS := $(filter-out %/opencl.c.o,$(CHECKASM_OBJECTS))
 
 $(CHECKASM_CPU_OBJECTS): DEPENDENCY_CFLAGS :=
 
-test-programs: $(BUILD)/test/checkasm
+engine-test-programs: $(BUILD)/test/checkasm
 
 $(BUILD)/test/checkasm: $(CHECKASM_OBJECTS) $(BUILD)/libhb.a
 	@mkdir -p $(@D)

@@ -13,6 +13,8 @@ tidy/%_neon.c: DEPENDENCY_CFLAGS :=
 # Only with this macro does clang's <immintrin.h> leave out the instruction sets that are off, which are most of it.
 tidy/%_avx2.c: TIDY_FLAGS += -D__SCE__
 
+tidy/apps/gtk/% tidy/test/gtk/% tidy/test/bench/gtk/%: TIDY_FLAGS += -include make/tidy_glib.h
+
 .PHONY: always
 tidy/%.c: %.c always
 	$(if $(filter $(UNTIDIED),$<),,$(CLANG_TIDY) --quiet $< -- $(COMPILE_FLAGS) $(TIDY_FLAGS))

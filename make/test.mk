@@ -2,8 +2,10 @@
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard test/unit/*.c))
 
-.PHONY: test-programs
-test-programs: all $(UNIT_TESTS)
+# The engine's tests, which include all that run under a sanitizer, need neither the desktop front-end nor the manual.
+.PHONY: test-programs engine-test-programs
+test-programs: all engine-test-programs
+engine-test-programs: $(BUILD)/downshift $(UNIT_TESTS)
 
 # Two thirds of a link go on checking FFmpeg's own dependencies, which linking the command does once for all.
 $(UNIT_TESTS) $(BUILD)/test/checkasm: private BASE_LDFLAGS += -Wl,--allow-shlib-undefined
@@ -13,7 +15,7 @@ $(UNIT_TESTS): $(BUILD)/%: $(BUILD)/obj/%.c.o $(BUILD)/libhb.a
 	$(LINK) -o $@ $^ $(PACKAGE_LIBS) -lcmocka -lm -ldl
 
 # Preloaded into FFmpeg's programs too, so it has no sanitizer.
-test-programs: $(BUILD)/test/fork_server.so
+engine-test-programs: $(BUILD)/test/fork_server.so
 
 $(BUILD)/test/fork_server.so: test/support/fork_server.c make/config.mk
 	@mkdir -p $(@D)
