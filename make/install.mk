@@ -76,10 +76,10 @@ $(call part,fish,copy_file,$(BUILD)/completions/downshift.fish,$$(FISHDIR))
 ifeq ($(HAVE_GTK),yes)
 GTK_DATA := apps/gtk/data/org.downshift.Downshift
 $(call part,gtk-program,link_program,$(BUILD)/downshift-gtk,$$(BINDIR))
-$(call part,gtk-launcher,copy_file,$(wildcard $(GTK_DATA).desktop),$$(DATADIR)/applications)
-$(call part,gtk-metainfo,copy_file,$(wildcard $(GTK_DATA).metainfo.xml),$$(DATADIR)/metainfo)
-$(call part,gtk-icon,copy_file,$(wildcard $(GTK_DATA).svg),$$(DATADIR)/icons/hicolor/scalable/apps)
-$(call part,gtk-symbolic-icon,copy_file,$(wildcard $(GTK_DATA)-symbolic.svg),$$(DATADIR)/icons/hicolor/symbolic/apps)
+$(call part,gtk-launcher,copy_file,$(GTK_DATA).desktop,$$(DATADIR)/applications)
+$(call part,gtk-metainfo,copy_file,$(GTK_DATA).metainfo.xml,$$(DATADIR)/metainfo)
+$(call part,gtk-icon,copy_file,$(GTK_DATA).svg,$$(DATADIR)/icons/hicolor/scalable/apps)
+$(call part,gtk-symbolic-icon,copy_file,$(GTK_DATA)-symbolic.svg,$$(DATADIR)/icons/hicolor/symbolic/apps)
 
 .PHONY: install-gtk
 install-gtk: $(addprefix install-gtk-,program launcher metainfo icon symbolic-icon)
