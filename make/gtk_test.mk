@@ -2,16 +2,18 @@
 
 QUEUE_MODEL := $(addprefix apps/gtk/,paths.c $(addprefix queue/,file.c format.c job.c log.c queue.c runner.c stamp.c wording.c))
 DOCUMENT_MODEL := $(addprefix apps/gtk/,document.c paths.c sentence.c sources.c queue/log.c)
+PRESETS_MODEL  := $(DOCUMENT_MODEL) $(addprefix apps/gtk/presets/,store.c store_file.c command_line.c)
 
 $(BUILD)/obj/test/gtk/% tidy/test/gtk/%: DEPENDENCY_CFLAGS = $(GTK_CFLAGS)
 
 $(BUILD)/test/gtk/queue: $(call objects,test/gtk/queue.c $(QUEUE_MODEL))
+$(BUILD)/test/gtk/presets: $(call objects,test/gtk/presets.c $(PRESETS_MODEL)) $(filter-out %/main.c.o,$(CLI_OBJECTS))
 $(BUILD)/test/gtk/document: $(call objects,test/gtk/document.c $(DOCUMENT_MODEL))
 
-$(BUILD)/test/gtk/queue $(BUILD)/test/gtk/document: $(BUILD)/libhb.so
+$(BUILD)/test/gtk/queue $(BUILD)/test/gtk/document $(BUILD)/test/gtk/presets: $(BUILD)/libhb.so
 	@mkdir -p $(@D)
-	$(LINK) -Wl,-rpath,'$$ORIGIN/../..' -o $@ $(filter %.o,$^) -L$(BUILD) -lhb $(call lookup,--libs,gio-2.0 jansson) -lcmocka
+	$(LINK) -Wl,-rpath,'$$ORIGIN/../..' -o $@ $(filter %.o,$^) -L$(BUILD) -lhb $(call lookup,--libs,gio-2.0 jansson) -lcmocka -lm
 
 ifeq ($(HAVE_GTK),yes)
-test-programs: $(BUILD)/test/gtk/queue $(BUILD)/test/gtk/document
+test-programs: $(BUILD)/test/gtk/presets $(BUILD)/test/gtk/queue $(BUILD)/test/gtk/document
 endif

@@ -20,7 +20,7 @@ packages_for() {
     test)
         packages_for bench
         echo g++ libcmocka-dev python3-pytest python3-pytest-xdist python3-numpy man-db
-        echo libgtk-4-dev libadwaita-1-dev adwaita-icon-theme librsvg2-common
+        echo libgtk-4-dev libadwaita-1-dev adwaita-icon-theme librsvg2-common desktop-file-utils appstream
         ;;
     ci)
         packages_for test
