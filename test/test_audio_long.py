@@ -1,11 +1,15 @@
 """Small errors that add up show only in a long film."""
 
+from fractions import Fraction
+
 import pytest
 
 from support import sounds
 
 LENGTH = 7200
-FLASH = 172600 * 1001 / 24000  # Just over a second before the end.
+# A 25th of film's rate. Like film's, its frames last a whole number of neither milliseconds nor 90 kHz ticks.
+FRAME_RATE = Fraction(960, 1001)
+FLASH = float(6904 / FRAME_RATE)  # Just over a second before the end.
 SPEED = 1.0005  # Counting samples would put the beep 3.6 s early.
 RATE = 8000
 
@@ -16,12 +20,13 @@ def test_sound_is_in_time_after_two_hours_of_drift(clips, transcode):
     def part(seconds, graph, *options):
         return clips.make("-f", "lavfi", "-i", graph, "-t", seconds, *options)
 
-    frames, loops = 1726, 100
-    x264 = ("-c:v", "libx264", "-preset", "ultrafast", "-video_track_timescale", 24000)
-    grey = part((frames - 0.5) * 1001 / 24000, "color=gray:16x16:rate=24000/1001", *x264)
-    white = part(1, "color=white:16x16:rate=24000/1001", *x264)
+    frames, loops = 863, 8
+    x264 = ("-c:v", "libx264", "-preset", "ultrafast", "-g", 10, "-video_track_timescale", 24000)
+    grey = part((frames - 0.5) / FRAME_RATE, f"color=gray:16x16:rate={FRAME_RATE}", *x264)
+    white = part(2, f"color=white:16x16:rate={FRAME_RATE}", *x264)
     listing = grey.with_name(f"{grey.stem}-long.txt")
-    listing.write_text(f"file {grey.name}\nduration {frames * 1001 / 24000:.6f}\n" * loops + f"file {white.name}\n")
+    listing.write_text(f"file {grey.name}\nduration {float(frames / FRAME_RATE):.6f}\n" * loops +
+                       f"file {white.name}\n")
 
     silence = round(FLASH / SPEED * RATE)
     sound = f"sine=1000:r={RATE}:d=0.5,volume=4,adelay={silence}S,apad=pad_dur=0.5,asetnsamples=1000"
