@@ -199,34 +199,46 @@ static void run(const stream_t *stream, trial_t *trial, int64_t *hardware_frames
     *hardware_frames = counters.hardware_frames;
 }
 
-/* Gives the number of frames from the hardware. */
-static int64_t check(const stream_t *stream, trial_t trial, int warnings)
+static trial_t in_software(const stream_t *stream)
 {
     trial_t software = { .ready_at = NEVER };
-    int64_t hardware_frames;
-    run(stream, &software, &hardware_frames);
-    run(stream, &trial, &hardware_frames);
+    run(stream, &software, &(int64_t){ 0 });
     assert_true(software.count >= FRAMES - 1);
-    assert_int_equal(trial.count, software.count);
-    assert_memory_equal(trial.pictures, software.pictures, sizeof software.pictures);
-    assert_int_equal(trial.glitches, software.glitches);
+    return software;
+}
+
+/* Gives the number of frames from the hardware. */
+static int64_t compare(const stream_t *stream, const trial_t *software, trial_t trial, int warnings)
+{
+    int64_t hardware_frames;
+    run(stream, &trial, &hardware_frames);
+    assert_int_equal(trial.count, software->count);
+    assert_memory_equal(trial.pictures, software->pictures, sizeof software->pictures);
+    assert_int_equal(trial.glitches, software->glitches);
     assert_int_equal(trial.warnings, warnings);
     return hardware_frames;
+}
+
+static int64_t check(const stream_t *stream, trial_t trial, int warnings)
+{
+    const trial_t software = in_software(stream);
+    return compare(stream, &software, trial, warnings);
 }
 
 static void take_turns_at_every_frame(stream_t *stream, const encoding_t *encoding)
 {
     encode(stream, encoding, AV_PIX_FMT_YUV420P, WIDTH, 0);
-    assert_int_equal(check(stream, (trial_t){ .ready_at = -1 }, 0), FRAMES);
+    const trial_t software = in_software(stream);
+    assert_int_equal(compare(stream, &software, (trial_t){ .ready_at = -1 }, 0), FRAMES);
     for (int i = 0; i < FRAMES; i++) {
-        assert_true(check(stream, (trial_t){ .ready_at = i }, 0) >= FRAMES - i);
-        assert_int_equal(check(stream, (trial_t){ .ready_at = -1, .failing_take = i + 1 }, 1), i);
+        assert_true(compare(stream, &software, (trial_t){ .ready_at = i }, 0) >= FRAMES - i);
+        assert_int_equal(compare(stream, &software, (trial_t){ .ready_at = -1, .failing_take = i + 1 }, 1), i);
     }
     /* Every picture is among those that are lost. */
     for (int i = 1; i <= FRAMES; i += 1 + IN_FLIGHT)
-        assert_int_equal(check(stream, (trial_t){ .ready_at = -1, .dying_fetch = i }, 1), i + IN_FLIGHT);
+        assert_int_equal(compare(stream, &software, (trial_t){ .ready_at = -1, .dying_fetch = i }, 1), i + IN_FLIGHT);
     for (int i = 0; i < FRAMES / 2; i++)
-        assert_int_equal(check(stream, (trial_t){ .ready_at = FRAMES / 2, .failing_take = i + 1 }, 1), i);
+        assert_int_equal(compare(stream, &software, (trial_t){ .ready_at = FRAMES / 2, .failing_take = i + 1 }, 1), i);
 }
 
 static void h264_takes_turns(void **state)
