@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from support.instruments import is_using_oclgrind
 from support.programs import BUILD, ROOT, run
 
 pytestmark = [pytest.mark.sanitize, pytest.mark.every_case]
@@ -44,10 +45,10 @@ def test_program_exits_cleanly(program):
 
 
 def test_every_kernel_variant_equals_c():
-    run(BUILD / "test" / "checkasm")
+    run(BUILD / "test" / "checkasm", "--cpu-only")
 
 
 @pytest.mark.oclgrind
-def test_opencl_kernels_are_checked_too(quick_pocl):
+def test_opencl_kernels_are_checked_too():
     """The checker skips a back end that cannot run, unless it is named."""
-    run(BUILD / "test" / "checkasm", "--variant", "opencl", "--cases", 3, env=quick_pocl)
+    run(BUILD / "test" / "checkasm", "--variant", "opencl", *(("--cases", 3) if is_using_oclgrind() else ()))

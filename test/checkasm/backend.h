@@ -21,12 +21,14 @@ static inline hb_scale_params_t check_first_from_second(const check_case_t *test
 /* Each function prints its own reason for failing. */
 typedef struct check_backend {
     const char *name;
-    uint64_t default_cases; /* How many of each kernel's random cases it gets, unless --cases is given. */
 
     /* The state that the others get; NULL if this machine cannot run the back end, which is then reported as skipped.
      */
     void *(*open)(void);
     void (*close)(void *state);
+
+    /* Equal for cases of one kernel that need the same compiled programs. */
+    uint64_t (*program_key)(const check_case_t *test);
 
     /* Writes all of `dst`, which has the shape that the case's plan gives. */
     bool (*run)(void *state, const check_case_t *test, const check_feed_t *feed, const hb_picture_t *dst);

@@ -14,9 +14,14 @@
 
 #define MAX_FORMS 8
 
+/* PoCL takes a second or two to compile a program, and milliseconds to run a case with one that it has. */
+#define DEVICE_PROGRAMS 3
+#define DEVICE_CASES    24
+
 static const char usage[] = "Usage: checkasm [OPTIONS]\n"
                             "  --seed N        repeat an earlier run (default: a new seed)\n"
-                            "  --cases N       random cases for each kernel (default: 300, of which a few on OpenCL)\n"
+                            "  --cases N       random cases for each kernel (default: 300, of which some on OpenCL)\n"
+                            "  --cpu-only      leave OpenCL out\n"
                             "  --kernel NAME   only this kernel\n"
                             "  --variant NAME  only this variant or back end; it is an error if it cannot run\n"
                             "  --bench         also check and time whole video frames\n";
@@ -24,7 +29,7 @@ static const char usage[] = "Usage: checkasm [OPTIONS]\n"
 typedef struct options {
     uint64_t seed, cases;
     const char *kernel, *variant;
-    bool bench, cases_given;
+    bool bench, cases_given, cpu_only;
 } options_t;
 
 /* A CPU variant or, without one, the extra back end. */
@@ -35,6 +40,12 @@ typedef struct form {
     bool available, failed;
     int passed;
 } form_t;
+
+/* What the extra back end has been given of one kernel. */
+typedef struct share {
+    uint64_t programs[DEVICE_PROGRAMS];
+    int program_count, cases;
+} share_t;
 
 /* What to say if a guard page is hit. */
 static char crash_note[320];
@@ -51,6 +62,28 @@ static bool selects(const char *wanted, const char *name)
     return !wanted || strcmp(wanted, name) == 0;
 }
 
+static bool wants_extra(const options_t *options)
+{
+    return &check_extra_backend && !options->cpu_only && selects(options->variant, check_extra_backend.name);
+}
+
+/* Takes the cases that need the first few programs. */
+static bool add_to_share(share_t *share, const check_case_t *test)
+{
+    if (share->cases == DEVICE_CASES)
+        return false;
+    const uint64_t key = check_extra_backend.program_key(test);
+    int index = 0;
+    while (index < share->program_count && share->programs[index] != key)
+        index++;
+    if (index == DEVICE_PROGRAMS)
+        return false;
+    share->programs[index] = key;
+    share->program_count = HB_MAX(share->program_count, index + 1);
+    share->cases++;
+    return true;
+}
+
 static int list_forms(const hb_kernel_t *kernel, const options_t *options, void *state, form_t *forms)
 {
     int count = 0;
@@ -60,7 +93,7 @@ static int list_forms(const hb_kernel_t *kernel, const options_t *options, void 
             forms[count++] =
                 (form_t){ .name = variant->name, .variant = variant, .available = !(variant->needs & ~hb_cpu_flags()) };
     }
-    if (&check_extra_backend && selects(options->variant, check_extra_backend.name))
+    if (wants_extra(options))
         forms[count++] = (form_t){ .name = check_extra_backend.name, .state = state, .available = state != NULL };
     return count;
 }
@@ -104,10 +137,11 @@ static int check_subject(const check_subject_t *subject, const options_t *option
     const bool has_extra = count > 0 && !forms[count - 1].variant;
 
     check_random_t random = { options->seed };
+    share_t share = { 0 };
     check_case_t test;
     for (uint64_t i = 0; i < options->cases; i++) {
         test = subject->random_case(&random);
-        const bool extra_rests = has_extra && !options->cases_given && i >= check_extra_backend.default_cases;
+        const bool extra_rests = has_extra && !options->cases_given && !add_to_share(&share, &test);
         try_case(&test, check_random_bits(&random), false, forms, count - extra_rests);
     }
     for (int i = 0; options->bench && subject->timed_case(i, &test); i++)
@@ -143,9 +177,13 @@ static bool parse_number(const char *flag, const char *text, uint64_t *number)
 static bool parse_options(int argc, char **argv, options_t *options)
 {
     static const struct option flags[] = {
-        { "seed", required_argument, NULL, 's' },   { "cases", required_argument, NULL, 'c' },
-        { "kernel", required_argument, NULL, 'k' }, { "variant", required_argument, NULL, 'v' },
-        { "bench", no_argument, NULL, 'b' },        { 0 },
+        { "seed", required_argument, NULL, 's' },
+        { "cases", required_argument, NULL, 'c' },
+        { "kernel", required_argument, NULL, 'k' },
+        { "variant", required_argument, NULL, 'v' },
+        { "bench", no_argument, NULL, 'b' },
+        { "cpu-only", no_argument, NULL, 'p' },
+        { 0 },
     };
     bool ok = true;
     for (int flag; ok && (flag = getopt_long(argc, argv, "", flags, NULL)) != -1;) {
@@ -160,6 +198,8 @@ static bool parse_options(int argc, char **argv, options_t *options)
             options->variant = optarg;
         else if (flag == 'b')
             options->bench = true;
+        else if (flag == 'p')
+            options->cpu_only = true;
         else
             ok = false;
     }
@@ -176,8 +216,7 @@ int main(int argc, char **argv)
     setvbuf(stdout, NULL, _IOLBF, 0);
     printf("seed %" PRIu64 "\n", options.seed);
 
-    const bool wants_extra = &check_extra_backend && selects(options.variant, check_extra_backend.name);
-    void *state = wants_extra ? check_extra_backend.open() : NULL;
+    void *state = wants_extra(&options) ? check_extra_backend.open() : NULL;
     signal(SIGSEGV, on_crash);
     signal(SIGBUS, on_crash);
 

@@ -1,5 +1,7 @@
 /* The OpenCL forms of the kernels, run the way a job runs them: through a chain, on the best device. */
-#include "test/checkasm/backend.h"
+#include "kernels/launch.h"
+#include "libhb/base/hash.h"
+#include "test/checkasm/trial.h"
 #include "test/support/compute.h"
 
 #include <handbrake/log.h>
@@ -7,6 +9,7 @@
 #include <assert.h>
 #include <float.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #define TIMED_RUNS 5
 
@@ -47,6 +50,26 @@ static int make_steps(const check_case_t *test, hb_step_t steps[2])
     _Static_assert(sizeof test->params <= sizeof *step - offsetof(hb_step_t, scale), "a step holds any case");
     memcpy((char *)step + offsetof(hb_step_t, scale), &test->params, sizeof test->params);
     return 1 + has_second;
+}
+
+static uint64_t hash_options(uint64_t hash, const hb_kernel_t *kernel, const void *params, const hb_shape_t *inputs)
+{
+    hb_table_cache_t *tables = hb_table_cache_create();
+    hb_plan_t *plan = check_make_plan(kernel, params, inputs, tables);
+    hb_launch_list_t list = { 0 };
+    kernel->opencl.describe(plan, &(hb_launch_target_t){ .group_size = 256 }, &list);
+    free(plan);
+    hb_table_cache_close(&tables);
+    return hb_hash(hash, list.options, strlen(list.options));
+}
+
+static uint64_t program_key(const check_case_t *test)
+{
+    const uint64_t key = hash_options(0, test->kernel, &test->params, (hb_shape_t[]){ test->input, test->second });
+    if (!test->second.width)
+        return key;
+    const hb_scale_params_t params = check_first_from_second(test);
+    return hash_options(key, &hb_kernel_scale, &params, &test->second);
 }
 
 /* Returns the time on the device for one picture; negative if they did not run there. `dst` may be NULL. */
@@ -95,9 +118,9 @@ static double time_case(void *state, const check_case_t *test, const check_feed_
 
 const check_backend_t check_extra_backend = {
     .name = "opencl",
-    .default_cases = 4, /* Nearly every case compiles a program, which takes PoCL a second or two. */
     .open = open_device,
     .close = close_device,
+    .program_key = program_key,
     .run = run_case,
     .time = time_case,
 };

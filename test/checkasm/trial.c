@@ -11,8 +11,8 @@ static check_block_t open_scratch(const hb_plan_t *plan, bool at_start)
     return check_block_open(HB_ROUND_UP(plan->scratch_size, 64), at_start);
 }
 
-static hb_plan_t *make_plan(const hb_kernel_t *kernel, const void *params, const hb_shape_t *inputs,
-                            hb_table_cache_t *tables)
+hb_plan_t *check_make_plan(const hb_kernel_t *kernel, const void *params, const hb_shape_t *inputs,
+                           hb_table_cache_t *tables)
 {
     hb_plan_t *plan = tables ? kernel->plan(params, inputs, tables) : NULL;
     if (!plan) {
@@ -55,7 +55,7 @@ static void make_first_input(check_trial_t *trial)
 {
     const check_case_t *test = trial->test;
     const hb_scale_params_t params = check_first_from_second(test);
-    hb_plan_t *plan = make_plan(&hb_kernel_scale, &params, &test->second, trial->tables);
+    hb_plan_t *plan = check_make_plan(&hb_kernel_scale, &params, &test->second, trial->tables);
     check_picture_t scaled = check_target_open(&trial->random, &test->input);
     trial->inputs.second = trial->inputs.picture;
     run_plain_c(&hb_kernel_scale, plan, &trial->inputs.second, &scaled.view);
@@ -85,7 +85,8 @@ static void measure(const check_trial_t *trial, const hb_picture_t *picture)
 check_trial_t check_trial_open(const check_case_t *test, uint64_t seed)
 {
     check_trial_t trial = { .test = test, .random = { seed }, .tables = hb_table_cache_create() };
-    trial.plan = make_plan(test->kernel, &test->params, (hb_shape_t[]){ test->input, test->second }, trial.tables);
+    trial.plan =
+        check_make_plan(test->kernel, &test->params, (hb_shape_t[]){ test->input, test->second }, trial.tables);
     make_feed(&trial);
     if (test->second.width)
         make_first_input(&trial);

@@ -28,4 +28,8 @@ bool check_trial_backend(const check_trial_t *trial, const check_backend_t *back
 /* The least CPU time of several runs, in seconds. */
 double check_trial_time(const check_trial_t *trial, const hb_kernel_variant_t *variant);
 
+/* Aborts if memory ran out, or `tables` is NULL. */
+hb_plan_t *check_make_plan(const hb_kernel_t *kernel, const void *params, const hb_shape_t *inputs,
+                           hb_table_cache_t *tables);
+
 #endif
