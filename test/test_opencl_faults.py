@@ -79,8 +79,8 @@ def job(downshift, source):
 
 
 @pytest.fixture
-def assert_survived(transcode, source, tmp_path):
-    expected = media.frame_hashes(transcode(source, *JOB, "--backend", "c"))
+def assert_survived(clips, source, tmp_path):
+    expected = media.frame_hashes(clips.transcoded(source, *JOB, "--backend", "c"))
 
     def check(result):
         assert "injected a fault" in result.stderr, str(result)
@@ -133,12 +133,12 @@ def test_sweep_over_the_calls_of_a_job(job, assert_survived, device):
 @pytest.mark.sanitize
 @pytest.mark.parametrize("fault, device", [("event:4", SHARED), ("clEnqueueWriteBuffer:2", DISCRETE),
                                            ("clEnqueueReadBuffer:11", DISCRETE), ("clFlush:6", DISCRETE)])
-def test_the_cpu_takes_over_temporal_filters(downshift, transcode, source, tmp_path, fault, device):
+def test_the_cpu_takes_over_temporal_filters(downshift, clips, source, tmp_path, fault, device):
     temporal = *NO_CROP, *LOSSLESS, "--nlmeans=y-strength=20:y-frame-count=3", "--stretch-contrast=clip=10"
     result = downshift("-i", source, "-o", "out.mp4", *temporal, "--backend", "opencl",
                        env=preloading(OPENCL_FAULT=fault, **device))
     assert "injected a fault" in result.stderr and len(warnings_in(result)) == 1
-    expected = transcode(source, *temporal, "--backend", "c")
+    expected = clips.transcoded(source, *temporal, "--backend", "c")
     assert media.frame_hashes(tmp_path / "out.mp4") == media.frame_hashes(expected)
 
 

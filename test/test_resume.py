@@ -17,25 +17,28 @@ from support.segments import STATS, h264, moving
 
 FOLDER = ".out.mp4.downshift"
 ONE_CORE = ("taskset", "-c", min(os.sched_getaffinity(0)))
+SETTINGS = (*NO_CROP, "--encoder-preset", "veryfast", "--parallel", 1)
 TWO_PASSES = ("-b", 30, "--two-pass")
 
 
 class Job:
     """source.mp4 to out.mp4."""
 
-    def __init__(self, home, source):
+    def __init__(self, clips, home, source):
+        self.clips = clips
         self.home, self.folder, self.output = home, home / FOLDER, home / "out.mp4"
         self.source = home / "source.mp4"
         shutil.copy(source, self.source)
 
     def command(self, *args, prefix=()):
-        return [*prefix, programs.DOWNSHIFT, "-i", self.source, "-o", "out.mp4", *NO_CROP, "--encoder-preset",
-                "veryfast", "--parallel", 1, STATS, *args]
+        return [*prefix, programs.DOWNSHIFT, "-i", self.source, "-o", "out.mp4", *SETTINGS, STATS, *args]
 
     def run(self, *args, prefix=(), **options):
         return programs.run(*self.command(*args, prefix=prefix), cwd=self.home, **options)
 
     def uninterrupted(self, *args, prefix=()):
+        if not args and not prefix:
+            return self.clips.transcoded(self.source, *SETTINGS).read_bytes()
         self.run(*args, "-o", "reference.mp4", prefix=prefix)
         return (self.home / "reference.mp4").read_bytes()
 
@@ -75,12 +78,12 @@ def source_of(clips, seconds):
 
 @pytest.fixture
 def job(clips, tmp_path):
-    return Job(tmp_path, source_of(clips, 80))
+    return Job(clips, tmp_path, source_of(clips, 80))
 
 
 @pytest.fixture
 def long_job(clips, tmp_path):
-    return Job(tmp_path, source_of(clips, 240))
+    return Job(clips, tmp_path, source_of(clips, 240))
 
 
 def flip_byte(path, position):
@@ -138,7 +141,7 @@ def test_disk_too_full_for_one_segment_leaves_nothing(job):
 
 def test_statistics_cut_off_by_a_full_disk_are_not_kept(clips, tmp_path):
     """At this rate they are larger than the segment, and x264 does not see their last block fail."""
-    job = Job(tmp_path, clips.make("-f", "lavfi", "-i", "color=gray:64x48:rate=1:duration=15", *h264()))
+    job = Job(clips, tmp_path, clips.make("-f", "lavfi", "-i", "color=gray:64x48:rate=1:duration=15", *h264()))
     assert "cannot write all of" in job.fill_disk(*TWO_PASSES, room=2000).stderr
     job.finish(job.uninterrupted(*TWO_PASSES), *TWO_PASSES)
 

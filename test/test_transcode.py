@@ -102,19 +102,21 @@ def test_silent_source_gives_a_silent_file(clips, transcode):
     assert media.streams(transcode(clips.card(audio=None), *FAST), "audio") == []
 
 
-@pytest.mark.parametrize("container", FORMATS)
-def test_main_job_on_a_phone_recording(shared_media, transcode, container):
+def test_main_job_on_a_phone_recording(shared_media, transcode):
     source = shared_media("phone-4k60.mp4")
-    output = transcode(source, *NO_CROP, "-w", 1080, "-l", 1920, "--unsharp", "-e", "x264",
-                       "--encoder-preset", "veryfast", "-q", 22, container=container)
-
-    video = media.video_stream(output)
-    assert (video["width"], video["height"], video["sample_aspect_ratio"]) == (1080, 1920, "1:1")
-    assert len(media.streams(output, "audio")) == 1
-    assert np.diff(media.frame_times(output)) == pytest.approx(np.diff(media.frame_times(source)), abs=0.001)
-
-    # A picture that is turned the wrong way, or left in full range, is under 30 dB.
+    durations = np.diff(media.frame_times(source))
     expected = media.frames(source, "scale=1080:1920:flags=bicubic:out_range=tv,format=yuv420p,"
                                     "unsharp=7:7:0.25:7:7:0.25")
-    for ours, theirs in zip(media.frames(output), expected):
-        assert media.psnr(ours, theirs) > 34
+
+    for container in FORMATS:
+        output = transcode(source, *NO_CROP, "-w", 1080, "-l", 1920, "--unsharp", "-e", "x264",
+                           "--encoder-preset", "veryfast", "-q", 22, container=container)
+
+        video = media.video_stream(output)
+        assert (video["width"], video["height"], video["sample_aspect_ratio"]) == (1080, 1920, "1:1"), container
+        assert len(media.streams(output, "audio")) == 1, container
+        assert np.diff(media.frame_times(output)) == pytest.approx(durations, abs=0.001), container
+
+        # A picture that is turned the wrong way, or left in full range, is under 30 dB.
+        for ours, theirs in zip(media.frames(output), expected):
+            assert media.psnr(ours, theirs) > 34, container

@@ -6,7 +6,7 @@ import math
 import struct
 
 from support.media import is_ffmpeg_7_or_later, skip_if_unsupported
-from support.programs import run
+from support.programs import DOWNSHIFT, run
 
 # The card's quarters as it is meant to be seen: top left, top right, bottom left, bottom right.
 CARD_COLORS = [(200, 40, 40), (40, 180, 60), (50, 60, 200), (210, 200, 50)]
@@ -98,6 +98,11 @@ class Clips:
     def make(self, *args, container="mp4"):
         """The file that `ffmpeg ARGS` writes."""
         return self._cached(args, container, lambda path: ffmpeg(*args, path))
+
+    def transcoded(self, source, *args):
+        """What `downshift ARGS` makes of a source: a reference for several tests. ARGS must name no file."""
+        key = hashlib.sha256(source.read_bytes()).digest(), args
+        return self._cached(key, "mp4", lambda path: run(DOWNSHIFT, "-i", source, "-o", path, *args))
 
     def pattern(self, size=(320, 180), frames=12, rate=25, codec="h264", depth=8, container="mp4"):
         """Silent moving shapes under noise: every frame differs, and a shift by one sample shows."""

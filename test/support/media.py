@@ -96,6 +96,21 @@ def frames(path, filters=None):
     return Frames(records["y"], records["cb"], records["cr"])
 
 
+def once_for_equal_files(read):
+    """For read(path, ...) that gives a short list. Outputs that are compared are often equal byte for byte."""
+    known = {}
+
+    @functools.wraps(read)
+    def recall(path, *args, **options):
+        key = hashlib.sha256(Path(path).read_bytes()).digest(), Path(path).suffix, args, tuple(options.items())
+        if key not in known:
+            known[key] = read(path, *args, **options)
+        return list(known[key])
+
+    return recall
+
+
+@once_for_equal_files
 def frame_hashes(path, filters=None):
     """One short text a frame. Two lists are equal only if the sizes, the depths and all samples are."""
     return [f"{y.shape[1]}x{y.shape[0]}:{hashlib.sha256(y.tobytes() + cb.tobytes() + cr.tobytes()).hexdigest()[:16]}"
