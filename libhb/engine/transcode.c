@@ -25,7 +25,7 @@ struct hb_transcode {
     hb_segments_t *segments; /* NULL if the video is one pass of one piece. */
     hb_runner_t *runner;
     void (*on_progress)(void *opaque, const hb_progress_t *progress);
-    int (*may_publish)(void *opaque, const char *path);
+    bool (*may_publish)(void *opaque, const char *path);
     void *opaque;
     double seconds;
 };

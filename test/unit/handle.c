@@ -312,7 +312,7 @@ static void closing_ends_the_work_and_leaves_nothing(void **state)
     assert_int_equal(remove_files(*state), 1);
 }
 
-static int cancels_after(void *opaque)
+static bool cancels_after(void *opaque)
 {
     int *calls_left = opaque;
     return (*calls_left)-- <= 0;

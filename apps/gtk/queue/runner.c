@@ -48,7 +48,7 @@ static void on_progress(void *opaque, const hb_progress_t *progress)
         self->progress_source = g_idle_add(deliver_progress, self);
 }
 
-static int may_publish(void *opaque, const char *path)
+static bool may_publish(void *opaque, const char *path)
 {
     DsRunner *self = opaque;
     g_free(self->outcome.result);

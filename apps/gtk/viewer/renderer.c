@@ -91,7 +91,7 @@ static gboolean deliver(gpointer data)
     return G_SOURCE_REMOVE;
 }
 
-static int is_canceled(void *data)
+static bool is_canceled(void *data)
 {
     DsRenderer *self = data;
     const gint64 patience = self->is_refining ? 0 : self->patience;

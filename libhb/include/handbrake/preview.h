@@ -9,6 +9,7 @@
 #include <handbrake/status.h>
 #include <handbrake/title.h>
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct hb_previewer hb_previewer_t;
@@ -32,8 +33,8 @@ typedef struct hb_preview_params {
     int64_t time_us;
     /* If either is set, the preview has square pixels, and is reduced to fit. Otherwise it has the video's own. */
     int max_width, max_height;
-    /* Optional. Asked every few milliseconds, on the calling thread; anything but 0 ends the call. */
-    int (*is_canceled)(void *opaque);
+    /* Optional. Asked every few milliseconds, on the calling thread; true ends the call. */
+    bool (*is_canceled)(void *opaque);
     void *opaque;
     /* Anything but 0 accepts a close likeness where the exact picture would take long, as it does with hqdn3d. */
     int allows_draft;

@@ -6,6 +6,7 @@
 #include <handbrake/status.h>
 #include <handbrake/title.h>
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct hb_run hb_run_t;
@@ -30,9 +31,8 @@ typedef struct hb_run_params {
     void (*on_progress)(void *opaque, const hb_progress_t *progress);
     void *opaque;
     /* Optional. Called like on_progress, once, just before the result takes the name `path` and replaces any file that
-     * has it. If it returns 0 the run ends as canceled instead, and can be resumed. Not called for a device or a pipe.
-     */
-    int (*may_publish)(void *opaque, const char *path);
+     * has it. False ends the run as canceled instead, and it can be resumed. Not called for a device or a pipe. */
+    bool (*may_publish)(void *opaque, const char *path);
 } hb_run_params_t;
 
 /* Checks the job against its source, and starts it. The output file appears only when it is complete.
