@@ -33,6 +33,7 @@ struct _DsWindow {
     GtkSingleSelection *selection;
     DsDocument *document;
     AdwToast *toast; /* Weak. */
+    gint64 toast_time;
     gboolean is_submitting, starts_queue;
 };
 
@@ -41,9 +42,15 @@ G_DEFINE_FINAL_TYPE(DsWindow, ds_window, ADW_TYPE_APPLICATION_WINDOW)
 /* In place of the last, so that news never waits its turn. */
 static void show_toast(DsWindow *self, const char *text, const char *button, const char *action)
 {
+    g_autofree char *markup = g_markup_escape_text(text, -1);
+    /* libadwaita 1.2 crashes if a toast is dismissed while it slides in. */
+    if (self->toast && g_get_monotonic_time() - self->toast_time < 2 * G_TIME_SPAN_SECOND) {
+        g_object_set(self->toast, "title", markup, "button-label", button, "action-name", action, NULL);
+        return;
+    }
     if (self->toast)
         adw_toast_dismiss(self->toast);
-    g_autofree char *markup = g_markup_escape_text(text, -1);
+    self->toast_time = g_get_monotonic_time();
     AdwToast *toast =
         g_object_new(ADW_TYPE_TOAST, "title", markup, "button-label", button, "action-name", action, NULL);
     g_set_weak_pointer(&self->toast, toast);
