@@ -1,6 +1,7 @@
 #include "apps/gtk/alert.h"
 
 #include "apps/gtk/queue/log_window.h"
+#include "apps/gtk/sentence.h"
 
 static void show_log(GtkWindow *parent)
 {
@@ -9,8 +10,7 @@ static void show_log(GtkWindow *parent)
 
 void ds_alert(GtkWindow *parent, const char *heading, const char *message)
 {
-    g_autofree char *body = g_utf8_make_valid(message, -1);
-    body[0] = g_ascii_toupper(body[0]);
+    g_autofree char *body = ds_sentence(message);
     AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(adw_message_dialog_new(parent, heading, NULL));
     adw_message_dialog_format_body(dialog, "%s.", body);
     adw_message_dialog_add_responses(dialog, "log", "Show _Log", "close", "_Close", NULL);

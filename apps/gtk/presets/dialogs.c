@@ -1,5 +1,7 @@
 #include "dialogs.h"
 
+#include "apps/gtk/sentence.h"
+
 #include <handbrake/presets.h>
 
 /* What a dialog is about. It lasts as long as the dialog. */
@@ -44,9 +46,7 @@ void ds_preset_dialog_tell(GtkWindow *parent, const char *heading, const char *b
 
 static void tell_failure(const Question *question, const char *heading, const char *reason)
 {
-    g_autofree char *valid = g_utf8_make_valid(reason, -1), *body = g_strconcat(valid, ".", NULL);
-    if (g_str_has_prefix(body, "the ") || g_str_has_prefix(body, "cannot ") || g_str_has_prefix(body, "a "))
-        body[0] = g_ascii_toupper(body[0]);
+    g_autofree char *sentence = ds_sentence(reason), *body = g_strconcat(sentence, ".", NULL);
     ds_preset_dialog_tell(question->parent, heading, body);
 }
 
