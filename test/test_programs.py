@@ -44,6 +44,7 @@ def test_program_exits_cleanly(program):
     assert result.returncode == 0, str(result)
 
 
+@pytest.mark.no_threads
 def test_every_kernel_variant_equals_c():
     run(BUILD / "test" / "checkasm", "--cpu-only")
 
