@@ -22,8 +22,8 @@ def env(tmp_path):
 @pytest.fixture
 def work(clips, env, tmp_path):
     """work(*steps) starts afresh, and gives the state after each step: see test/gtk/presets.c."""
-    clip = clips.make("-i", clips.card((160, 96)), "-i", clips.holding(CUES.encode(), "srt"), "-map", "0", "-map", "0:a",
-                      "-map", "1", "-c", "copy", container="mkv")
+    clip = clips.make("-i", clips.card((160, 96)), "-i", clips.holding(CUES.encode(), "srt"), "-map", "0",
+                      "-map", "0:a", "-map", "1", "-c", "copy", container="mkv")
 
     def perform(*steps, name="in.mkv"):
         shutil.copy(clip, tmp_path / name)
@@ -47,7 +47,8 @@ def check_line(env, tmp_path):
 
 
 def sound(**entry):
-    return [{"AudioEncoder": "av_aac", "AudioBitrate": 160, "AudioMixdown": "stereo", "AudioSamplerate": "auto"} | entry]
+    usual = {"AudioEncoder": "av_aac", "AudioBitrate": 160, "AudioMixdown": "stereo", "AudioSamplerate": "auto"}
+    return [usual | entry]
 
 
 CHANGES = [
@@ -63,8 +64,8 @@ CHANGES = [
      "PictureColorspacePreset": "bt2020", "DownshiftLut": "it's.cube", "PictureDetelecine": "default"},
     {"PictureDeinterlaceFilter": "off", "PictureCombDetectPreset": "off", "DownshiftDeinterlace": True},
     {"PictureDeinterlaceFilter": "bwdif", "PictureDeinterlacePreset": "bob", "PictureCombDetectPreset": "fast"},
-    {"VideoQualitySlider": 18.5, "VideoPreset": "slow", "VideoTune": "film", "VideoProfile": "high", "VideoLevel": "4.1",
-     "VideoOptionExtra": "ref=2", "VideoFramerate": "23.976", "VideoFramerateMode": "cfr"},
+    {"VideoQualitySlider": 18.5, "VideoPreset": "slow", "VideoTune": "film", "VideoProfile": "high",
+     "VideoLevel": "4.1", "VideoOptionExtra": "ref=2", "VideoFramerate": "23.976", "VideoFramerateMode": "cfr"},
     {"VideoEncoder": "x264_10bit", "VideoProfile": "auto", "VideoQualityType": 1, "VideoAvgBitrate": 900,
      "VideoTwoPass": True, "VideoTurboTwoPass": False, "VideoFramerate": "auto", "VideoFramerateMode": "vfr"},
     {"FileFormat": "av_mkv", "ChapterMarkers": False, "MetadataPassthrough": False, "DownshiftBackend": "c"},
@@ -99,7 +100,8 @@ def test_the_command_quotes_any_name(work, check_line):
 
 
 def own_presets(tmp_path):
-    return {each["PresetName"]: each for each in json.loads((tmp_path / "downshift/presets.json").read_text())["PresetList"]}
+    file = json.loads((tmp_path / "downshift/presets.json").read_text())
+    return {each["PresetName"]: each for each in file["PresetList"]}
 
 
 def test_own_presets(work, check_line, tmp_path):

@@ -31,7 +31,7 @@ static GtkWidget *new_row(const json_t *preset, const char *folder, gboolean is_
                                  "valign", GTK_ALIGN_CENTER, "margin-top", 6, "margin-bottom", 6, NULL);
     gtk_box_append(texts, new_label(name, 1));
     if (description && description[0]) {
-        GtkWidget *label = new_label(description, 2);
+        GtkWidget *label = new_label(description, 3);
         gtk_widget_add_css_class(label, "caption");
         gtk_widget_add_css_class(label, "dim-label");
         gtk_box_append(texts, label);
