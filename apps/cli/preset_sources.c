@@ -78,8 +78,11 @@ static hb_status_t import_gui_presets(const request_t *request, hb_preset_list_t
 
 hb_status_t preset_sources_load(const request_t *request, hb_preset_list_t **list, hb_error_t *error)
 {
+    /* Putting the built-in presets together takes time that a short run would notice. */
+    const bool needs_builtin = request->preset_choice || request->preset_file_count > 0 ||
+                               request->imports_gui_presets || request->action == ACTION_LIST_PRESETS;
     hb_status_t status = hb_preset_list_create(list, error);
-    if (status == HB_OK)
+    if (status == HB_OK && needs_builtin)
         status = hb_preset_list_add_builtin(*list, error);
     if (status == HB_OK && request->imports_gui_presets)
         status = import_gui_presets(request, *list, error);

@@ -33,7 +33,7 @@ HB_API hb_status_t hb_preset_list_import_json(hb_preset_list_t *list, const char
 
 /* Gives a preset with every key of hb_preset_defaults_json(). Change it as you like; hb_preset_check() judges it.
  * A name that an older HandBrake had gives its successor. A NULL name gives the default preset: the imported one that
- * is marked Default, or the only imported one, or else "CLI Default".
+ * is marked Default, or the only imported one, or else "CLI Default", which even an empty list gives.
  *
  * HB_ERR_INVALID  There is no such preset. The message starts "Invalid preset NAME" and offers the nearest name. */
 HB_API hb_status_t hb_preset_list_find(const hb_preset_list_t *list, const char *name, char **preset_json,

@@ -60,6 +60,17 @@ json_t *hb_builtin_presets(void)
     return tree;
 }
 
+json_t *hb_builtin_default(void)
+{
+    json_t *table = load_table(), *keys = hb_preset_keys_load();
+    json_t *folder = json_object_get(json_object_get(table, "Folders"), "CLI Defaults");
+    json_t *recipe = json_object_get(folder, HB_DEFAULT_PRESET);
+    json_t *preset = recipe && keys ? assemble(table, keys, HB_DEFAULT_PRESET, recipe) : NULL;
+    json_decref(keys);
+    json_decref(table);
+    return preset;
+}
+
 json_t *hb_builtin_successors(void)
 {
     json_t *table = load_table(), *successors = json_incref(json_object_get(table, "Successors"));

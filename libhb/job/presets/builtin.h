@@ -16,4 +16,7 @@
 json_t *hb_builtin_presets(void);
 json_t *hb_builtin_successors(void);
 
+/* HB_DEFAULT_PRESET alone, without the cost of the others. Likewise. */
+json_t *hb_builtin_default(void);
+
 #endif

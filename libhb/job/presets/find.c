@@ -110,9 +110,13 @@ static hb_status_t find_default(const hb_preset_list_t *list, json_t **preset, h
 
 hb_status_t hb_preset_list_find(const hb_preset_list_t *list, const char *name, char **preset_json, hb_error_t *error)
 {
-    json_t *preset;
     *preset_json = NULL;
-    HB_TRY(name ? find_named(list, name, &preset, error) : find_default(list, &preset, error));
-    *preset_json = hb_json_dump(json_incref(preset));
+    if (!name && !list->has_imported && json_array_size(list->own) == 0) {
+        *preset_json = hb_json_dump(hb_builtin_default());
+    } else {
+        json_t *preset;
+        HB_TRY(name ? find_named(list, name, &preset, error) : find_default(list, &preset, error));
+        *preset_json = hb_json_dump(json_incref(preset));
+    }
     return *preset_json ? HB_OK : hb_fail_memory(error);
 }
