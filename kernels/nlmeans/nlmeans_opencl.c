@@ -42,7 +42,9 @@ void hb_nlmeans_describe(const hb_plan_t *base, const hb_launch_target_t *target
     hb_launch_t *launch = hb_launch_add(list, "nlmeans", &tiling);
     for (size_t i = 0; i < HB_COUNT(plan->component); i++) {
         const hb_nlmeans_filter_t *filter = &plan->component[i];
-        hb_launch_pass_int4(launch, filter->patch_radius, filter->search_radius, filter->frame_count, filter->nudge);
+        /* The windows are sized for the patches that are compared, and an unused one may be larger. */
+        const int patch_radius = hb_nlmeans_has_candidates(filter) ? filter->patch_radius : 0;
+        hb_launch_pass_int4(launch, patch_radius, filter->search_radius, filter->frame_count, filter->nudge);
         hb_launch_pass_int4(launch, filter->limit, filter->gain, filter->weight_shift, filter->origin_weight);
     }
     if (base->earlier_count > 0)
