@@ -9,11 +9,14 @@ $(BUILD)/obj/test/gtk/% tidy/test/gtk/%: DEPENDENCY_CFLAGS = $(GTK_CFLAGS)
 $(BUILD)/test/gtk/queue: $(call objects,test/gtk/queue.c $(QUEUE_MODEL))
 $(BUILD)/test/gtk/presets: $(call objects,test/gtk/presets.c $(PRESETS_MODEL)) $(filter-out %/main.c.o,$(CLI_OBJECTS))
 $(BUILD)/test/gtk/document: $(call objects,test/gtk/document.c $(DOCUMENT_MODEL))
+$(BUILD)/test/gtk/output: $(call objects,test/gtk/output.c apps/gtk/output.c apps/gtk/paths.c)
 
-$(BUILD)/test/gtk/queue $(BUILD)/test/gtk/document $(BUILD)/test/gtk/presets: $(BUILD)/libhb.so
+GTK_MODEL_TESTS := $(addprefix $(BUILD)/test/gtk/,document output presets queue)
+
+$(GTK_MODEL_TESTS): $(BUILD)/libhb.so
 	@mkdir -p $(@D)
 	$(LINK) -Wl,-rpath,'$$ORIGIN/../..' -o $@ $(filter %.o,$^) -L$(BUILD) -lhb $(call lookup,--libs,gio-2.0 jansson) -lcmocka -lm
 
 ifeq ($(HAVE_GTK),yes)
-test-programs: $(BUILD)/test/gtk/presets $(BUILD)/test/gtk/queue $(BUILD)/test/gtk/document
+test-programs: $(GTK_MODEL_TESTS)
 endif

@@ -1,4 +1,4 @@
-"""The desktop front-end's document and its list of sources."""
+"""The desktop front-end's document, its list of sources, and what an output may replace."""
 
 import pytest
 
@@ -6,5 +6,6 @@ from support.programs import BUILD, run
 
 
 @pytest.mark.skipif(not (BUILD / "downshift-gtk").exists(), reason="the desktop front-end is not built")
-def test_document(tmp_path):
-    run(BUILD / "test" / "gtk" / "document", cwd=tmp_path)
+@pytest.mark.parametrize("name", ["document", "output"])
+def test_model(name, tmp_path):
+    run(BUILD / "test" / "gtk" / name, cwd=tmp_path)

@@ -1,6 +1,7 @@
 #include "apps/gtk/submit.h"
 
 #include "apps/gtk/alert.h"
+#include "apps/gtk/output.h"
 #include "apps/gtk/paths.h"
 #include "apps/gtk/queue/log.h"
 
@@ -10,21 +11,10 @@
 #include <errno.h>
 #include <string.h>
 
-typedef enum Clash {
-    CLASH_NONE,
-    CLASH_FILE, /* The only kind that the user may have replaced. */
-    CLASH_SOURCE,
-    CLASH_QUEUED,
-    CLASH_OTHER, /* A folder, a device or the like. */
-    CLASH_BATCH, /* An earlier job of this submission, as with a.mov and a.avi. It is numbered without a question. */
-} Clash;
-
 typedef struct Item {
     DsDocument *document;
     json_t *job;
-    char *destination;
-    Clash clash;
-    char *free_name; /* If there is a clash. */
+    DsOutput output;
 } Item;
 
 typedef struct Submission {
@@ -43,8 +33,7 @@ static void finish(Submission *self, guint added)
     for (Item *item = self->items; item < self->items + self->count; item++) {
         g_object_unref(item->document);
         json_decref(item->job);
-        g_free(item->destination);
-        g_free(item->free_name);
+        ds_output_clear(&item->output);
     }
     g_free(self->items);
     g_ptr_array_unref(self->sources);
@@ -63,43 +52,12 @@ static void fail(Submission *self, guint added, const char *path, const char *re
     finish(self, added);
 }
 
-/* The same for every name of a file, through links of either kind; of a file yet to be made, through its folder's. */
-static char *identify(const char *path)
-{
-    GStatBuf status;
-    g_autofree char *folder = g_path_get_dirname(path), *name = g_path_get_basename(path);
-    const gboolean exists = g_stat(path, &status) == 0;
-    if (!exists && g_stat(folder, &status) != 0)
-        return g_strdup(path);
-    return g_strdup_printf("%ju:%ju/%s", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino, exists ? "" : name);
-}
-
-static void claim(GHashTable *claims, const char *path, Clash clash)
-{
-    g_hash_table_insert(claims, identify(path), GINT_TO_POINTER(clash));
-}
-
-static Clash find_clash(GHashTable *claims, const char *path)
-{
-    g_autofree char *identity = identify(path);
-    const Clash claimed = GPOINTER_TO_INT(g_hash_table_lookup(claims, identity));
-    GStatBuf status;
-    if (claimed || g_lstat(path, &status) != 0)
-        return claimed;
-    return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? CLASH_FILE : CLASH_OTHER;
-}
-
 static void inspect(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
     Submission *self = data;
-    g_autoptr(GHashTable) claims = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < self->queued->len; i++)
-        claim(claims, self->queued->pdata[i], CLASH_QUEUED);
-    for (guint i = 0; i < self->sources->len; i++)
-        claim(claims, self->sources->pdata[i], CLASH_SOURCE);
-
+    g_autoptr(GHashTable) claims = ds_claims_new(self->sources, self->queued);
     for (Item *item = self->items; item < self->items + self->count; item++) {
-        g_autofree char *folder = g_path_get_dirname(item->destination);
+        g_autofree char *folder = g_path_get_dirname(item->output.wanted);
         if (g_access(folder, W_OK | X_OK) != 0) {
             const char *reason = g_strerror(errno);
             g_autofree char *name = g_filename_display_name(folder);
@@ -107,15 +65,7 @@ static void inspect(GTask *task, gpointer source, gpointer data, GCancellable *c
                                     reason);
             return;
         }
-        item->clash = find_clash(claims, item->destination);
-        for (int number = 2; item->clash && (!item->free_name || find_clash(claims, item->free_name)); number++) {
-            g_free(item->free_name);
-            item->free_name = ds_path_numbered(item->destination, number);
-        }
-        if (item->clash <= CLASH_FILE)
-            claim(claims, item->destination, CLASH_BATCH);
-        if (item->free_name)
-            claim(claims, item->free_name, CLASH_BATCH);
+        ds_output_inspect(&item->output, claims);
     }
     g_task_return_boolean(task, TRUE);
 }
@@ -124,9 +74,9 @@ static void add_jobs(Submission *self, gboolean may_replace)
 {
     for (guint i = 0; i < self->count; i++) {
         const Item *item = &self->items[i];
-        const gboolean replaces = may_replace && item->clash == CLASH_FILE;
-        if (item->clash && !replaces)
-            json_object_set_new(json_object_get(item->job, "Destination"), "File", ds_path_to_json(item->free_name));
+        const gboolean replaces = ds_output_replaces(&item->output, may_replace);
+        json_object_set_new(json_object_get(item->job, "Destination"), "File",
+                            ds_path_to_json(ds_output_get_path(&item->output, may_replace)));
         g_autofree char *json = json_dumps(item->job, 0);
         g_autoptr(GError) error = NULL;
         if (!ds_queue_add(self->queue, json, ds_document_get_preset_name(item->document), replaces, &error)) {
@@ -148,14 +98,14 @@ static void on_answer(Submission *self, const char *response)
 static char *explain_one(const Item *item)
 {
     static const char *const reasons[] = {
-        [CLASH_FILE] = "already exists, and replacing it cannot be undone",
-        [CLASH_SOURCE] = "is a source, and a source is never replaced",
-        [CLASH_QUEUED] = "will be written by a job in the queue",
-        [CLASH_OTHER] = "already exists, and is not an ordinary file",
+        [DS_CLASH_FILE] = "already exists, and replacing it cannot be undone",
+        [DS_CLASH_SOURCE] = "is a source, and a source is never replaced",
+        [DS_CLASH_QUEUED] = "will be written by a job in the queue",
+        [DS_CLASH_OTHER] = "already exists, and is not an ordinary file",
     };
-    g_autofree char *name = g_filename_display_basename(item->destination);
-    g_autofree char *other = g_filename_display_basename(item->free_name);
-    return g_strdup_printf("“%s” %s. The new video can be saved as “%s” instead.", name, reasons[item->clash], other);
+    g_autofree char *name = g_filename_display_basename(item->output.wanted);
+    g_autofree char *other = g_filename_display_basename(item->output.free_name);
+    return g_strdup_printf("“%s” %s. The new video can be saved as “%s” instead.", name, reasons[item->output.clash], other);
 }
 
 static char *explain_several(guint clashes, guint files)
@@ -175,10 +125,10 @@ static void ask(Submission *self)
     const Item *last = NULL;
     guint clashes = 0, files = 0;
     for (const Item *item = self->items; item < self->items + self->count; item++) {
-        if (item->clash != CLASH_NONE && item->clash != CLASH_BATCH) {
+        if (item->output.clash != DS_CLASH_NONE && item->output.clash != DS_CLASH_BATCH) {
             last = item;
             clashes++;
-            files += item->clash == CLASH_FILE;
+            files += item->output.clash == DS_CLASH_FILE;
         }
     }
     if (!last) {
@@ -242,7 +192,7 @@ void ds_submit(GtkWindow *window, DsQueue *queue, GListModel *documents, GListMo
         DsDocument *document = g_list_model_get_item(documents, self->count);
         self->items[self->count++] = (Item){ .document = document,
                                              .job = json_deep_copy(ds_document_get_job(document)),
-                                             .destination = g_strdup(ds_document_get_destination(document)) };
+                                             .output.wanted = g_strdup(ds_document_get_destination(document)) };
         if (ds_document_get_problem(document)) {
             fail(self, 0, ds_document_get_path(document), ds_document_get_problem(document));
             return;

@@ -99,7 +99,7 @@ static void update(DsWindow *self)
 
     const guint count = g_list_model_get_n_items(G_LIST_MODEL(self->selection));
     const guint place = gtk_single_selection_get_selected(self->selection);
-    const gboolean is_ready = is_editing && !find_problem(self) && !self->is_submitting;
+    const gboolean is_ready = is_editing && !find_problem(self);
     if (is_editing)
         update_outcome(self, find_problem(self));
     gtk_widget_set_visible(self->add_all_button, count > 1);
@@ -198,19 +198,23 @@ static void on_job_ended(DsWindow *self, DsJob *job)
     show_toast(self, text, "Show Queue", "win.queue");
 }
 
+static void start_queue(DsWindow *self)
+{
+    ds_queue_start(self->queue);
+    gtk_toggle_button_set_active(self->queue_button, TRUE);
+}
+
 static void on_submitted(GtkWindow *window, guint count)
 {
     DsWindow *self = DS_WINDOW(window);
     self->is_submitting = FALSE;
     if (count > 0 && self->starts_queue) {
-        ds_queue_start(self->queue);
-        gtk_toggle_button_set_active(self->queue_button, TRUE);
+        start_queue(self);
     } else if (count > 0) {
         g_autofree char *text =
             count == 1 ? g_strdup("Added to the queue") : g_strdup_printf("Added %u videos to the queue", count);
         show_toast(self, text, "Show Queue", "win.queue");
     }
-    update(self);
 }
 
 /* A number that is being typed counts only once its field is left, which a shortcut does not do. */
@@ -223,12 +227,32 @@ static gboolean settle_typing(DsWindow *self)
     return !find_problem(self);
 }
 
+static gboolean is_queued(DsWindow *self)
+{
+    for (guint i = 0; i < g_list_model_get_n_items(G_LIST_MODEL(self->queue)); i++) {
+        g_autoptr(DsJob) job = g_list_model_get_item(G_LIST_MODEL(self->queue), i);
+        if (ds_job_is_pending(job) && json_equal(job->json, ds_document_get_job(self->document)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void on_submit(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
     DsWindow *self = data;
     if (!settle_typing(self))
         return;
     const char *name = g_action_get_name(G_ACTION(action));
+    const gboolean is_start = g_str_equal(name, "start");
+    /* Start after Add means to run what was added, even if that is still on its way to the queue. */
+    if (self->is_submitting) {
+        self->starts_queue |= is_start;
+        return;
+    }
+    if (is_start && is_queued(self)) {
+        start_queue(self);
+        return;
+    }
     GListModel *open = G_LIST_MODEL(self->selection);
     g_autoptr(GListStore) chosen = g_list_store_new(DS_TYPE_DOCUMENT);
     for (guint i = 0; i < g_list_model_get_n_items(open); i++) {
@@ -242,8 +266,7 @@ static void on_submit(GSimpleAction *action, GVariant *parameter, gpointer data)
         g_list_store_append(chosen, document);
     }
     self->is_submitting = TRUE;
-    self->starts_queue = g_str_equal(name, "start");
-    update(self);
+    self->starts_queue = is_start;
     ds_submit(GTK_WINDOW(self), self->queue, G_LIST_MODEL(chosen), open, on_submitted);
 }
 

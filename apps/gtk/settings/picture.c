@@ -71,6 +71,11 @@ static int side_length(DsDocument *document, int axis)
                                                       : resolved(document, HB_FILTER_CROP_SCALE, axes[axis].setting);
 }
 
+static gboolean keeps_ratio(DsDocument *document)
+{
+    return !json_is_false(ds_document_get(document, "PictureKeepRatio"));
+}
+
 static void set_limit(DsDocument *document, const DsField *field, json_t *limit)
 {
     ds_document_update(document, json_pack("{sO sO si si sb ss}", "PictureWidth", json_array_get(limit, 0),
@@ -83,7 +88,7 @@ static void set_limit(DsDocument *document, const DsField *field, json_t *limit)
 static void set_length(DsDocument *document, const DsField *field, json_t *value)
 {
     const int length = (int)json_integer_value(value), axis = field->index;
-    const int other = ds_document_get_boolean(document, "PictureKeepRatio") ? 0 : side_length(document, !axis);
+    const int other = keeps_ratio(document) ? 0 : side_length(document, !axis);
     ds_document_update(document,
                        json_pack("{so si ss}", axes[axis].key, value, axes[!axis].key, other, "PicturePAR", "off"));
     if (side_length(document, axis) < length)
@@ -126,7 +131,7 @@ static void describe_size(DsForm *form, DsDocument *document)
         pixel && shown != side_length(document, 0) ? g_strdup_printf("Plays %d pixels wide", shown) : NULL;
     ds_form_switch(form,
                    &(DsField){ .title = "Keep Aspect Ratio", .note = note, .key = "PictureKeepRatio", .set = set_lock },
-                   ds_document_get_boolean(document, "PictureKeepRatio"));
+                   keeps_ratio(document));
 }
 
 static void set_rotation(DsDocument *document, const DsField *field, json_t *value)

@@ -40,21 +40,11 @@ DsClock ds_framing_get_clock(DsDocument *document)
     return (DsClock){ duration_of(title), CLAMP(time_of_frames(title, 1), DS_SECOND / 1000, 10 * DS_SECOND) };
 }
 
-static const json_t *filter_settings(DsDocument *document, int id)
-{
-    const json_t *list = json_object_get(json_object_get(ds_document_get_job(document), "Filters"), "FilterList");
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        if (int_at(json_array_get(list, i), "ID") == id)
-            return json_object_get(json_array_get(list, i), "Settings");
-    }
-    return NULL;
-}
-
 DsCrop ds_framing_get_crop(DsDocument *document)
 {
     const json_t *geometry = json_object_get(ds_document_get_title_json(document), "Geometry");
-    const json_t *crop = filter_settings(document, DS_FILTER_CROP_SCALE);
-    const char *angle = json_string_value(json_object_get(filter_settings(document, DS_FILTER_ROTATE), "angle"));
+    const json_t *crop = ds_document_get_filter(document, DS_FILTER_CROP_SCALE);
+    const char *angle = json_string_value(json_object_get(ds_document_get_filter(document, DS_FILTER_ROTATE), "angle"));
     const bool is_on_its_side = angle && strtol(angle, NULL, 10) % 180 != 0;
     return (DsCrop){
         .source = { int_at(geometry, is_on_its_side ? "Height" : "Width"),
@@ -75,8 +65,8 @@ void ds_framing_set_crop(DsDocument *document, DsCrop crop)
 
 DsSize ds_framing_get_output_size(DsDocument *document)
 {
-    const json_t *size = filter_settings(document, DS_FILTER_CROP_SCALE),
-                 *pad = filter_settings(document, DS_FILTER_PAD);
+    const json_t *size = ds_document_get_filter(document, DS_FILTER_CROP_SCALE),
+                 *pad = ds_document_get_filter(document, DS_FILTER_PAD);
     return (DsSize){ int_at(size, "width") + int_at(pad, "left") + int_at(pad, "right"),
                      int_at(size, "height") + int_at(pad, "top") + int_at(pad, "bottom") };
 }
@@ -97,6 +87,13 @@ DsRange ds_framing_get_range(DsDocument *document)
     if (!end)
         result.end = DS_TIME_END;
     return result;
+}
+
+gboolean ds_framing_has_range_problem(DsDocument *document)
+{
+    static const char *const keys[] = { "DownshiftStartAt", "DownshiftStopAt", "DownshiftStartAtPreview",
+                                        "DownshiftChapters", NULL };
+    return g_strv_contains(keys, ds_document_get_problem_key(document));
 }
 
 static json_t *amount_json(int64_t time)

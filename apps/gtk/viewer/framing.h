@@ -30,6 +30,7 @@ DsSize ds_framing_get_output_size(DsDocument *document);
 
 /* In whatever unit it was given; frames are counted at the average rate. */
 DsRange ds_framing_get_range(DsDocument *document);
+gboolean ds_framing_has_range_problem(DsDocument *document);
 void ds_framing_set_range(DsDocument *document, DsRange range);
 
 #endif

@@ -36,8 +36,8 @@ static void show_times(DsTransport *self)
     gtk_label_set_text(self->range_label, is_whole ? "Whole video" : text->str);
     g_string_free(text, TRUE);
 
-    /* With no job the range cannot be read, and may be the cause. */
-    const gboolean has_problem = self->document && ds_document_get_problem(self->document);
+    /* A range that leaves no job cannot be read, and so shows as whole. */
+    const gboolean has_problem = self->document && ds_framing_has_range_problem(self->document);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "timeline.clear-range", !is_whole || has_problem);
     ds_timeline_show(self->timeline, clock, range, self->position);
 }
