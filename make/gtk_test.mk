@@ -1,7 +1,7 @@
 # The tests of the desktop front-end's models. They link without GTK, which keeps the models apart from the widgets.
 
-QUEUE_MODEL := $(addprefix apps/gtk/,paths.c $(addprefix queue/,file.c format.c job.c log.c queue.c runner.c stamp.c wording.c))
-DOCUMENT_MODEL := $(addprefix apps/gtk/,document.c paths.c sentence.c sources.c queue/log.c)
+QUEUE_MODEL := $(addprefix apps/gtk/,paths.c sentence.c $(addprefix queue/,file.c format.c job.c log.c queue.c runner.c stamp.c wording.c))
+DOCUMENT_MODEL := $(addprefix apps/gtk/,document.c fit.c paths.c sentence.c sources.c queue/log.c)
 PRESETS_MODEL  := $(DOCUMENT_MODEL) $(addprefix apps/gtk/presets/,store.c store_file.c command_line.c)
 
 $(BUILD)/obj/test/gtk/% tidy/test/gtk/%: DEPENDENCY_CFLAGS = $(GTK_CFLAGS)

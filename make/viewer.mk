@@ -9,7 +9,7 @@ $(BUILD)/obj/test/bench/gtk/% tidy/test/bench/gtk/%: DEPENDENCY_CFLAGS = $(GTK_C
 $(BUILD)/obj/test/bench/gtk/% tidy/test/bench/gtk/%: BASE_CFLAGS += -Wno-unused-parameter
 
 # These two need GTK's libraries, but no display.
-VIEWER_MODEL := $(call objects,$(addprefix apps/gtk/,document.c paths.c sentence.c viewer/framing.c viewer/renderer.c))
+VIEWER_MODEL := $(call objects,$(addprefix apps/gtk/,document.c fit.c paths.c queue/log.c sentence.c viewer/framing.c viewer/renderer.c))
 $(BUILD)/test/gtk/viewer: private TEST_LIBS := -lcmocka
 $(BUILD)/test/gtk/viewer $(BUILD)/test/bench/gtk/viewer: $(BUILD)/%: $(BUILD)/obj/%.c.o $(VIEWER_MODEL) $(BUILD)/libhb.a
 	@mkdir -p $(@D)

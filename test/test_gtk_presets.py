@@ -71,7 +71,7 @@ CHANGES = [
     {"FileFormat": "av_mkv", "ChapterMarkers": False, "MetadataPassthrough": False, "DownshiftBackend": "c"},
     {"Mp4HttpOptimize": True, "DownshiftStartAt": ["pts", 3600], "DownshiftStopAt": ["pts", 36000]},
     {"AudioList": sound(AudioEncoder="ac3", AudioBitrate=96, AudioMixdown="mono", AudioTrackGainSlider=-2.5)},
-    {"DownshiftAudioTracks": [2, 1], "AudioList": sound(AudioSamplerate="44.1")},
+    {"DownshiftAudioTracks": [2, 1], "AudioList": sound(AudioSamplerate="44.1") + [{"AudioEncoder": "ac3"}]},
     {"AudioTrackSelectionBehavior": "none", "DownshiftSubtitleTracks": [1], "DownshiftSubtitleBurned": 1},
     {"DownshiftSrtFiles": ["a, b.srt", "-c.srt"], "DownshiftSrtDefault": 2, "DownshiftSubtitleTracks": [1]},
 ]

@@ -1,6 +1,8 @@
 #include "apps/gtk/document.h"
 
+#include "apps/gtk/fit.h"
 #include "apps/gtk/paths.h"
+#include "apps/gtk/queue/log.h"
 #include "apps/gtk/sentence.h"
 
 #include <handbrake/job.h>
@@ -17,25 +19,22 @@ struct _DsDocument {
     char *preset_name;
     json_t *preset; /* As it was applied. */
     json_t *settings;
+    gboolean has_own_crop; /* The user set it on this source. */
+    json_t *sized_for;     /* The Geometry of the source on which a size was typed, or NULL. */
     char *destination;
 
+    json_t *fitted;
     json_t *job; /* The last that resolved. */
     char *job_json;
-    char *problem, *problem_key;
+    char *problem, *problem_key, *warnings;
 };
 
 G_DEFINE_FINAL_TYPE(DsDocument, ds_document, G_TYPE_OBJECT)
 
 static guint changed_signal;
 
-/* libhb encodes a track that is chosen by number from these lists alone, so they stand in for AudioList. */
-static const struct {
-    const char *list, *entry;
-} audio_lists[] = {
-    { "DownshiftAudioEncoders", "AudioEncoder" },      { "DownshiftAudioBitrates", "AudioBitrate" },
-    { "DownshiftAudioMixdowns", "AudioMixdown" },      { "DownshiftAudioSamplerates", "AudioSamplerate" },
-    { "DownshiftAudioGains", "AudioTrackGainSlider" },
-};
+static const char *const crop_keys[] = { "PictureCropMode",   "PictureAutoCrop", "PictureTopCrop",
+                                         "PictureBottomCrop", "PictureLeftCrop", "PictureRightCrop" };
 
 static void ds_document_finalize(GObject *object)
 {
@@ -46,6 +45,9 @@ static void ds_document_finalize(GObject *object)
     g_free(self->preset_name);
     json_decref(self->preset);
     json_decref(self->settings);
+    json_decref(self->sized_for);
+    json_decref(self->fitted);
+    g_free(self->warnings);
     g_free(self->destination);
     json_decref(self->job);
     free(self->job_json);
@@ -75,20 +77,56 @@ static void set_problem(DsDocument *self, const char *message)
     self->problem = ds_sentence(has_key ? message + length + 1 : message);
 }
 
+static json_t *geometry_of(DsDocument *self)
+{
+    return json_object_get(self->title_json, "Geometry");
+}
+
+/* Sets the problem if there is no job. */
+static json_t *make_job(DsDocument *self)
+{
+    hb_error_t error;
+    g_autofree char *preset = json_dumps(self->fitted, 0), *job = NULL;
+    ds_log_keep_thread_apart();
+    const hb_status_t status = hb_job_resolve(self->title, preset, &job, &error);
+    g_free(self->warnings);
+    self->warnings = ds_log_take_warnings();
+    if (status == HB_OK)
+        return json_loads(job, 0, NULL);
+    set_problem(self, error.message);
+    return NULL;
+}
+
+static gboolean refit(DsDocument *self, const json_t *job)
+{
+    gboolean changed = ds_fit_limit(self->fitted, job);
+    changed |= ds_fit_pixels(self->fitted, job, geometry_of(self));
+    if (self->sized_for && !json_equal(self->sized_for, geometry_of(self)))
+        changed |= ds_fit_without_enlarging(self->fitted, job, geometry_of(self));
+    return changed;
+}
+
 static void resolve(DsDocument *self)
 {
     g_clear_pointer(&self->job_json, free);
     g_clear_pointer(&self->problem, g_free);
     g_clear_pointer(&self->problem_key, g_free);
 
-    hb_error_t error;
-    g_autofree char *preset = json_dumps(self->settings, 0), *job = NULL;
-    if (hb_job_resolve(self->title, preset, &job, &error) != HB_OK) {
-        set_problem(self, error.message);
-        return;
+    json_decref(self->fitted);
+    self->fitted = json_deep_copy(self->settings);
+    /* A preset that names tracks has said how to encode each. */
+    if (!json_equal(ds_document_get(self, "DownshiftAudioTracks"),
+                    json_object_get(self->preset, "DownshiftAudioTracks")))
+        ds_fit_audio(self->fitted);
+    json_t *job = make_job(self);
+    if (job && refit(self, job)) {
+        json_decref(job);
+        job = make_job(self);
     }
+    if (!job)
+        return;
     json_decref(self->job);
-    self->job = json_loads(job, 0, NULL);
+    self->job = job;
     if (self->destination)
         json_object_set_new(json_object_get(self->job, "Destination"), "File", ds_path_to_json(self->destination));
     self->job_json = json_dumps(self->job, 0);
@@ -96,11 +134,6 @@ static void resolve(DsDocument *self)
 
 static void commit(DsDocument *self)
 {
-    const json_t *encoding = json_array_get(ds_document_get(self, "AudioList"), 0);
-    for (size_t i = 0; ds_document_get(self, "DownshiftAudioTracks") && i < G_N_ELEMENTS(audio_lists); i++) {
-        json_t *value = json_object_get(encoding, audio_lists[i].entry);
-        json_object_set_new(self->settings, audio_lists[i].list, value ? json_pack("[O]", value) : json_null());
-    }
     if (self->destination) {
         g_autofree char *before = self->destination;
         self->destination = ds_path_for_container(before, ds_document_get_string(self, "FileFormat"));
@@ -120,6 +153,7 @@ static void scan(GTask *task, gpointer source, gpointer path, GCancellable *canc
     const hb_scan_params_t params = {
         .size = sizeof params, .flags = HB_SCAN_FIND_CROP, .on_progress = is_still_wanted, .opaque = cancellable
     };
+    ds_log_keep_thread_apart();
     hb_title_t *title = NULL;
     hb_error_t error;
     if (hb_title_scan_with(path, &params, &title, &error) != HB_OK) {
@@ -200,23 +234,25 @@ static void replace_settings(DsDocument *self, const char *name, const json_t *p
 
 void ds_document_apply_preset(DsDocument *self, const char *name, const json_t *preset)
 {
+    self->has_own_crop = FALSE;
+    json_decref(g_steal_pointer(&self->sized_for));
     replace_settings(self, name, preset, json_deep_copy(preset));
 }
 
 void ds_document_follow(DsDocument *self, DsDocument *other)
 {
-    static const char *const crop_keys[] = { "PictureCropMode",   "PictureAutoCrop", "PictureTopCrop",
-                                             "PictureBottomCrop", "PictureLeftCrop", "PictureRightCrop" };
     json_t *settings = ds_document_to_preset(other);
     const gboolean is_custom = ds_document_get_int(other, "PictureCropMode") == 3;
-    if (is_custom &&
-        !json_equal(json_object_get(self->title_json, "Geometry"), json_object_get(other->title_json, "Geometry"))) {
+    if (self->has_own_crop || (is_custom && !json_equal(geometry_of(self), geometry_of(other)))) {
         const json_t *own = self->preset_name ? self->settings : other->preset;
         for (size_t i = 0; i < G_N_ELEMENTS(crop_keys); i++) {
             json_t *value = json_object_get(own, crop_keys[i]);
             json_object_set(settings, crop_keys[i], value ? value : json_null());
         }
+        ds_fit_crop(settings, json_string_value(json_object_get(own, "PictureRotate")));
     }
+    json_decref(self->sized_for);
+    self->sized_for = json_incref(other->sized_for);
     replace_settings(self, other->preset_name, other->preset, settings);
 }
 
@@ -249,6 +285,11 @@ const json_t *ds_document_get_settings(DsDocument *self)
     return self->settings;
 }
 
+const json_t *ds_document_get_fitted_settings(DsDocument *self)
+{
+    return self->fitted;
+}
+
 json_t *ds_document_to_preset(DsDocument *self)
 {
     json_t *preset = json_deep_copy(self->settings), *value;
@@ -257,8 +298,6 @@ json_t *ds_document_to_preset(DsDocument *self)
         if (ds_document_is_source_key(key))
             json_object_del(preset, key);
     }
-    for (size_t i = 0; ds_document_get(self, "DownshiftAudioTracks") && i < G_N_ELEMENTS(audio_lists); i++)
-        json_object_del(preset, audio_lists[i].list);
     return preset;
 }
 
@@ -289,6 +328,25 @@ gboolean ds_document_get_boolean(DsDocument *self, const char *key)
     return json_is_true(ds_document_get(self, key));
 }
 
+static void apply_changes(DsDocument *self, json_t *changes)
+{
+    g_autofree char *rotation = g_strdup(ds_document_get_string(self, "PictureRotate"));
+    json_object_update(self->settings, changes);
+    gboolean crops = FALSE;
+    for (size_t i = 0; i < G_N_ELEMENTS(crop_keys); i++)
+        crops |= json_object_get(changes, crop_keys[i]) != NULL;
+    if (crops)
+        self->has_own_crop = ds_document_get_int(self, "PictureCropMode") == 3;
+
+    if (json_object_get(changes, "PictureRotate")) {
+        if (!crops)
+            ds_fit_crop(self->settings, rotation);
+    } else if (json_object_get(changes, "PictureForceWidth") || json_object_get(changes, "PictureForceHeight")) {
+        json_decref(self->sized_for);
+        self->sized_for = json_incref(geometry_of(self));
+    }
+}
+
 void ds_document_update(DsDocument *self, json_t *changes)
 {
     gboolean differs = FALSE;
@@ -299,7 +357,7 @@ void ds_document_update(DsDocument *self, json_t *changes)
         differs |= present ? !json_equal(present, value) : !json_is_null(value);
     }
     if (differs) {
-        json_object_update(self->settings, changes);
+        apply_changes(self, changes);
         commit(self);
     }
     json_decref(changes);
@@ -361,13 +419,12 @@ const char *ds_document_get_job_json(DsDocument *self)
 
 const json_t *ds_document_get_filter(DsDocument *self, int id)
 {
-    const json_t *list = json_object_get(json_object_get(self->job, "Filters"), "FilterList");
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        const json_t *filter = json_array_get(list, i);
-        if (json_integer_value(json_object_get(filter, "ID")) == id)
-            return json_object_get(filter, "Settings");
-    }
-    return NULL;
+    return ds_find_filter(self->job, id);
+}
+
+const char *ds_document_get_warnings(DsDocument *self)
+{
+    return self->warnings;
 }
 
 const char *ds_document_get_problem(DsDocument *self)

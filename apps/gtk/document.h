@@ -24,7 +24,8 @@ const json_t *ds_document_get_title_json(DsDocument *self);
 
 /* Starts again from a copy of `preset`. What belongs to this source alone (ds_document_is_source_key()) is kept. */
 void ds_document_apply_preset(DsDocument *self, const char *name, const json_t *preset);
-/* Takes the preset and the settings of `other`, but not its own; nor its crop, unless the pictures have one size. */
+/* Takes the preset and the settings of `other`, but not its own. A custom crop is taken only if the pictures have one
+ * size, and never in place of one that was made on this source. A size that was typed there does not enlarge this. */
 void ds_document_follow(DsDocument *self, DsDocument *other);
 /* NULL until a preset is applied. */
 const char *ds_document_get_preset_name(DsDocument *self);
@@ -34,6 +35,8 @@ gboolean ds_document_is_modified(DsDocument *self);
 /* Whether `key` means something only for one source, as its range, its tracks and its subtitle files do. */
 gboolean ds_document_is_source_key(const char *key);
 const json_t *ds_document_get_settings(DsDocument *self);
+/* What libhb is given: the settings as fit.h fits them to this source. */
+const json_t *ds_document_get_fitted_settings(DsDocument *self);
 /* The settings without this source's own, to store or to give to another source. The caller owns the result. */
 json_t *ds_document_to_preset(DsDocument *self);
 
@@ -65,6 +68,9 @@ const char *ds_document_get_job_json(DsDocument *self);
  * number. Either may be NULL. */
 const json_t *ds_document_get_last_job(DsDocument *self);
 const json_t *ds_document_get_filter(DsDocument *self, int id);
+
+/* What libhb warned of as it made the job, as ds_log_take_warnings() gives it. */
+const char *ds_document_get_warnings(DsDocument *self);
 
 /* Why the settings make no job, in plain words; NULL if they do. The key is that of the setting at fault, or "". */
 const char *ds_document_get_problem(DsDocument *self);

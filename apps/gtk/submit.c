@@ -79,10 +79,13 @@ static void add_jobs(Submission *self, gboolean may_replace)
                             ds_path_to_json(ds_output_get_path(&item->output, may_replace)));
         g_autofree char *json = json_dumps(item->job, 0);
         g_autoptr(GError) error = NULL;
-        if (!ds_queue_add(self->queue, json, ds_document_get_preset_name(item->document), replaces, &error)) {
+        DsJob *job = ds_queue_add(self->queue, json, ds_document_get_preset_name(item->document), replaces, &error);
+        if (!job) {
             fail(self, i, ds_document_get_path(item->document), error->message);
             return;
         }
+        if (ds_document_get_warnings(item->document))
+            ds_queue_set_setup_warnings(self->queue, job, ds_document_get_warnings(item->document));
     }
     finish(self, self->count);
 }
@@ -105,7 +108,8 @@ static char *explain_one(const Item *item)
     };
     g_autofree char *name = g_filename_display_basename(item->output.wanted);
     g_autofree char *other = g_filename_display_basename(item->output.free_name);
-    return g_strdup_printf("“%s” %s. The new video can be saved as “%s” instead.", name, reasons[item->output.clash], other);
+    return g_strdup_printf("“%s” %s. The new video can be saved as “%s” instead.", name, reasons[item->output.clash],
+                           other);
 }
 
 static char *explain_several(guint clashes, guint files)

@@ -194,7 +194,8 @@ static void on_job_ended(DsWindow *self, DsJob *job)
     if (gtk_toggle_button_get_active(self->queue_button))
         return;
     g_autofree char *name = g_filename_display_basename(job->destination);
-    g_autofree char *text = g_strdup_printf("“%s” %s", name, job->state == DS_JOB_DONE ? "is done" : "needs attention");
+    const char *done = ds_job_has_warnings(job) ? "is done, with warnings" : "is done";
+    g_autofree char *text = g_strdup_printf("“%s” %s", name, job->state == DS_JOB_DONE ? done : "needs attention");
     show_toast(self, text, "Show Queue", "win.queue");
 }
 

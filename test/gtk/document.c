@@ -1,4 +1,5 @@
 /* The document and the list of sources, without a display. Run it in an empty folder. */
+#include "apps/gtk/fit.h"
 #include "apps/gtk/paths.h"
 #include "apps/gtk/sources.h"
 
@@ -140,6 +141,76 @@ static void settings_carry_over_but_not_a_sources_own(void **state)
     json_decref(preset);
 }
 
+static int framing(DsDocument *document, const char *key)
+{
+    return (int)json_integer_value(json_object_get(ds_document_get_filter(document, HB_FILTER_CROP_SCALE), key));
+}
+
+static void apply(DsDocument *document, json_t *preset)
+{
+    ds_document_apply_preset(document, "Mine", preset);
+    json_decref(preset);
+}
+
+static void a_crop_stays_with_its_video_and_turns_with_it(void **state)
+{
+    (void)state;
+    DsDocument *first = document_at(0), *alike = document_at(1);
+    apply(first, json_pack("{si}", "PictureCropMode", 2));
+    ds_document_update(first, json_pack("{si si si}", "PictureCropMode", 3, "PictureTopCrop", 8, "PictureLeftCrop", 2));
+    ds_document_follow(alike, first);
+    ds_document_set_int(alike, "PictureTopCrop", 4);
+    ds_document_set_string(alike, "PictureRotate", "angle=90:hflip=0");
+    assert_int_equal(framing(alike, "crop-right"), 4);
+    assert_int_equal(framing(alike, "crop-top"), 2);
+
+    ds_document_set_string(alike, "PictureRotate", "angle=90:hflip=1");
+    ds_document_follow(first, alike);
+    assert_int_equal(framing(first, "crop-right"), 8);
+    assert_int_equal(framing(first, "crop-bottom"), 2);
+    assert_int_equal(framing(first, "crop-top"), 0);
+}
+
+static void a_typed_width_enlarges_only_the_video_it_was_typed_for(void **state)
+{
+    (void)state;
+    DsDocument *narrow = document_at(0), *wide = document_at(2);
+    apply(wide, json_pack("{si ss}", "PictureCropMode", 2, "PicturePAR", "off"));
+    ds_document_set_int(wide, "PictureForceWidth", 80);
+    ds_document_follow(narrow, wide);
+    assert_int_equal(framing(narrow, "width"), 64);
+    ds_document_follow(wide, narrow);
+    assert_int_equal(framing(wide, "width"), 80);
+    ds_document_set_int(narrow, "PictureForceWidth", 128);
+    assert_int_equal(framing(narrow, "width"), 128);
+}
+
+static void an_upright_picture_turns_the_limit_and_keeps_square_pixels(void **state)
+{
+    (void)state;
+    DsDocument *document = document_at(2);
+    apply(document, json_pack("{si ss ss si si}", "PictureCropMode", 2, "PicturePAR", "auto", "PictureRotate",
+                              "angle=90:hflip=0", "PictureWidth", 72, "PictureHeight", 56));
+    assert_int_equal(framing(document, "width"), 48);
+    assert_int_equal(framing(document, "height"), 72);
+    assert_false(ds_document_is_modified(document));
+}
+
+static void tracks_chosen_by_hand_get_the_presets_outputs(void **state)
+{
+    (void)state;
+    json_t *settings = json_pack("{s[ii] s[{ss si} {ss}]}", "DownshiftAudioTracks", 2, 3, "AudioList", "AudioEncoder",
+                                 "av_aac", "AudioBitrate", 160, "AudioEncoder", "ac3");
+    ds_fit_audio(settings);
+    json_t *lists = json_pack("[OOO]", json_object_get(settings, "DownshiftAudioTracks"),
+                              json_object_get(settings, "DownshiftAudioEncoders"),
+                              json_object_get(settings, "DownshiftAudioBitrates"));
+    g_autofree char *text = json_dumps(lists, JSON_COMPACT);
+    assert_string_equal(text, "[[2,2,3],[\"av_aac\",\"ac3\",\"av_aac\"],[160,null,160]]");
+    json_decref(lists);
+    json_decref(settings);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -147,6 +218,10 @@ int main(void)
         cmocka_unit_test_setup_teardown(a_problem_names_its_key_and_withholds_the_job, set_up, tear_down),
         cmocka_unit_test_setup_teardown(the_destination_follows_the_container, set_up, tear_down),
         cmocka_unit_test_setup_teardown(settings_carry_over_but_not_a_sources_own, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_crop_stays_with_its_video_and_turns_with_it, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_typed_width_enlarges_only_the_video_it_was_typed_for, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(an_upright_picture_turns_the_limit_and_keeps_square_pixels, set_up, tear_down),
+        cmocka_unit_test(tracks_chosen_by_hand_get_the_presets_outputs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

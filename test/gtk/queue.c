@@ -288,6 +288,24 @@ static void the_log_keeps_its_latest_lines_as_text(G_GNUC_UNUSED void **state)
     assert_string_equal(rest, "");
 }
 
+static void warnings_are_shown_on_their_own_job_after_a_restart(G_GNUC_UNUSED void **state)
+{
+    g_autofree char *plain = job_text("warned.mp4", QUICK);
+    json_t *job = json_loads(plain, 0, NULL);
+    json_object_set_new(json_object_get(job, "Filters"), "FilterList",
+                        json_pack("[{si s{ss}} {si s{si si}}]", "ID", 3, "Settings", "mode", "3", "ID", 14, "Settings",
+                                  "width", 64, "height", 64));
+    g_autofree char *text = json_dumps(job, 0);
+    json_decref(job);
+    ds_queue_set_setup_warnings(queue, ds_queue_add(queue, text, NULL, FALSE, NULL), "An early one");
+    add("clean.mp4", QUICK, FALSE);
+    run_queue();
+    open_queue();
+    g_autofree char *words = ds_job_describe_state(job_at(0), FALSE);
+    assert_contains(words, "\nAn early one\ncomb-detect has no effect");
+    assert_false(ds_job_has_warnings(job_at(1)));
+}
+
 int main(int argc, char **argv)
 {
     if (argc != 2 || !g_file_get_contents(argv[1], &sample, NULL, NULL))
@@ -308,6 +326,7 @@ int main(int argc, char **argv)
         cmocka_unit_test_setup_teardown(a_second_queue_leaves_the_file_alone, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_handbrake_queue_is_imported, set_up, tear_down),
         cmocka_unit_test_setup_teardown(progress_is_put_in_words, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(warnings_are_shown_on_their_own_job_after_a_restart, set_up, tear_down),
         cmocka_unit_test(the_log_keeps_its_latest_lines_as_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -50,8 +50,8 @@ char *ds_command_line(DsPresetStore *store, DsDocument *document)
 
     json_t *words;
     hb_error_t error;
-    if (!output || spell_flags(ds_document_get_title(document), preset, ds_document_get_settings(document), output,
-                               &words, &error) != HB_OK)
+    if (!output || spell_flags(ds_document_get_title(document), preset, ds_document_get_fitted_settings(document),
+                               output, &words, &error) != HB_OK)
         return NULL;
 
     GString *line = g_string_new("downshift");

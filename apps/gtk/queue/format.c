@@ -41,7 +41,9 @@ static json_t *job_to_json(DsJob *job)
     put_text(entry, "Result", job->result);
     put_text(entry, "HeldBy", job->held_by);
     put_text(entry, "Message", job->message);
-    if (job->message)
+    put_text(entry, "SetupWarnings", job->setup_warnings);
+    put_text(entry, "Warnings", job->warnings);
+    if (job->message || job->warnings)
         put_text(entry, "Log", job->log);
     return entry;
 }
@@ -68,6 +70,7 @@ static DsJob *job_from_json(const json_t *entry)
 
     g_autoptr(DsJob) job = ds_job_new(json);
     job->preset_name = get_text(entry, "PresetName");
+    job->setup_warnings = get_text(entry, "SetupWarnings");
     const json_t *stamps = json_object_get(entry, "Replaceable");
     for (size_t i = 0; i < json_array_size(stamps); i++) {
         if (json_is_string(json_array_get(stamps, i)))
@@ -82,6 +85,7 @@ static DsJob *job_from_json(const json_t *entry)
     job->result = get_text(entry, "Result");
     job->held_by = get_text(entry, "HeldBy");
     job->message = get_text(entry, "Message");
+    job->warnings = get_text(entry, "Warnings");
     g_autofree char *log = get_text(entry, "Log");
     job->log = log ? g_utf8_make_valid(log, -1) : NULL;
 

@@ -14,6 +14,7 @@ static void finalize(GObject *object)
     g_free(self->source);
     g_free(self->destination);
     g_free(self->preset_name);
+    g_free(self->setup_warnings);
     g_ptr_array_unref(self->replaceable);
     G_OBJECT_CLASS(ds_job_parent_class)->finalize(object);
 }
@@ -74,12 +75,18 @@ void ds_job_reset(DsJob *self, DsJobState state)
     g_clear_pointer(&self->result, g_free);
     g_clear_pointer(&self->held_by, g_free);
     g_clear_pointer(&self->message, g_free);
+    g_clear_pointer(&self->warnings, g_free);
     g_clear_pointer(&self->log, g_free);
 }
 
 gboolean ds_job_is_pending(DsJob *self)
 {
     return self->state == DS_JOB_WAITING || self->state == DS_JOB_RUNNING;
+}
+
+gboolean ds_job_has_warnings(DsJob *self)
+{
+    return self->setup_warnings || self->warnings;
 }
 
 void ds_job_changed(DsJob *self)

@@ -34,6 +34,7 @@ struct _DsJob {
     json_t *json;               /* As libhb takes it. It never changes, so other threads may read it. */
     char *source, *destination; /* Empty if the job names none. */
     char *preset_name;          /* Or NULL. */
+    char *setup_warnings;       /* From when its settings were applied, or NULL. */
     GPtrArray *replaceable;     /* The stamps (stamp.h) of the files that the user has agreed to lose. */
     DsJobState state;
     gboolean interrupted; /* It was running when the program ended. */
@@ -43,6 +44,7 @@ struct _DsJob {
     char *result;   /* The file that it wrote or is held by, or NULL. */
     char *held_by;  /* That file's stamp, while it is held. */
     char *message;  /* Why it failed or is incomplete, or NULL. */
+    char *warnings; /* Of its last run, a line each, or NULL. */
     char *log;      /* Of its last run, in UTF-8, or NULL. */
 };
 
@@ -58,6 +60,7 @@ void ds_job_reset(DsJob *self, DsJobState state);
 
 /* Whether it is waiting or running. */
 gboolean ds_job_is_pending(DsJob *self);
+gboolean ds_job_has_warnings(DsJob *self);
 void ds_job_changed(DsJob *self);
 
 #endif

@@ -45,15 +45,16 @@ static void update(DsJobRow *self)
     if (g_str_equal(text, gtk_label_get_text(GTK_LABEL(self->state))))
         return;
 
+    const DsJobState look = state == DS_JOB_DONE && ds_job_has_warnings(job) ? DS_JOB_INCOMPLETE : state;
     gtk_label_set_text(GTK_LABEL(self->state), text);
     gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text, -1);
-    gtk_widget_set_css_classes(self->state, (const char *[]){ "caption", looks[state].text_style, NULL });
-    gtk_widget_set_css_classes(self->icon, (const char *[]){ looks[state].icon_style, NULL });
-    gtk_image_set_from_icon_name(GTK_IMAGE(self->icon), paused ? "media-playback-pause-symbolic" : looks[state].icon);
+    gtk_widget_set_css_classes(self->state, (const char *[]){ "caption", looks[look].text_style, NULL });
+    gtk_widget_set_css_classes(self->icon, (const char *[]){ looks[look].icon_style, NULL });
+    gtk_image_set_from_icon_name(GTK_IMAGE(self->icon), paused ? "media-playback-pause-symbolic" : looks[look].icon);
     gtk_widget_set_visible(self->bar, state == DS_JOB_RUNNING);
     gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(self->bar), job->progress.fraction);
 
-    gtk_widget_set_visible(self->log_button, job->message && job->log);
+    gtk_widget_set_visible(self->log_button, (job->message || job->warnings) && job->log);
     gtk_widget_set_visible(self->folder_button, job->result != NULL);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "job.show-log", job->log || state == DS_JOB_RUNNING);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "job.show-in-folder", *job->destination != '\0');

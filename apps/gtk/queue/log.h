@@ -13,6 +13,12 @@ void ds_log_start(void);
 /* Adds a line of the program's own, such as an error, which libhb returns rather than logs. */
 void ds_log_add(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+/* libhb's warnings since the last call, a line each, or NULL. They are those of every thread that is not kept apart,
+ * which leaves the running job's; on a thread that is, they are its own. */
+char *ds_log_take_warnings(void);
+/* From now on, and with none so far. ds_log_start() does this for the main thread. */
+void ds_log_keep_thread_apart(void);
+
 /* Where the next line will be. 0 is the start. */
 guint64 ds_log_get_position(void);
 

@@ -206,6 +206,7 @@ static void record_outcome(DsQueue *self, const DsOutcome *outcome)
     job->result = g_strdup(outcome->result);
     job->held_by = g_strdup(outcome->held_by);
     job->message = g_strdup(outcome->message);
+    job->warnings = g_strdup(outcome->warnings);
     if (job->message)
         ds_log_add("Error: %s", job->message);
     else if (job->held_by)
@@ -334,6 +335,14 @@ DsJob *ds_queue_add(DsQueue *self, const char *job_json, const char *preset_name
     insert_jobs(self, self->jobs->len, (gpointer[]){ job }, 1);
     commit(self);
     return job;
+}
+
+void ds_queue_set_setup_warnings(DsQueue *self, DsJob *job, const char *warnings)
+{
+    g_free(job->setup_warnings);
+    job->setup_warnings = g_strdup(warnings);
+    ds_job_changed(job);
+    commit(self);
 }
 
 static void import(GTask *task, gpointer object, gpointer path, GCancellable *cancellable)

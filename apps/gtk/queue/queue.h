@@ -32,6 +32,7 @@ void ds_queue_shut_down(DsQueue *self);
  * the file that is now at the destination; any other file found there holds the job until they do.
  * The queue owns the result, which is NULL with `error` set if libhb refuses the job. */
 DsJob *ds_queue_add(DsQueue *self, const char *job_json, const char *preset_name, gboolean may_replace, GError **error);
+void ds_queue_set_setup_warnings(DsQueue *self, DsJob *job, const char *warnings);
 
 /* Adds the jobs of a queue file, ours or HandBrake's; those that cannot be run are added as failed.
  * They are added by the second call, whose result is their number, or -1 with `error` set. */

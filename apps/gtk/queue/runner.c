@@ -1,5 +1,6 @@
 #include "apps/gtk/queue/runner.h"
 
+#include "apps/gtk/queue/log.h"
 #include "apps/gtk/queue/stamp.h"
 
 #include <handbrake/run.h>
@@ -114,6 +115,7 @@ static gboolean deliver_end(gpointer data)
     g_free(self->outcome.result);
     g_free(self->outcome.held_by);
     g_free(self->outcome.message);
+    g_free(self->outcome.warnings);
     json_decref(self->json);
     g_free(self->destination);
     g_ptr_array_unref(self->replaceable);
@@ -127,12 +129,14 @@ static gpointer work(gpointer data)
     DsRunner *self = data;
     hb_job_t *job = NULL;
     hb_error_t error;
+    g_free(ds_log_take_warnings());
     hb_status_t status = ds_job_parse(self->json, &job, &error);
     if (status == HB_OK)
         status = transcode(self, job, &error);
     hb_job_close(&job);
 
     DsOutcome *outcome = &self->outcome;
+    outcome->warnings = ds_log_take_warnings();
     if (status == HB_OK) {
         outcome->state = DS_JOB_DONE;
     } else if (status == HB_ERR_CANCELED) {

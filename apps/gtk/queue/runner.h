@@ -12,6 +12,7 @@ typedef struct {
     DsJobState state;
     double seconds;
     char *result, *held_by, *message;
+    char *warnings;
 } DsOutcome;
 
 typedef struct {

@@ -77,12 +77,22 @@ static void add_hold(GString *text, DsJob *job)
         g_string_append_printf(text, "“%s” already exists, and has not been replaced", name);
 }
 
+static void add_warnings(GString *text, const char *warnings)
+{
+    const guint most = 3;
+    g_auto(GStrv) lines = g_strsplit(warnings ? warnings : "", "\n", 0);
+    for (guint i = 0; lines[i] && i <= most; i++)
+        g_string_append_printf(text, "\n%s", i < most ? lines[i] : "There is more in the log");
+}
+
 char *ds_job_describe_state(DsJob *job, gboolean paused)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     switch (job->state) {
     case DS_JOB_WAITING:
-        return g_strdup(job->interrupted ? "Interrupted, waiting to resume" : "Waiting");
+        g_string_append(text, job->interrupted ? "Interrupted, waiting to resume" : "Waiting");
+        add_warnings(text, job->setup_warnings);
+        break;
     case DS_JOB_CANCELED:
         return g_strdup("Canceled");
     case DS_JOB_RUNNING:
@@ -91,6 +101,8 @@ char *ds_job_describe_state(DsJob *job, gboolean paused)
     case DS_JOB_DONE:
         g_string_append(text, "Finished in ");
         add_duration(text, job->seconds);
+        add_warnings(text, job->setup_warnings);
+        add_warnings(text, job->warnings);
         break;
     case DS_JOB_INCOMPLETE:
     case DS_JOB_FAILED:

@@ -150,9 +150,8 @@ void ds_describe_audio(DsForm *form, DsDocument *document)
         return;
     }
 
-    /* Tracks that were chosen by hand are encoded once each. */
     const int count = (int)json_array_size(ds_document_get(document, "AudioList"));
-    for (int i = 0; i < (ds_document_get(document, "DownshiftAudioTracks") ? MIN(count, 1) : count); i++) {
+    for (int i = 0; i < count; i++) {
         g_autofree char *title = i ? g_strdup_printf("Encoding %d", i + 1) : g_strdup("Encoding");
         ds_form_group(form, title);
         if (i > 0)

@@ -102,6 +102,12 @@ static void set_lock(DsDocument *document, const DsField *field, json_t *is_lock
                             json_is_true(is_locked) ? 0 : side_length(document, 1), "PicturePAR", "off"));
 }
 
+static gboolean is_refitted(DsDocument *document, const char *key)
+{
+    return json_integer_value(json_object_get(ds_document_get_fitted_settings(document), key)) !=
+           json_integer_value(ds_document_get(document, key));
+}
+
 static void describe_size(DsForm *form, DsDocument *document)
 {
     const int width = ds_document_get_int(document, "PictureWidth");
@@ -116,11 +122,20 @@ static void describe_size(DsForm *form, DsDocument *document)
         ds_choices_add(limits, json_incref(limit), label);
     }
     ds_form_group(form, "Size");
-    ds_form_choice(form, &(DsField){ .title = "Limit", .key = "PictureWidth", .set = set_limit }, limit, limits);
+    const DsField field = { .title = "Limit",
+                            .note = is_refitted(document, "PictureWidth") ? "Turned for an upright video" : NULL,
+                            .key = "PictureWidth",
+                            .set = set_limit };
+    ds_form_choice(form, &field, limit, limits);
 
     const int step = MAX(ds_document_get_int(document, "PictureModulus"), 2);
     for (int i = 0; i < 2; i++)
-        ds_form_number(form, &(DsField){ .title = axes[i].title, .key = axes[i].key, .set = set_length, .index = i },
+        ds_form_number(form,
+                       &(DsField){ .title = axes[i].title,
+                                   .note = is_refitted(document, axes[i].key) ? "Not enlarged" : NULL,
+                                   .key = axes[i].key,
+                                   .set = set_length,
+                                   .index = i },
                        side_length(document, i), (DsRange){ MIN_SIDE, MAX_SIDE, step });
 
     const json_t *pixel = json_object_get(ds_document_get_last_job(document), "PAR");

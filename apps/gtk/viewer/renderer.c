@@ -1,5 +1,6 @@
 #include "apps/gtk/viewer/renderer.h"
 
+#include "apps/gtk/queue/log.h"
 #include "apps/gtk/sentence.h"
 #include "apps/gtk/viewer/framing.h"
 
@@ -200,6 +201,7 @@ static gboolean take_request(DsRenderer *self, Request *request)
 static gpointer work(gpointer data)
 {
     DsRenderer *self = data;
+    ds_log_keep_thread_apart();
     for (Request request; take_request(self, &request); clear_request(&request)) {
         self->is_refining = serve(self, &request);
         if (self->is_refining && !is_canceled(self))
