@@ -5,6 +5,7 @@ DOCUMENT_MODEL := $(addprefix apps/gtk/,document.c fit.c paths.c sentence.c sour
 PRESETS_MODEL  := $(DOCUMENT_MODEL) $(addprefix apps/gtk/presets/,store.c store_file.c command_line.c)
 
 $(BUILD)/obj/test/gtk/% tidy/test/gtk/%: DEPENDENCY_CFLAGS = $(GTK_CFLAGS)
+$(BUILD)/obj/test/gtk/% tidy/test/gtk/%: BASE_CFLAGS += -Wno-unused-parameter
 
 $(BUILD)/test/gtk/queue: $(call objects,test/gtk/queue.c $(QUEUE_MODEL))
 $(BUILD)/test/gtk/presets: $(call objects,test/gtk/presets.c $(PRESETS_MODEL)) $(filter-out %/main.c.o,$(CLI_OBJECTS))
