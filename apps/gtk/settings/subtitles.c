@@ -99,7 +99,9 @@ static void describe_tracks(DsForm *form, DsDocument *document)
         const char *note = !fits && (use == USE_KEEP || use == USE_DEFAULT)
                                ? "Only MKV holds these. One such track is burned in; others are left out"
                                : json_string_value(json_object_get(track, "Name"));
-        const DsField field = { .title = json_string_value(json_object_get(track, "Language")),
+        const gboolean has_language = g_strcmp0(json_string_value(json_object_get(track, "LanguageCode")), "und") != 0;
+        g_autofree char *number = g_strdup_printf("Track %d", i + 1);
+        const DsField field = { .title = has_language ? json_string_value(json_object_get(track, "Language")) : number,
                                 .note = note,
                                 .key = "DownshiftSubtitleTracks",
                                 .set = set_use,
