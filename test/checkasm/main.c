@@ -19,7 +19,7 @@
 #define DEVICE_CASES    24
 
 static const char usage[] = "Usage: checkasm [OPTIONS]\n"
-                            "  --seed N        repeat an earlier run (default: a new seed)\n"
+                            "  --seed N        repeat an earlier run (default: $CHECKASM_SEED, or a new seed)\n"
                             "  --cases N       random cases for each kernel (default: 300, of which some on OpenCL)\n"
                             "  --cpu-only      leave OpenCL out\n"
                             "  --kernel NAME   only this kernel\n"
@@ -209,7 +209,8 @@ static bool parse_options(int argc, char **argv, options_t *options)
 int main(int argc, char **argv)
 {
     options_t options = { .seed = (uint64_t)time(NULL), .cases = 300 };
-    if (!parse_options(argc, argv, &options)) {
+    const char *seed = getenv("CHECKASM_SEED");
+    if ((seed && !parse_number("CHECKASM_SEED", seed, &options.seed)) || !parse_options(argc, argv, &options)) {
         fputs(usage, stderr);
         return 2;
     }
