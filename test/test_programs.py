@@ -12,6 +12,10 @@ pytestmark = [pytest.mark.sanitize, pytest.mark.every_case]
 
 SOURCES = sorted((ROOT / "test" / "unit").glob("*.c"))
 
+# Slow under TSan, which has nothing to find in a program that does not link pthread_create().
+UNTHREADED = {"blur", "color", "cube", "orient", "preset_import", "preset_list", "scale", "scale_accuracy",
+            "unsharp"}
+
 
 def cases_in(source):
     return sorted(set(re.findall(r"\bcmocka_unit_test\w*\(\s*(\w+)", source.read_text())))
@@ -19,7 +23,8 @@ def cases_in(source):
 
 def on_one_worker(source, *values):
     """A program runs once for all its cases."""
-    return pytest.param(source.stem, *values, marks=pytest.mark.xdist_group(source.stem))
+    marks = [pytest.mark.no_threads] if source.stem in UNTHREADED else []
+    return pytest.param(source.stem, *values, marks=[pytest.mark.xdist_group(source.stem), *marks])
 
 
 @functools.cache
