@@ -14,7 +14,7 @@ SOURCES = sorted((ROOT / "test" / "unit").glob("*.c"))
 
 # Slow under TSan, which has nothing to find in a program that does not link pthread_create().
 UNTHREADED = {"blur", "color", "cube", "orient", "preset_import", "preset_list", "scale", "scale_accuracy",
-            "unsharp"}
+              "unsharp"}
 
 
 def cases_in(source):
