@@ -111,6 +111,14 @@ def test_backends_give_identical_pictures(clips, transcode, quick_pocl):
     assert c == simd == opencl
 
 
+@pytest.mark.oclgrind
+def test_an_idle_component_may_have_the_largest_patch(clips, transcode):
+    """Its window must not overrun local memory, which only oclgrind is sure to notice."""
+    flag = "--nlmeans=y-strength=40:y-patch-size=1:y-frame-count=1:cb-patch-size=3:cr-range=1:cr-patch-size=15"
+    job = clips.pattern((32, 32), frames=1), *NO_CROP, flag, *LOSSLESS, "--backend"
+    assert media.frame_hashes(transcode(*job, "opencl")) == media.frame_hashes(transcode(*job, "c"))
+
+
 def test_segments_have_the_pictures_of_one_piece(clips, downshift, transcode, tmp_path):
     source = clips.make(*moving(), *h264())
     flags = "--nlmeans=y-strength=30:y-frame-count=2:cb-frame-count=8", *EXACT
