@@ -100,8 +100,8 @@ def test_shortest_streams(clips, transcode, encoder, frames):
     assert media.frame_times(output) == pytest.approx(np.arange(frames) / 25)
 
 
-def noisy_source(clips):
-    return clips.make(*moving(rate=25, seconds=6, size="96x64"), *h264("qp=10"))
+def noisy_source(clips, seconds=6):
+    return clips.make(*moving(rate=25, seconds=seconds, size="96x64"), *h264("qp=10"))
 
 
 @pytest.mark.parametrize("encoder", ["x265", "VP9"])
@@ -112,12 +112,12 @@ def test_two_passes_meet_the_bit_rate(clips, downshift, tmp_path, encoder):
     assert not list(tmp_path.glob(".*"))
 
 
-def test_svt_av1_follows_the_bit_rate_in_one_pass(clips, downshift, tmp_path):
-    """How near it comes in a few seconds depends on its release."""
-    for kbps in 100, 400:
-        result = downshift("-i", noisy_source(clips), "-o", f"{kbps}.mkv", *using("svt_av1"), "-b", kbps, "--two-pass")
-        assert "task 1 of 1" in result.stdout and "cannot make two passes" in result.stderr
-    assert size_of_video(tmp_path / "400.mkv") > 2 * size_of_video(tmp_path / "100.mkv")
+def test_svt_av1_meets_the_bit_rate_in_one_pass(clips, downshift, tmp_path):
+    """Some of its releases overshoot for the first seconds, so the source is longer."""
+    source = noisy_source(clips, seconds=30)
+    result = downshift("-i", source, "-o", "out.mkv", *using("svt_av1"), "-b", 150, "--two-pass")
+    assert "task 1 of 1" in result.stdout and "cannot make two passes" in result.stderr
+    assert size_of_video(tmp_path / "out.mkv") * 8 / 30000 == pytest.approx(150, rel=0.3)
 
 
 def test_x265_settings_reach_it(clips, transcode):
