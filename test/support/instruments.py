@@ -20,9 +20,9 @@ def configure_sanitizers():
         "ASAN_OPTIONS": "detect_stack_use_after_return=1",
         "LSAN_OPTIONS": f"print_suppressions=0:suppressions='{SUPPRESSIONS}/lsan.supp'",
         "UBSAN_OPTIONS": "print_stacktrace=1",
-        # FFmpeg's slice threads order their memcpy() and memset() calls by atomics that TSan cannot see, and no
+        # FFmpeg's threads order their memcpy(), memset() and memcmp() calls by atomics that TSan cannot see; no
         # suppression can name those calls without also hiding our callbacks. So such calls go unwatched, ours too.
-        "TSAN_OPTIONS": "halt_on_error=1:atexit_sleep_ms=0:intercept_intrin=0:"
+        "TSAN_OPTIONS": "halt_on_error=1:atexit_sleep_ms=0:intercept_intrin=0:intercept_memcmp=0:"
                         f"suppressions='{SUPPRESSIONS}/tsan.supp'",
     }.items():
         os.environ[name] = f"exitcode={REPORT_STATUS}:{options}:{os.environ.get(name, '')}"
