@@ -54,6 +54,12 @@ hb_status_t hb_team_status(hb_team_t *team, hb_error_t *error)
     return status;
 }
 
+int hb_team_has_failed(void *team)
+{
+    hb_error_t ignored;
+    return hb_team_status(team, &ignored) != HB_OK;
+}
+
 void hb_team_set_paused(hb_team_t *team, bool paused)
 {
     pthread_mutex_lock(&team->lock);

@@ -31,12 +31,6 @@ struct hb_segments {
     hb_segments_progress_t progress; /* The crew's part is from when it was last closed. */
 };
 
-static int is_interrupted(void *team)
-{
-    hb_error_t ignored;
-    return hb_team_status(team, &ignored) != HB_OK;
-}
-
 static hb_status_t plan_opening(hb_segments_t *self, hb_error_t *error)
 {
     hb_context_t *context = self->setup.context;
@@ -50,7 +44,7 @@ static hb_status_t plan_opening(hb_segments_t *self, hb_error_t *error)
     rules.lead_in = hb_lead_in_length(context);
     bool may_cut = job->execution.segments && traits->can_be_joined;
 
-    HB_TRY(hb_planner_open(context, may_cut ? &rules : NULL, (AVIOInterruptCB){ is_interrupted, context->team },
+    HB_TRY(hb_planner_open(context, may_cut ? &rules : NULL, (AVIOInterruptCB){ hb_team_has_failed, context->team },
                            &self->planner, error));
     return hb_planner_next(self->planner, &self->opening, error);
 }

@@ -96,12 +96,6 @@ static hb_status_t count_cue(void *opaque, const AVPacket *packet, hb_error_t *e
     return HB_OK;
 }
 
-static int is_canceled(void *team)
-{
-    hb_error_t ignored;
-    return hb_team_status(team, &ignored) != HB_OK;
-}
-
 static hb_status_t count_cues(search_t *self, const hb_context_t *context, hb_error_t *error)
 {
     const hb_title_t *title = context->title;
@@ -111,7 +105,7 @@ static hb_status_t count_cues(search_t *self, const hb_context_t *context, hb_er
         self->candidates[self->count] = (candidate_t){ .track = i, .source = &title->subtitles[i] };
         HB_TRY(open_candidate(&self->candidates[self->count++], error));
     }
-    const hb_subtitle_pass_t pass = { context, { is_canceled, context->team }, wants_stream, count_cue, self };
+    const hb_subtitle_pass_t pass = { context, { hb_team_has_failed, context->team }, wants_stream, count_cue, self };
     hb_status_t status = hb_subtitle_pass_run(&pass, error);
     HB_TRY(hb_team_status(context->team, error));
     return status;
