@@ -378,16 +378,6 @@ void ds_document_set_int(DsDocument *self, const char *key, int value)
     ds_document_set(self, key, json_integer(value));
 }
 
-void ds_document_set_double(DsDocument *self, const char *key, double value)
-{
-    ds_document_set(self, key, json_real(value));
-}
-
-void ds_document_set_boolean(DsDocument *self, const char *key, gboolean value)
-{
-    ds_document_set(self, key, json_boolean(value));
-}
-
 const char *ds_document_get_destination(DsDocument *self)
 {
     return self->destination;

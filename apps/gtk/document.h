@@ -51,8 +51,6 @@ gboolean ds_document_get_boolean(DsDocument *self, const char *key);
 void ds_document_set(DsDocument *self, const char *key, json_t *value);
 void ds_document_set_string(DsDocument *self, const char *key, const char *value);
 void ds_document_set_int(DsDocument *self, const char *key, int value);
-void ds_document_set_double(DsDocument *self, const char *key, double value);
-void ds_document_set_boolean(DsDocument *self, const char *key, gboolean value);
 /* Sets every key of the object `changes` as one change, and takes over the reference to it. null unsets a key. */
 void ds_document_update(DsDocument *self, json_t *changes);
 

@@ -221,11 +221,6 @@ static void ds_viewer_init(DsViewer *self)
     gtk_widget_init_template(GTK_WIDGET(self));
 }
 
-GtkWidget *ds_viewer_new(void)
-{
-    return g_object_new(DS_TYPE_VIEWER, NULL);
-}
-
 void ds_viewer_set_document(DsViewer *self, DsDocument *document)
 {
     if (document == self->document)

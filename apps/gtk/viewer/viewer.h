@@ -13,8 +13,6 @@
 #define DS_TYPE_VIEWER ds_viewer_get_type()
 G_DECLARE_FINAL_TYPE(DsViewer, ds_viewer, DS, VIEWER, GtkWidget)
 
-GtkWidget *ds_viewer_new(void);
-
 /* Keeps a reference to `document`, which may be NULL. */
 void ds_viewer_set_document(DsViewer *self, DsDocument *document);
 
