@@ -1,7 +1,13 @@
-# The libraries that tests preload to make a driver's calls fail. No sanitizer: they are loaded before its run-time library.
+# The drivers that misbehave: an OpenCL ICD, and a library to preload for CUDA. Like real ones, they have no sanitizer.
 
-engine-test-programs: $(BUILD)/test/opencl_faults.so $(BUILD)/test/cuda_faults.so
+engine-test-programs: $(BUILD)/test/opencl_faults.so $(BUILD)/test/vendors/faults.icd $(BUILD)/test/cuda_faults.so
 
-$(BUILD)/test/%_faults.so: test/support/%_faults.c make/config.mk
+$(BUILD)/test/opencl_faults.so $(BUILD)/test/cuda_faults.so: $(BUILD)/test/%.so: test/support/%.c \
+        test/support/fault_plan.h make/config.mk
 	@mkdir -p $(@D)
-	$(CC) $(BASE_CPPFLAGS) $(PACKAGE_CFLAGS) $(CPPFLAGS) -std=c11 -fPIC $(WARNINGS) $(CFLAGS) $(LDFLAGS) -shared -o $@ $< -ldl
+	$(CC) $(BASE_CPPFLAGS) $(PACKAGE_CFLAGS) $(CPPFLAGS) -std=c11 -pthread -fPIC $(WARNINGS) $(CFLAGS) $(LDFLAGS) \
+	    -shared -Wl,-Bsymbolic -o $@ $< -ldl
+
+$(BUILD)/test/vendors/faults.icd:
+	@mkdir -p $(@D)
+	echo '$(abspath $(BUILD)/test/opencl_faults.so)' >$@

@@ -7,6 +7,7 @@ import pytest
 
 from support import media
 from support.clips import pixel_format
+from support.icd import icd
 from support.options import ENCODERS, LOSSLESS, NO_CROP
 from support.programs import BUILD
 
@@ -37,8 +38,10 @@ def warnings_in(result):
     return [line for line in result.stderr.splitlines() if line.startswith("warning: ")]
 
 
-def preloading(driver, **settings):
-    return {"LD_PRELOAD": BUILD / "test" / f"{driver}_faults.so",
+def faulty(driver, **settings):
+    if driver == "opencl":
+        return icd(OPENCL_WRAPPED="libnvidia-opencl.so.1", **settings)
+    return {"LD_PRELOAD": BUILD / "test" / "cuda_faults.so",
             "ASAN_OPTIONS": f"verify_asan_link_order=0:{os.environ['ASAN_OPTIONS']}", **settings}
 
 
@@ -167,7 +170,7 @@ def test_pre_roll_of_an_edit_list(clip, clips, same_as_software):
     ("hevc", "cuvidDecodePicture:27"), ("vp9", "cuvidDecodePicture:27"),
 ])
 def test_a_failing_call_gives_one_warning(clip, same_as_software, codec, fault):
-    result = same_as_software(clip(codec), *SHRINK, env=preloading("cuda", CUDA_FAULT=fault))
+    result = same_as_software(clip(codec), *SHRINK, env=faulty("cuda", CUDA_FAULT=fault))
     assert "injected a fault" in result.stderr
     (warning,) = warnings_in(result)
     assert "NVDEC" in warning
@@ -177,7 +180,7 @@ def test_a_failing_call_gives_one_warning(clip, same_as_software, codec, fault):
 @needs_gpu
 def test_pictures_lost_with_the_device_are_decoded_again(clip, same_as_software):
     result = same_as_software(clip(), "--crop", "2:6:10:4", "--unsharp", backend="simd",
-                              env=preloading("cuda", CUDA_FAULT="cuMemcpy2DAsync_v2:80+"))
+                              env=faulty("cuda", CUDA_FAULT="cuMemcpy2DAsync_v2:80+"))
     (warning,) = warnings_in(result)
     assert "NVDEC" in warning
     assert 0 < counts(result)[0] < FRAMES
@@ -185,21 +188,21 @@ def test_pictures_lost_with_the_device_are_decoded_again(clip, same_as_software)
 
 @needs_gpu
 def test_the_cpu_takes_pictures_from_the_device_when_opencl_fails(clip, same_as_software):
-    result = same_as_software(clip(), *SHRINK, env=preloading("opencl", OPENCL_FAULT="event:9"))
+    result = same_as_software(clip(), *SHRINK, env=faulty("opencl", OPENCL_FAULT="event:9"))
     assert len(warnings_in(result)) == 1
     assert counts(result) == (FRAMES, FRAMES - 8, 0)
 
 
 @needs_gpu
 def test_pictures_pass_through_the_host_to_another_device(clip, same_as_software):
-    result = same_as_software(clip(), *SHRINK, env=preloading("opencl", OPENCL_OTHER_UUID=1))
+    result = same_as_software(clip(), *SHRINK, env=faulty("opencl", OPENCL_OTHER_UUID=1))
     assert (counts(result), result.stats["Compute"]["PageableUploads"]) == ((FRAMES, FRAMES, FRAMES), 0)
 
 
 @needs_gpu
 @pytest.mark.parametrize("driver, fault", [(None, None), ("opencl", "event:9"), ("cuda", "cuvidDecodePicture:27")])
 def test_temporal_filters_keep_their_past(clip, same_as_software, driver, fault):
-    env = driver and preloading(driver, **{f"{driver.upper()}_FAULT": fault})
+    env = driver and faulty(driver, **{f"{driver.upper()}_FAULT": fault})
     result = same_as_software(clip(), *SHRINK, *TEMPORAL, env=env)
     assert len(warnings_in(result)) == bool(driver)
     assert driver or counts(result) == (FRAMES, 0, 0)

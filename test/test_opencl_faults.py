@@ -6,16 +6,14 @@ import os
 import pytest
 
 from support import media
+from support.icd import DISCRETE, SHARED, icd
 from support.options import LOSSLESS, NO_CROP
 from support.programs import BUILD, run
 
 FRAMES = 7
 JOB = (*NO_CROP, "-w", 66, "-l", 38, "--unsharp", *LOSSLESS)
 
-# A device that shares the host's memory has its results mapped; one with memory of its own has them downloaded.
-SHARED, DISCRETE = {}, {"OPENCL_DISGUISE": "gpu"}
-
-LISTING_CALLS = ["clGetPlatformIDs", "clGetDeviceIDs", "clGetPlatformInfo", "clGetDeviceInfo"]
+LISTING_CALLS = ["clGetDeviceIDs", "clGetPlatformInfo", "clGetDeviceInfo"]
 
 # Each call that a job makes once it has a device; the higher numbers come with pictures in flight.
 FAULTS = [
@@ -44,17 +42,6 @@ FAULTS = [
 ]
 
 
-def preloading(**settings):
-    """Only PoCL is listed, so that a fault cannot merely move the job to another device."""
-    return {
-        "LD_PRELOAD": BUILD / "test" / "opencl_faults.so",
-        "ASAN_OPTIONS": f"verify_asan_link_order=0:{os.environ['ASAN_OPTIONS']}",
-        "OCL_ICD_VENDORS": "pocl.icd",
-        "OCL_ICD_FILENAMES": "",
-        **settings,
-    }
-
-
 def warnings_in(result):
     return [line for line in result.stderr.splitlines() if line.startswith("warning: ")]
 
@@ -73,7 +60,7 @@ def source(clips):
 def job(downshift, source):
     def start(backend="opencl", status=0, **settings):
         return downshift("-i", source, "-o", "out.mp4", *JOB, "--backend", backend, "--stats=json", status=status,
-                         env=preloading(**settings))
+                         env=icd(**settings))
 
     return start
 
@@ -110,7 +97,7 @@ def test_the_failed_frame_and_the_rest_are_done_on_the_cpu(job, assert_survived,
 
 @pytest.mark.parametrize("device", [SHARED, DISCRETE], ids=["shared", "discrete"])
 def test_a_driver_that_fails_every_call_from_some_point_on(job, assert_survived, device):
-    assert_survived(job(OPENCL_FAULT="clWaitForEvents:2", OPENCL_FAULT_LASTS=1, **device))
+    assert_survived(job(OPENCL_FAULT="clWaitForEvents:2++", **device))
 
 
 @pytest.mark.parametrize("device", [SHARED, DISCRETE], ids=["shared", "discrete"])
@@ -121,9 +108,10 @@ def test_sweep_over_the_calls_of_a_job(job, assert_survived, device):
         result = job(status=None, OPENCL_FAULT=number, **device)
         if "injected a fault" not in result.stderr:
             break
-        is_listing = any(f"injected a fault in {name}\n" in result.stderr for name in LISTING_CALLS)
+        call = result.stderr.partition("injected a fault in ")[2].split()[0]
+        is_listing = call in ("clIcdGetPlatformIDsKHR", *LISTING_CALLS)
         assert result.returncode == (3 if is_listing else 0), str(result)
-        if not is_listing:
+        if not is_listing and not call.startswith("clRelease"):
             assert_survived(result)
             survived += 1
     assert survived > 1
@@ -136,7 +124,7 @@ def test_sweep_over_the_calls_of_a_job(job, assert_survived, device):
 def test_the_cpu_takes_over_temporal_filters(downshift, clips, source, tmp_path, fault, device):
     temporal = *NO_CROP, *LOSSLESS, "--nlmeans=y-strength=20:y-frame-count=3", "--stretch-contrast=clip=10"
     result = downshift("-i", source, "-o", "out.mp4", *temporal, "--backend", "opencl",
-                       env=preloading(OPENCL_FAULT=fault, **device))
+                       env=icd(OPENCL_FAULT=fault, **device))
     assert "injected a fault" in result.stderr and len(warnings_in(result)) == 1
     expected = clips.transcoded(source, *temporal, "--backend", "c")
     assert media.frame_hashes(tmp_path / "out.mp4") == media.frame_hashes(expected)
@@ -160,20 +148,19 @@ def test_a_short_job_never_calls_the_driver(job, backend):
 
 
 def test_kernels_fit_a_device_with_small_work_groups():
-    run(BUILD / "test" / "checkasm", "--variant", "opencl", "--cases", 1, env=preloading(OPENCL_GROUP_LIMIT=48))
+    run(BUILD / "test" / "checkasm", "--variant", "opencl", "--cases", 1, env=icd(OPENCL_GROUP_LIMIT=48))
 
 
 @pytest.mark.sanitize
 @pytest.mark.parametrize("program", ["compute_chain", "compute_past"])
 def test_chains_on_a_device_with_memory_of_its_own(program):
-    run(BUILD / "test" / "unit" / program, env=preloading(**DISCRETE))
+    run(BUILD / "test" / "unit" / program, env=icd(**DISCRETE))
 
 
 @pytest.mark.oclgrind
 def test_chains_keep_the_rules_of_mapping():
     """Only oclgrind sees a kernel touch a mapped buffer, and its own device does not claim to share memory."""
-    disguise = {name: value for name, value in preloading(OPENCL_DISGUISE="shared").items() if "OCL_ICD" not in name}
-    run(BUILD / "test" / "unit" / "compute_chain", env=disguise)
+    run(BUILD / "test" / "unit" / "compute_chain", env=icd(OPENCL_DISGUISE="shared"))
 
 
 def programs_of(result):

@@ -1,0 +1,102 @@
+/* When a test driver misbehaves, and how. A plan is [KIND@][NAME:]N[+|++], such as 12 or hang@clFinish:2+.
+ *
+ *   KIND   fail (the default), nomem (fail, for lack of memory), hang, or crash (SIGSEGV)
+ *   NAME   what is counted, from 1: a function's calls, or another occasion that the driver names; without it, all
+ * calls
+ *   +      the later ones go wrong too
+ *   ++     so does every later call of any function
+ *
+ * In the environment, FAULT_MS=N ends a hang after so long, which makes a slow driver; FAULT_IN=NAME spares every
+ * program of another name. The first fault is announced on stderr, so that a test can tell that it happened. */
+#ifndef TEST_SUPPORT_FAULT_PLAN_H
+#define TEST_SUPPORT_FAULT_PLAN_H
+
+#include <errno.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+typedef enum fault_kind {
+    FAULT_NONE,
+    FAULT_FAIL,
+    FAULT_NOMEM,
+    FAULT_HANG,
+    FAULT_CRASH,
+} fault_kind_t;
+
+static struct {
+    fault_kind_t kind;
+    char name[64];
+    long number;
+    size_t pluses;
+    atomic_long occasions;
+    _Atomic(const char *) struck; /* Where the first fault was. */
+} plan;
+
+/* NULL plans nothing. No call may be under way. */
+static inline void plan_faults(const char *text)
+{
+    static const char *const kinds[] = { "", "fail@", "nomem@", "hang@", "crash@" };
+    const char *program = getenv("FAULT_IN");
+    plan.occasions = 0;
+    plan.struck = NULL;
+    plan.kind = text && (!program || strcmp(program, program_invocation_short_name) == 0) ? FAULT_FAIL : FAULT_NONE;
+    if (plan.kind == FAULT_NONE)
+        return;
+    for (fault_kind_t kind = FAULT_FAIL; kind <= FAULT_CRASH; kind++) {
+        if (strncmp(text, kinds[kind], strlen(kinds[kind])) == 0) {
+            plan.kind = kind;
+            text += strlen(kinds[kind]);
+        }
+    }
+    const char *colon = strchr(text, ':');
+    snprintf(plan.name, sizeof plan.name, "%.*s", colon ? (int)(colon - text) : 0, text);
+    char *end;
+    plan.number = strtol(colon ? colon + 1 : text, &end, 10);
+    plan.pluses = strspn(end, "+");
+}
+
+/* Counts an occasion, whose name must last, and says what is to happen at it. */
+static inline fault_kind_t fault_due(const char *name, bool is_call)
+{
+    if (plan.kind == FAULT_NONE)
+        return FAULT_NONE;
+    if (plan.struck && plan.pluses > 1 && is_call)
+        return plan.kind;
+    if (plan.name[0] ? strcmp(plan.name, name) != 0 : !is_call)
+        return FAULT_NONE;
+    const long occasion = ++plan.occasions;
+    if (occasion < plan.number || (occasion > plan.number && !plan.pluses))
+        return FAULT_NONE;
+    if (occasion == plan.number) {
+        dprintf(STDERR_FILENO, "injected a fault in %s\n", name);
+        plan.struck = name;
+    }
+    return plan.kind;
+}
+
+static inline void hang(void)
+{
+    const char *limit = getenv("FAULT_MS");
+    const long ms = limit ? strtol(limit, NULL, 10) : 1000L * 86400;
+    struct timespec left = { ms / 1000, ms % 1000 * 1000000 };
+    while (nanosleep(&left, &left) != 0)
+        continue;
+}
+
+/* Hangs or crashes here, if that is the kind. Returns the kind of failure that is left to report, if any. */
+static inline fault_kind_t commit(fault_kind_t kind)
+{
+    static volatile int *volatile nowhere;
+    if (kind == FAULT_CRASH)
+        *nowhere = 0;
+    if (kind == FAULT_HANG)
+        hang();
+    return kind == FAULT_HANG ? FAULT_NONE : kind;
+}
+
+#endif
