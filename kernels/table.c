@@ -69,6 +69,7 @@ const hb_table_t *hb_table_get(hb_table_cache_t *cache, hb_table_fill_t fill, co
         cache->counts.hits++;
     } else if ((entry = make_entry(fill, key, key_size, size))) {
         cache->counts.misses++;
+        cache->counts.bytes += size;
         entry->next = cache->entries;
         cache->entries = entry;
     }

@@ -18,6 +18,7 @@ typedef bool (*hb_table_fill_t)(const void *key, void *data);
 
 typedef struct hb_table_counts {
     uint64_t hits, misses;
+    size_t bytes; /* Of all the tables, which are kept until the cache is closed. */
 } hb_table_counts_t;
 
 hb_table_cache_t *hb_table_cache_create(void);

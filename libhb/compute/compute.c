@@ -174,6 +174,11 @@ const char *hb_compute_describe(hb_compute_t *compute)
     return context ? context->device->name : compute->cpu_description;
 }
 
+size_t hb_compute_table_bytes(hb_compute_t *compute)
+{
+    return hb_table_cache_counts(compute->tables).bytes;
+}
+
 json_t *hb_compute_stats(hb_compute_t *compute)
 {
     const hb_cl_context_t *context = compute->context;

@@ -33,6 +33,9 @@ hb_status_t hb_compute_fetch(hb_compute_t *compute, hb_buffer_t **picture, hb_er
 /* For the user: the device's name, or the CPU's instruction set and threads. Valid until hb_compute_close(). */
 const char *hb_compute_describe(hb_compute_t *compute);
 
+/* What its kernels' tables take. They are kept until it is closed. */
+size_t hb_compute_table_bytes(hb_compute_t *compute);
+
 /* A new object with what was counted so far, as docs/compute.md describes; NULL if memory ran out. */
 json_t *hb_compute_stats(hb_compute_t *compute);
 

@@ -10,6 +10,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
+/* Each size that a crop handle is dragged through leaves its weights behind. */
+#define MAX_TABLE_BYTES (8 << 20)
+
 static const hb_time_range_t whole_source = { 0, HB_TIME_END };
 
 static void leave_unfiltered(hb_job_t *job, const hb_title_t *title, hb_preview_view_t view)
@@ -134,6 +137,8 @@ hb_status_t hb_staging_prepare(hb_staging_t *self, const char *job_json, hb_prev
     if (view == HB_PREVIEW_RESULT)
         HB_TRY(prepare_subtitles(self, error));
 
+    if (context->compute && hb_compute_table_bytes(context->compute) > MAX_TABLE_BYTES)
+        hb_compute_close(&context->compute);
     /* Every back end gives the same pictures, and one at a time does not repay starting a device. */
     const hb_job_compute_t cpu = { .backend = HB_BACKEND_SIMD, .opencl_device = -1, .hw_decode = HB_HW_DECODE_OFF };
     return context->compute ? HB_OK : hb_compute_open(&cpu, &context->compute, error);
