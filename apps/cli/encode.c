@@ -18,11 +18,17 @@ static hb_status_t print_stats(const request_t *request, hb_run_t *run, bool std
     return console_flush(error);
 }
 
+static bool is_canceled(void *unused)
+{
+    (void)unused;
+    return interrupt_has_come();
+}
+
 hb_status_t encode_job(const request_t *request, const hb_job_t *job, const hb_title_t *title, bool stdout_is_free,
                        hb_error_t *error)
 {
     const hb_run_params_t params = {
-        .size = sizeof params, .job = job, .title = title, .on_progress = progress_working
+        .size = sizeof params, .job = job, .title = title, .on_progress = progress_working, .is_canceled = is_canceled
     };
     hb_run_t *run = NULL;
     interrupt_expect_run();

@@ -151,7 +151,10 @@ static void scan(GTask *task, gpointer source, gpointer path, GCancellable *canc
 {
     /* The bars are always looked for, so that no setting needs another scan. */
     const hb_scan_params_t params = {
-        .size = sizeof params, .flags = HB_SCAN_FIND_CROP, .on_progress = is_still_wanted, .opaque = cancellable
+        .size = sizeof params,
+        .flags = HB_SCAN_FIND_CROP | HB_SCAN_DETECT_INTERLACE,
+        .on_progress = is_still_wanted,
+        .opaque = cancellable,
     };
     ds_log_keep_thread_apart();
     hb_title_t *title = NULL;

@@ -3,6 +3,7 @@
 
 #include "kernels/common.h"
 #include "libhb/base/error.h"
+#include "libhb/base/log.h"
 #include "libhb/base/thread.h"
 #include "libhb/engine/transcode.h"
 #include "libhb/job/json.h"
@@ -12,6 +13,7 @@
 
 struct hb_run {
     hb_transcode_t *transcode;
+    hb_log_channel_t log;
     pthread_t thread;
     pthread_mutex_t join_lock;
     bool joined;
@@ -37,7 +39,10 @@ static void join(hb_run_t *run)
 
 static void free_run(hb_run_t *run)
 {
+    const hb_log_scope_t callers = hb_log_enter(run->log.scope);
     hb_transcode_close(&run->transcode);
+    hb_log_enter(callers);
+    hb_log_channel_close(&run->log);
     pthread_mutex_destroy(&run->join_lock);
     free(run);
 }
@@ -54,13 +59,17 @@ hb_status_t hb_run_start(const hb_run_params_t *params, hb_run_t **run, hb_error
     if (!self)
         return hb_fail_memory(error);
     pthread_mutex_init(&self->join_lock, NULL);
+    self->log = (hb_log_channel_t){ .callback = known.on_log, .opaque = known.opaque };
+    hb_log_channel_open(&self->log);
 
+    const hb_log_scope_t callers = hb_log_enter(self->log.scope);
     hb_status_t status = hb_transcode_open(&known, &self->transcode, error);
     if (status == HB_OK) {
         /* Before the thread starts, since its progress callback may want the run. */
         *run = self;
         status = hb_thread_start(&self->thread, "job", run_transcode, self, error);
     }
+    hb_log_enter(callers);
     if (status != HB_OK) {
         free_run(self);
         *run = NULL;

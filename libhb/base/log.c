@@ -13,13 +13,54 @@ static struct {
     hb_log_callback_t callback;
     void *opaque;
     atomic_int level;
+    LIST_HEAD(, hb_log_channel) channels;
+    uint64_t last_channel;
 } logger = { .lock = PTHREAD_MUTEX_INITIALIZER };
 
-static _Thread_local bool is_hushed;
+static _Thread_local hb_log_scope_t current_scope;
 
-void hb_log_hush_thread(bool hushed)
+hb_log_scope_t hb_log_current_scope(void)
 {
-    is_hushed = hushed;
+    return current_scope;
+}
+
+hb_log_scope_t hb_log_enter(hb_log_scope_t scope)
+{
+    const hb_log_scope_t earlier = current_scope;
+    current_scope = scope;
+    return earlier;
+}
+
+void hb_log_channel_open(hb_log_channel_t *channel)
+{
+    if (!channel->callback)
+        return;
+    pthread_mutex_lock(&logger.lock);
+    channel->scope = (hb_log_scope_t){ .channel = ++logger.last_channel };
+    LIST_INSERT_HEAD(&logger.channels, channel, link);
+    pthread_mutex_unlock(&logger.lock);
+}
+
+void hb_log_channel_close(hb_log_channel_t *channel)
+{
+    if (!channel->callback)
+        return;
+    pthread_mutex_lock(&logger.lock);
+    LIST_REMOVE(channel, link);
+    pthread_mutex_unlock(&logger.lock);
+}
+
+static void deliver(hb_log_level_t level, const char *message)
+{
+    pthread_mutex_lock(&logger.lock);
+    const hb_log_channel_t *channel = LIST_FIRST(&logger.channels);
+    while (channel && channel->scope.channel != current_scope.channel)
+        channel = LIST_NEXT(channel, link);
+    if (channel)
+        channel->callback(channel->opaque, level, message);
+    else if (logger.callback)
+        logger.callback(logger.opaque, level, message);
+    pthread_mutex_unlock(&logger.lock);
 }
 
 static _Thread_local struct {
@@ -29,7 +70,7 @@ static _Thread_local struct {
 
 void hb_log(hb_log_level_t level, const char *format, ...)
 {
-    if (is_hushed)
+    if (current_scope.is_hushed)
         level = HB_LOG_DEBUG;
     if ((int)level > logger.level)
         return;
@@ -42,10 +83,7 @@ void hb_log(hb_log_level_t level, const char *format, ...)
     if (length < 0)
         return;
 
-    pthread_mutex_lock(&logger.lock);
-    if (logger.callback)
-        logger.callback(logger.opaque, level, message);
-    pthread_mutex_unlock(&logger.lock);
+    deliver(level, message);
     free(message);
 }
 

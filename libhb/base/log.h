@@ -8,6 +8,8 @@
 
 #include <stdarg.h>
 #include <stdbool.h>
+#include <stdint.h>
+#include <sys/queue.h>
 
 void hb_log(hb_log_level_t level, const char *format, ...) HB_PRINTF(2, 3);
 
@@ -17,8 +19,28 @@ void hb_log_foreign(hb_log_level_t level, const char *source, const char *format
 /* Changes the level, if `callback` is still the one in use. */
 void hb_log_adjust_level(hb_log_callback_t callback, hb_log_level_t level);
 
-/* While set, all that the calling thread logs counts as HB_LOG_DEBUG. For work that is repeated many times a second. */
-void hb_log_hush_thread(bool hushed);
+/* Where a thread's messages go. hb_thread_start() passes it on to the new thread. Zeros are the process-wide log. */
+typedef struct hb_log_scope {
+    uint64_t channel; /* By its number, since a thread may outlive it. */
+    bool is_hushed;   /* All counts as HB_LOG_DEBUG. For work that is repeated many times a second. */
+} hb_log_scope_t;
+
+hb_log_scope_t hb_log_current_scope(void);
+
+/* Sets the calling thread's, and returns the one that it had. */
+hb_log_scope_t hb_log_enter(hb_log_scope_t scope);
+
+/* While it is open, a channel takes the place of the process-wide callback for the threads in its scope. */
+typedef struct hb_log_channel {
+    hb_log_callback_t callback;
+    void *opaque;
+    hb_log_scope_t scope; /* Set by opening it. */
+    LIST_ENTRY(hb_log_channel) link;
+} hb_log_channel_t;
+
+/* Both do nothing to a channel without a callback. */
+void hb_log_channel_open(hb_log_channel_t *channel);
+void hb_log_channel_close(hb_log_channel_t *channel);
 
 /* Keeps FFmpeg from printing, by sending its process-wide log to ours. Only the first call does anything. */
 void hb_log_claim_ffmpeg(void);

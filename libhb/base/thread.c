@@ -1,16 +1,37 @@
 #include "libhb/base/thread.h"
 
 #include "libhb/base/error.h"
+#include "libhb/base/log.h"
 #include "libhb/base/resources.h"
 
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
+
+typedef struct start {
+    void *(*main)(void *);
+    void *argument;
+    hb_log_scope_t log_scope;
+} start_t;
+
+static void *begin(void *opaque)
+{
+    const start_t start = *(start_t *)opaque;
+    free(opaque);
+    hb_log_enter(start.log_scope);
+    return start.main(start.argument);
+}
 
 hb_status_t hb_thread_start(pthread_t *thread, const char *name, void *(*main)(void *), void *argument,
                             hb_error_t *error)
 {
+    start_t *start = malloc(sizeof *start);
+    if (!start)
+        return hb_fail_memory(error);
+    *start = (start_t){ main, argument, hb_log_current_scope() };
+
     sigset_t blocked, saved;
     sigfillset(&blocked);
     /* Faults belong to the thread that causes them. */
@@ -20,10 +41,12 @@ hb_status_t hb_thread_start(pthread_t *thread, const char *name, void *(*main)(v
     sigdelset(&blocked, SIGILL);
 
     pthread_sigmask(SIG_SETMASK, &blocked, &saved);
-    int code = pthread_create(thread, NULL, main, argument);
+    int code = pthread_create(thread, NULL, begin, start);
     pthread_sigmask(SIG_SETMASK, &saved, NULL);
-    if (code != 0)
+    if (code != 0) {
+        free(start);
         return hb_fail(error, HB_ERR_FAILED, "cannot start the %s thread: %s", name, strerror(code));
+    }
 
     char short_name[16];
     snprintf(short_name, sizeof short_name, "%s", name);

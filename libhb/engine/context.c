@@ -16,7 +16,7 @@ static hb_status_t plan_fields(hb_context_t *self, hb_error_t *error)
     const hb_title_video_t *source = &self->title->video;
     const bool needs_survey = hb_field_plan_needs_survey(&self->job->picture, source);
     if (needs_survey && !self->has_survey)
-        HB_TRY(hb_survey_fields(self->title, &self->survey, error));
+        HB_TRY(hb_survey_fields(self->title, &self->interrupt, &self->survey, error));
     self->has_survey |= needs_survey;
     self->fields =
         hb_field_plan_for(&self->job->picture, source, needs_survey ? self->survey : (hb_field_survey_t){ 0 });
@@ -40,6 +40,14 @@ hb_status_t hb_context_plan_video(hb_context_t *self, hb_time_range_t range, hb_
     return HB_OK;
 }
 
+static bool scan_goes_on(void *interrupt, int preview, int preview_count)
+{
+    (void)preview;
+    (void)preview_count;
+    hb_error_t ignored;
+    return hb_interrupt_check(interrupt, &ignored) == HB_OK;
+}
+
 hb_status_t hb_context_open(hb_context_t *self, const hb_job_t *job, const hb_title_t *title, hb_error_t *error)
 {
     self->team = hb_team_create();
@@ -48,15 +56,16 @@ hb_status_t hb_context_open(hb_context_t *self, const hb_job_t *job, const hb_ti
     HB_TRY(hb_job_copy(job, &self->job, error));
     if (self->job->picture.filters.lut.on)
         HB_TRY(hb_cube_read(self->job->picture.filters.lut.file, &self->cube, error));
+    const hb_scan_params_t scan = { .size = sizeof scan, .on_progress = scan_goes_on, .opaque = &self->interrupt };
     if (title && strcmp(title->path, job->source) == 0)
         self->title = hb_title_ref(title);
     else
-        HB_TRY(hb_title_scan(job->source, 0, &self->title, error));
+        HB_TRY(hb_title_scan_with(job->source, &scan, &self->title, error));
     HB_TRY(hb_job_take_source_size(self->job, self->title, error));
     HB_TRY(hb_job_check_against(job, self->title, error));
 
     hb_time_range_t range;
-    HB_TRY(hb_resolve_range(job, self->title, &range, error));
+    HB_TRY(hb_resolve_range(job, self->title, &self->interrupt, &range, error));
     HB_TRY(hb_context_plan_video(self, range, error));
     HB_TRY(hb_output_chapters(self->job, self->title, self->timeline.range.start_us, self->length_us, &self->chapters,
                               error));

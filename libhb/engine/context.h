@@ -2,6 +2,7 @@
 #ifndef HB_ENGINE_CONTEXT_H
 #define HB_ENGINE_CONTEXT_H
 
+#include "libhb/base/interrupt.h"
 #include "libhb/buffer/format.h"
 #include "libhb/compute/compute.h"
 #include "libhb/engine/chapters.h"
@@ -25,12 +26,13 @@ typedef struct hb_context {
     hb_cube_t *cube;                /* Likewise. */
     hb_compute_t *compute;
     hb_team_t *team;
+    hb_interrupt_t interrupt; /* For reading the source outside a pipeline. */
     hb_tally_t tally;
     atomic_bool announced_deinterlacing;
 } hb_context_t;
 
-/* Checks the job against its source, which is scanned if `title` is NULL. `self` starts as zeros; close it whatever
- * the outcome. */
+/* Checks the job against its source, which is scanned if `title` is NULL. `self` starts as zeros but for its
+ * interrupt; close it whatever the outcome. */
 hb_status_t hb_context_open(hb_context_t *self, const hb_job_t *job, const hb_title_t *title, hb_error_t *error);
 
 /* The part of that which sets the members from `source` to `length_us`. A preview repeats it for each job. */

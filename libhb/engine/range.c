@@ -25,11 +25,11 @@ static hb_status_t find_frame(hb_frame_list_t *list, int64_t *next, int64_t numb
     return HB_OK;
 }
 
-static hb_status_t range_of_frames(hb_count_range_t frames, const hb_title_t *title, hb_time_range_t *range,
-                                   hb_error_t *error)
+static hb_status_t range_of_frames(hb_count_range_t frames, const hb_title_t *title, hb_interrupt_t *interrupt,
+                                   hb_time_range_t *range, hb_error_t *error)
 {
     hb_frame_list_t *list;
-    HB_TRY(hb_frame_list_open(title, 0, (AVIOInterruptCB){ 0 }, &list, error));
+    HB_TRY(hb_frame_list_open(title, 0, hb_interrupt_callback(interrupt), &list, error));
     int64_t next = 1;
     hb_status_t status = HB_OK;
     if (frames.first > 1)
@@ -41,10 +41,11 @@ static hb_status_t range_of_frames(hb_count_range_t frames, const hb_title_t *ti
     if (status == HB_OK && frames.last > 0)
         status = find_frame(list, &next, frames.last + 1, &range->end_us, error);
     hb_frame_list_close(&list);
-    return status;
+    return hb_interrupt_overrule(interrupt, status, error);
 }
 
-hb_status_t hb_resolve_range(const hb_job_t *job, const hb_title_t *title, hb_time_range_t *range, hb_error_t *error)
+hb_status_t hb_resolve_range(const hb_job_t *job, const hb_title_t *title, hb_interrupt_t *interrupt,
+                             hb_time_range_t *range, hb_error_t *error)
 {
     if (job->preview.count) {
         HB_TRY(hb_preview_start(job->preview, title, &range->start_us, error));
@@ -52,5 +53,5 @@ hb_status_t hb_resolve_range(const hb_job_t *job, const hb_title_t *title, hb_ti
         return HB_OK;
     }
     *range = job->chapters.first || job->chapters.last ? range_of_chapters(job->chapters, title) : job->range;
-    return job->frames.first || job->frames.last ? range_of_frames(job->frames, title, range, error) : HB_OK;
+    return job->frames.first || job->frames.last ? range_of_frames(job->frames, title, interrupt, range, error) : HB_OK;
 }

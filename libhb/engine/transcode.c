@@ -26,6 +26,7 @@ struct hb_transcode {
     hb_runner_t *runner;
     void (*on_progress)(void *opaque, const hb_progress_t *progress);
     bool (*may_publish)(void *opaque, const char *path);
+    bool (*is_canceled)(void *opaque); /* NULL once it is open. */
     void *opaque;
     double seconds;
 };
@@ -92,12 +93,20 @@ static hb_status_t assemble(hb_transcode_t *self, hb_error_t *error)
     return status;
 }
 
+static bool is_interrupted(void *opaque)
+{
+    hb_transcode_t *self = opaque;
+    return self->is_canceled ? self->is_canceled(self->opaque) : !hb_team_goes_on(self->context.team);
+}
+
 static hb_status_t prepare(hb_transcode_t *self, const hb_run_params_t *params, hb_error_t *error)
 {
     HB_TRY(hb_context_open(&self->context, params->job, params->title, error));
     const hb_job_t *job = self->context.job;
+    HB_TRY(hb_interrupt_check(&self->context.interrupt, error));
     HB_TRY(hb_destination_open(job->destination, job->source, &self->destination, error));
     HB_TRY(hb_context_start_compute(&self->context, error));
+    HB_TRY(hb_interrupt_check(&self->context.interrupt, error));
     hb_log_plan(&self->context);
     HB_TRY(hb_video_encoder_check(&job->video, &self->context.video, error));
 
@@ -112,9 +121,12 @@ hb_status_t hb_transcode_open(const hb_run_params_t *params, hb_transcode_t **tr
         return hb_fail_memory(error);
     self->on_progress = params->on_progress;
     self->may_publish = params->may_publish;
+    self->is_canceled = params->is_canceled;
     self->opaque = params->opaque;
+    self->context.interrupt = (hb_interrupt_t){ .is_canceled = is_interrupted, .opaque = self };
 
-    hb_status_t status = prepare(self, params, error);
+    hb_status_t status = hb_interrupt_overrule(&self->context.interrupt, prepare(self, params, error), error);
+    self->is_canceled = NULL;
     if (status != HB_OK)
         hb_transcode_close(&self);
     *transcode = self;

@@ -26,11 +26,16 @@ static bool is_unwritten(const AVCodecParameters *codec, const AVPacket *packet)
 }
 
 /* Moves *end_us on to where the last of all the streams ends, chosen or not. */
-static hb_status_t find_last_stream_end(const hb_title_t *title, int64_t *end_us, hb_error_t *error)
+static hb_status_t find_last_stream_end(const hb_title_t *title, hb_interrupt_t *interrupt, int64_t *end_us,
+                                        hb_error_t *error)
 {
+    const hb_demuxer_params_t params = {
+        .path = title->path,
+        .stream_index = HB_ALL_STREAMS,
+        .interrupt = hb_interrupt_callback(interrupt),
+    };
     hb_demuxer_t *demuxer;
-    HB_TRY(hb_demuxer_open(&(hb_demuxer_params_t){ .path = title->path, .stream_index = HB_ALL_STREAMS }, &demuxer,
-                           error));
+    HB_TRY(hb_demuxer_open(&params, &demuxer, error));
 
     AVPacket *packet;
     hb_status_t status = HB_OK;
@@ -48,7 +53,7 @@ static hb_status_t find_last_stream_end(const hb_title_t *title, int64_t *end_us
     return status;
 }
 
-static hb_status_t check_length(const hb_context_t *context, hb_error_t *error)
+static hb_status_t check_length(hb_context_t *context, hb_error_t *error)
 {
     const hb_title_t *title = context->title;
     const hb_timeline_t *timeline = &context->timeline;
@@ -59,7 +64,7 @@ static hb_status_t check_length(const hb_context_t *context, hb_error_t *error)
         return HB_OK;
     if (!title->cut_short) {
         if (falls_short(title, end_us))
-            HB_TRY(find_last_stream_end(title, &last_end_us, error));
+            HB_TRY(find_last_stream_end(title, &context->interrupt, &last_end_us, error));
         if (!falls_short(title, last_end_us))
             return HB_OK;
     }
@@ -72,9 +77,9 @@ static hb_status_t check_length(const hb_context_t *context, hb_error_t *error)
                    title->path, (double)title->stated_end_us / AV_TIME_BASE, (double)end_us / AV_TIME_BASE);
 }
 
-hb_status_t hb_judge_completeness(const hb_context_t *context, hb_error_t *error)
+hb_status_t hb_judge_completeness(hb_context_t *context, hb_error_t *error)
 {
-    HB_TRY(check_length(context, error));
+    HB_TRY(hb_interrupt_overrule(&context->interrupt, check_length(context, error), error));
 
     int64_t glitches = context->tally.glitches;
     const hb_time_range_t range = context->timeline.range;

@@ -5,6 +5,6 @@
 #include "libhb/engine/context.h"
 
 /* HB_ERR_INCOMPLETE, with the reason, if the source is truncated, or damaged in a strict job. */
-hb_status_t hb_judge_completeness(const hb_context_t *context, hb_error_t *error);
+hb_status_t hb_judge_completeness(hb_context_t *context, hb_error_t *error);
 
 #endif

@@ -62,6 +62,7 @@ typedef struct hb_title_video {
     AVRational frame_rate;    /* The average, if the rate varies. */
     bool constant_rate; /* The opening frames are evenly spaced at that rate, as nearly as their time base allows. */
     int64_t first_pts;  /* Of the first frame shown, in the track's time base. */
+    bool detection_is_done, interlace_detected; /* See HB_SCAN_DETECT_INTERLACE. */
 } hb_title_video_t;
 
 /* It lasts until the next one, or the end. */

@@ -15,6 +15,7 @@ typedef struct member {
 
 struct hb_team {
     pthread_mutex_t lock;
+    pthread_cond_t released;
     member_t *members;
     _Atomic hb_status_t status; /* Written under the lock, after the error. */
     hb_error_t error;
@@ -26,8 +27,10 @@ struct hb_team {
 hb_team_t *hb_team_create(void)
 {
     hb_team_t *team = calloc(1, sizeof *team);
-    if (team)
+    if (team) {
         pthread_mutex_init(&team->lock, NULL);
+        pthread_cond_init(&team->released, NULL);
+    }
     return team;
 }
 
@@ -40,6 +43,7 @@ void hb_team_fail(hb_team_t *team, hb_status_t status, const hb_error_t *error)
     if (team->status == HB_OK) {
         team->error = *error;
         team->status = status;
+        pthread_cond_broadcast(&team->released);
         for (const member_t *member = team->members; member; member = member->next)
             hb_runner_cancel(member->runner);
     }
@@ -54,12 +58,6 @@ hb_status_t hb_team_status(hb_team_t *team, hb_error_t *error)
     return status;
 }
 
-int hb_team_has_failed(void *team)
-{
-    hb_error_t ignored;
-    return hb_team_status(team, &ignored) != HB_OK;
-}
-
 void hb_team_set_paused(hb_team_t *team, bool paused)
 {
     pthread_mutex_lock(&team->lock);
@@ -68,6 +66,7 @@ void hb_team_set_paused(hb_team_t *team, bool paused)
     if (!paused && team->paused)
         team->paused_for_ns += hb_clock_ns() - team->paused_at_ns;
     team->paused = paused;
+    pthread_cond_broadcast(&team->released);
     for (const member_t *member = team->members; member; member = member->next)
         hb_runner_set_paused(member->runner, paused);
     pthread_mutex_unlock(&team->lock);
@@ -76,6 +75,15 @@ void hb_team_set_paused(hb_team_t *team, bool paused)
 bool hb_team_is_paused(const hb_team_t *team)
 {
     return team->paused;
+}
+
+bool hb_team_goes_on(hb_team_t *team)
+{
+    pthread_mutex_lock(&team->lock);
+    while (team->paused && team->status == HB_OK)
+        pthread_cond_wait(&team->released, &team->lock);
+    pthread_mutex_unlock(&team->lock);
+    return team->status == HB_OK;
 }
 
 int64_t hb_team_clock_ns(hb_team_t *team)
@@ -154,8 +162,10 @@ bool hb_team_stats(hb_team_t *team, int index, hb_stage_stats_t *stats)
 
 void hb_team_close(hb_team_t **team)
 {
-    if (*team)
+    if (*team) {
+        pthread_cond_destroy(&(*team)->released);
         pthread_mutex_destroy(&(*team)->lock);
+    }
     free(*team);
     *team = NULL;
 }

@@ -21,12 +21,12 @@ void hb_team_fail(hb_team_t *team, hb_status_t status, const hb_error_t *error);
 
 hb_status_t hb_team_status(hb_team_t *team, hb_error_t *error);
 
-/* Whether that is not HB_OK, in the form of FFmpeg's interrupt callback. */
-int hb_team_has_failed(void *team);
-
 /* Holds every runner, now and to come, or lets them go on. */
 void hb_team_set_paused(hb_team_t *team, bool paused);
 bool hb_team_is_paused(const hb_team_t *team);
+
+/* For work outside a runner: sleeps while the team is paused. False if it has failed. */
+bool hb_team_goes_on(hb_team_t *team);
 
 /* Like hb_clock_ns(), but it stands still while the team is paused. */
 int64_t hb_team_clock_ns(hb_team_t *team);

@@ -47,6 +47,8 @@ static bool is_detected(char flag, bool combed, unsigned scan_flags)
     hb_title_t *title;
     hb_error_t error;
     assert_int_equal(hb_title_scan(path, scan_flags, &title, &error), HB_OK);
+    if (scan_flags & HB_SCAN_DETECT_INTERLACE)
+        unlink(path);
     char *text = hb_title_json(title);
     unlink(path);
     json_t *root = json_loads(text, 0, NULL);
@@ -66,6 +68,7 @@ static void the_pictures_decide(void **state)
         for (int combed = 0; combed <= 1; combed++) {
             assert_int_equal(is_detected(*flag, combed, 0), combed);
             assert_int_equal(is_detected(*flag, combed, HB_SCAN_FIND_CROP), combed);
+            assert_int_equal(is_detected(*flag, combed, HB_SCAN_DETECT_INTERLACE), combed);
         }
     }
 }

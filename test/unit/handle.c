@@ -159,6 +159,7 @@ static void failures_give_their_reasons(void **unused)
 
     assert_int_equal(hb_add_json(h, "{"), -1);
     assert_error_has(h, "not JSON");
+    assert_null(hb_title_to_json(h, 9));
     hb_start(h);
     assert_int_equal(wait_for(&listener), HB_ERROR_WRONG_INPUT);
     assert_non_null(strstr(listener.message, "not JSON"));
@@ -207,6 +208,90 @@ static void paused_job_can_be_stopped_and_the_rest_stay(void **unused)
     hb_start(h);
     assert_int_equal(wait_for(&listener), HB_ERROR_NONE);
     assert_string_equal(listener.outcomes, "1:1 2:0 ");
+    hb_close(&h);
+}
+
+static struct {
+    sem_t reached, opened;
+    const char *awaited;
+    bool saw_plan;
+} gate;
+
+/* Holds the thread that logs the awaited words, once. */
+static void hold_at_gate(void *unused, hb_log_level_t level, const char *message)
+{
+    (void)unused;
+    (void)level;
+    gate.saw_plan |= strstr(message, "out.mp4") != NULL;
+    if (gate.awaited && strstr(message, gate.awaited)) {
+        gate.awaited = NULL;
+        sem_post(&gate.reached);
+        sem_wait(&gate.opened);
+    }
+}
+
+/* Returns while the job is starting, at the end of its survey of the fields. */
+static void start_and_hold(hb_handle_t *h)
+{
+    add(h, "{ \"PictureDeinterlaceFilter\": \"decomb\", \"PictureCombDetectPreset\": \"default\" }", "out.mp4");
+    add(h, quick, "next.mp4");
+    sem_init(&gate.reached, 0, 0);
+    sem_init(&gate.opened, 0, 0);
+    gate.awaited = "sampled frames";
+    gate.saw_plan = false;
+    hb_log_set_callback(hold_at_gate, NULL, HB_LOG_VERBOSE);
+    hb_start(h);
+    sem_wait(&gate.reached);
+}
+
+static void stop_ends_a_job_that_is_starting(void **unused)
+{
+    (void)unused;
+    listener_t listener;
+    hb_handle_t *h = open_scanned(&listener, SOURCE, HB_ERROR_NONE);
+    start_and_hold(h);
+    hb_stop(h);
+    sem_post(&gate.opened);
+    assert_int_equal(wait_for(&listener), HB_ERROR_CANCELED);
+    hb_log_set_callback(NULL, NULL, HB_LOG_WARNING);
+    assert_false(gate.saw_plan);
+    hb_close(&h);
+}
+
+static void pause_holds_a_start_that_waits_for_a_stop(void **unused)
+{
+    (void)unused;
+    listener_t listener;
+    hb_handle_t *h = open_scanned(&listener, SOURCE, HB_ERROR_NONE);
+    start_and_hold(h);
+    hb_stop(h);
+    hb_start(h);
+    hb_pause(h);
+    sem_post(&gate.opened);
+    assert_int_equal(wait_for(&listener), HB_ERROR_CANCELED);
+    hb_log_set_callback(NULL, NULL, HB_LOG_WARNING);
+    assert_int_equal(state_of(h), HB_STATE_PAUSED);
+    assert_int_equal(hb_count(h), 1);
+    hb_resume(h);
+    assert_int_equal(wait_for(&listener), HB_ERROR_NONE);
+    hb_close(&h);
+}
+
+static void job_that_has_run_can_be_read_but_not_removed(void **unused)
+{
+    (void)unused;
+    listener_t listener;
+    hb_handle_t *h = open_scanned(&listener, SOURCE, HB_ERROR_NONE);
+    add(h, quick, "out.mp4");
+    hb_job_t *job = hb_job(h, 0);
+    hb_start(h);
+    assert_int_equal(wait_for(&listener), HB_ERROR_NONE);
+    add(h, quick, "next.mp4");
+    hb_rem(h, job);
+    assert_int_equal(hb_count(h), 1);
+    char *text = hb_job_json(job);
+    assert_non_null(strstr(text, "out.mp4"));
+    free(text);
     hb_close(&h);
 }
 
@@ -348,6 +433,66 @@ static void canceled_previewer_is_still_right(void **state)
     free(job);
 }
 
+/* The survey is the only work that logs this. */
+static void count_sampled_frames(void *frames, hb_log_level_t level, const char *message)
+{
+    (void)level;
+    if (strstr(message, "sampled frames"))
+        *(long *)frames = strtol(message + strlen("of "), NULL, 10);
+}
+
+static void survey_for_a_preview_can_be_canceled(void **state)
+{
+    const fixture_t *fixture = *state;
+    hb_error_t error;
+    char *job;
+    assert_status(hb_job_resolve(fixture->title, "{ \"PictureDetelecine\": \"default\" }", &job, &error), HB_OK, error);
+    hb_previewer_t *previewer;
+    assert_status(hb_previewer_open(fixture->title, &previewer, &error), HB_OK, error);
+
+    long frames = -1;
+    int calls_left = 10;
+    hb_log_set_callback(count_sampled_frames, &frames, HB_LOG_DEBUG);
+    hb_preview_params_t params = {
+        .size = sizeof params, .job_json = job, .is_canceled = cancels_after, .opaque = &calls_left
+    };
+    hb_preview_t *preview;
+    assert_status(hb_previewer_render(previewer, &params, &preview, &error), HB_ERR_CANCELED, error);
+    assert_in_range(frames, 0, 10);
+
+    /* What it saw until then is not taken for the answer. */
+    params.is_canceled = NULL;
+    assert_status(hb_previewer_render(previewer, &params, &preview, &error), HB_OK, error);
+    hb_log_set_callback(NULL, NULL, HB_LOG_WARNING);
+    assert_in_range(frames, 11, 2 * FRAMES);
+    hb_preview_close(&preview);
+    hb_previewer_close(&previewer);
+    free(job);
+}
+
+static void count_messages(void *count, hb_log_level_t level, const char *message)
+{
+    (void)level;
+    (void)message;
+    ++*(int *)count;
+}
+
+/* A front-end would take them for the running job's. A seek is logged by a stage's thread. */
+static void previews_threads_log_only_for_debugging(void **unused)
+{
+    (void)unused;
+    listener_t listener;
+    hb_handle_t *h = open_scanned(&listener, SOURCE, HB_ERROR_NONE);
+    char *job = hb_job_init_json(h, 1);
+    int count = 0;
+    hb_log_set_callback(count_messages, &count, HB_LOG_VERBOSE);
+    assert_preview_is_frame(h, 3, job, 80);
+    hb_log_set_callback(NULL, NULL, HB_LOG_WARNING);
+    assert_int_equal(count, 0);
+    free(job);
+    hb_close(&h);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -356,10 +501,15 @@ int main(void)
         cmocka_unit_test_setup_teardown(failures_give_their_reasons, set_up, tear_down),
         cmocka_unit_test_setup_teardown(queue_goes_on_after_a_failure, set_up, tear_down),
         cmocka_unit_test_setup_teardown(paused_job_can_be_stopped_and_the_rest_stay, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(stop_ends_a_job_that_is_starting, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(pause_holds_a_start_that_waits_for_a_stop, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(job_that_has_run_can_be_read_but_not_removed, set_up, tear_down),
         cmocka_unit_test_setup_teardown(paused_run_does_nothing_until_resumed, set_up, tear_down),
         cmocka_unit_test_setup_teardown(handles_work_and_preview_at_once, set_up, tear_down),
         cmocka_unit_test_setup_teardown(closing_ends_the_work_and_leaves_nothing, set_up, tear_down),
         cmocka_unit_test_setup_teardown(canceled_previewer_is_still_right, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(survey_for_a_preview_can_be_canceled, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(previews_threads_log_only_for_debugging, set_up, tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

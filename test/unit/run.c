@@ -180,6 +180,79 @@ static void close_at_any_moment_leaves_a_whole_file_or_none(void **state)
     assert_int_equal(remove_files(*state), 1);
 }
 
+typedef struct patience {
+    int questions_left;
+    bool has_run_out;
+} patience_t;
+
+/* Says yes just once. */
+static bool runs_out(void *opaque)
+{
+    patience_t *patience = opaque;
+    patience->has_run_out |= patience->questions_left == 0;
+    return patience->questions_left-- == 0;
+}
+
+/* Its start scans the source, surveys its fields and counts frames in it. */
+static void start_can_be_canceled_at_each_question(void **state)
+{
+    hb_job_t *job = make_job(*state,
+                             "{ \"VideoPreset\": \"ultrafast\", \"PictureDeinterlaceFilter\": \"decomb\","
+                             "  \"PictureCombDetectPreset\": \"default\" }",
+                             "out.mp4", 0, FRAMES);
+    int questions = 0;
+    hb_run_t *run = NULL;
+    for (; !run; questions += 1 + questions / 4) {
+        patience_t patience = { .questions_left = questions };
+        const hb_run_params_t params = {
+            .size = sizeof params, .job = job, .is_canceled = runs_out, .opaque = &patience
+        };
+        hb_error_t error;
+        const hb_status_t status = hb_run_start(&params, &run, &error);
+        assert_status(status, patience.has_run_out ? HB_ERR_CANCELED : HB_OK, error);
+    }
+    finish(run, HB_OK);
+    assert_true(questions > FRAMES / 2);
+    hb_job_close(&job);
+    assert_int_equal(remove_files(*state), 2);
+}
+
+typedef struct transcript {
+    char text[4096];
+} transcript_t;
+
+static void transcribe(void *opaque, hb_log_level_t level, const char *message)
+{
+    (void)level;
+    transcript_t *transcript = opaque;
+    const size_t length = strlen(transcript->text);
+    snprintf(transcript->text + length, sizeof transcript->text - length, "%s\n", message);
+}
+
+static void each_run_gets_its_own_messages(void **state)
+{
+    transcript_t process = { "" }, first = { "" }, second = { "" };
+    hb_job_t *jobs[] = { make_job(*state, lossless_half_size, "first.mp4", 0, 77),
+                         make_job(*state, lossless_half_size, "second.mp4", 0, 88),
+                         make_job(*state, lossless_half_size, "third.mp4", 0, 99) };
+    hb_log_set_callback(transcribe, &process, HB_LOG_INFO);
+    hb_run_t *runs[] = { start(jobs[0], (hb_run_params_t){ .on_log = transcribe, .opaque = &first }),
+                         start(jobs[1], (hb_run_params_t){ .on_log = transcribe, .opaque = &second }),
+                         start(jobs[2], (hb_run_params_t){ 0 }) };
+    for (int i = 0; i < 3; i++)
+        finish(runs[i], HB_OK);
+    hb_log_set_callback(NULL, NULL, HB_LOG_WARNING);
+
+    /* The name is logged by the caller's thread, and the count by the run's. */
+    const char *const texts[] = { first.text, second.text, process.text };
+    const char *const marks[][2] = { { "first.mp4", "77 frames" },
+                                     { "second.mp4", "88 frames" },
+                                     { "third.mp4", "99 frames" } };
+    for (int i = 0; i < 3; i++)
+        for (int mark = 0; mark < 6; mark++)
+            assert_int_equal(strstr(texts[i], marks[mark / 2][mark % 2]) != NULL, i == mark / 2);
+}
+
 static void unwritable_destination_fails_at_the_start(void **state)
 {
     hb_job_t *job = make_job(*state, lossless_half_size, "missing/out.mp4", 0, FRAMES);
@@ -201,6 +274,8 @@ int main(void)
         cmocka_unit_test_setup_teardown(cancel_leaves_no_file_and_spares_another_run, set_up, tear_down),
         cmocka_unit_test_setup_teardown(cancel_from_progress_keeps_an_earlier_output, set_up, tear_down),
         cmocka_unit_test_setup_teardown(close_at_any_moment_leaves_a_whole_file_or_none, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(start_can_be_canceled_at_each_question, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(each_run_gets_its_own_messages, set_up, tear_down),
         cmocka_unit_test_setup_teardown(unwritable_destination_fails_at_the_start, set_up, tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

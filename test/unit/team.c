@@ -7,7 +7,9 @@
 #include <stdint.h>
 
 #include <cmocka.h>
+#include <pthread.h>
 #include <sched.h>
+#include <unistd.h>
 
 typedef struct stage {
     hb_work_t work;
@@ -75,11 +77,38 @@ static void stages_of_one_name_are_added_up(void **state)
     hb_team_close(&team);
 }
 
+static void *ask_to_go_on(void *team)
+{
+    return hb_team_goes_on(team) ? team : NULL;
+}
+
+/* The answer is what ended the pause, so it cannot have come before. */
+static void work_outside_a_runner_waits_out_a_pause(void **state)
+{
+    (void)state;
+    hb_team_t *team = hb_team_create();
+    for (int fails = 0; fails <= 1; fails++) {
+        hb_team_set_paused(team, true);
+        pthread_t thread;
+        assert_int_equal(pthread_create(&thread, NULL, ask_to_go_on, team), 0);
+        usleep(20000);
+        if (fails)
+            hb_team_fail(team, HB_ERR_CANCELED, &(hb_error_t){ "canceled" });
+        else
+            hb_team_set_paused(team, false);
+        void *answer;
+        pthread_join(thread, &answer);
+        assert_ptr_equal(answer, fails ? NULL : team);
+    }
+    hb_team_close(&team);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(first_failure_stops_runners_now_and_to_come),
         cmocka_unit_test(stages_of_one_name_are_added_up),
+        cmocka_unit_test(work_outside_a_runner_waits_out_a_pause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

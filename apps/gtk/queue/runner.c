@@ -60,6 +60,13 @@ static bool may_publish(void *opaque, const char *path)
     return !self->outcome.held_by;
 }
 
+static bool is_canceled(void *opaque)
+{
+    DsRunner *self = opaque;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+    return self->canceled;
+}
+
 /* With the lock. What is asked for while the run is starting has to wait until there is one. */
 static void apply_requests(DsRunner *self)
 {
@@ -87,7 +94,12 @@ static hb_status_t transcode(DsRunner *self, const hb_job_t *job, hb_error_t *er
         return HB_ERR_CANCELED;
 
     const hb_run_params_t params = {
-        .size = sizeof params, .job = job, .on_progress = on_progress, .may_publish = may_publish, .opaque = self
+        .size = sizeof params,
+        .job = job,
+        .on_progress = on_progress,
+        .may_publish = may_publish,
+        .is_canceled = is_canceled,
+        .opaque = self,
     };
     hb_run_t *run;
     hb_status_t status = hb_run_start(&params, &run, error);

@@ -35,10 +35,13 @@ typedef struct hb_scanner {
 
 typedef struct hb_worker {
     struct hb_waiting_job *queue;
+    struct hb_waiting_job *shown; /* Jobs that have started, but that a caller of hb_job() may still hold. */
     int last_sequence_id;
     bool refused_last_job;
+    hb_error_t refusal;
     bool is_working, is_paused, is_stopping;
-    bool restarts; /* hb_start() came while it was stopping. */
+    bool restarts;        /* hb_start() came while it was stopping, */
+    bool restarts_paused; /* and hb_pause() after that. */
     hb_run_t *run;
     hb_state_t state; /* Of the job. */
     int64_t paused_at_ns, paused_for_ns;

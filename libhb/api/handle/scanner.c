@@ -179,7 +179,7 @@ void hb_scan2(hb_handle_t *h, const char *path, int title_index, int preview_cou
         .least_seconds = (double)min_duration / HB_TICKS_PER_SECOND,
         .params = {
             .size = sizeof(hb_scan_params_t),
-            .flags = HB_SCAN_FIND_CROP,
+            .flags = HB_SCAN_FIND_CROP | HB_SCAN_DETECT_INTERLACE,
             .previews = preview_count > 0 ? HB_MIN(preview_count, MAX_PREVIEWS) : USUAL_PREVIEWS,
             .crop_threshold_frames = HB_MAX(crop_threshold_frames, 0),
             .crop_threshold_pixels = HB_MAX(crop_threshold_pixels, 0),

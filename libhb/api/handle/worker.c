@@ -14,6 +14,7 @@ typedef struct hb_waiting_job {
     struct hb_waiting_job *next;
     hb_job_t *job;
     int sequence_id;
+    bool was_shown;
 } waiting_job_t;
 
 static void drop_job(waiting_job_t **link)
@@ -22,6 +23,12 @@ static void drop_job(waiting_job_t **link)
     *link = waiting->next;
     hb_job_close(&waiting->job);
     free(waiting);
+}
+
+static void drop_jobs(waiting_job_t **list)
+{
+    while (*list)
+        drop_job(list);
 }
 
 static hb_status_t read_job(const char *json, waiting_job_t **result, hb_error_t *error)
@@ -57,6 +64,8 @@ int hb_add_json(hb_handle_t *h, const char *json_job)
             end = &(*end)->next;
         *end = waiting;
         sequence_id = waiting->sequence_id = ++worker->last_sequence_id;
+    } else {
+        worker->refusal = error;
     }
     pthread_mutex_unlock(&h->lock);
     return sequence_id;
@@ -75,9 +84,11 @@ int hb_count(hb_handle_t *h)
 hb_job_t *hb_job(hb_handle_t *h, int i)
 {
     pthread_mutex_lock(&h->lock);
-    const waiting_job_t *waiting = h->worker.queue;
+    waiting_job_t *waiting = h->worker.queue;
     for (; waiting && i != 0; i--)
         waiting = waiting->next;
+    if (waiting)
+        waiting->was_shown = true;
     hb_job_t *job = waiting ? waiting->job : NULL;
     pthread_mutex_unlock(&h->lock);
     return job;
@@ -154,18 +165,27 @@ static void hand_over_run(hb_handle_t *h, hb_run_t *run)
     pthread_mutex_unlock(&h->lock);
 }
 
+static bool is_stopping(void *handle)
+{
+    hb_handle_t *h = handle;
+    pthread_mutex_lock(&h->lock);
+    const bool stops = h->worker.is_stopping;
+    pthread_mutex_unlock(&h->lock);
+    return stops;
+}
+
 /* Lets go of the lock meanwhile. */
 static hb_status_t run_first_job(hb_handle_t *h, hb_error_t *error)
 {
-    hb_job_t *job = h->worker.queue->job;
-    h->worker.queue->job = NULL;
-    drop_job(&h->worker.queue);
+    waiting_job_t *first = h->worker.queue;
+    h->worker.queue = first->next;
     pthread_mutex_unlock(&h->lock);
 
     hb_run_t *run = NULL;
-    const hb_run_params_t params = { .size = sizeof params, .job = job, .on_progress = on_progress, .opaque = h };
+    const hb_run_params_t params = {
+        .size = sizeof params, .job = first->job, .on_progress = on_progress, .is_canceled = is_stopping, .opaque = h
+    };
     hb_status_t status = hb_run_start(&params, &run, error);
-    hb_job_close(&job);
     if (status == HB_OK) {
         hand_over_run(h, run);
         status = hb_run_wait(run, error);
@@ -176,6 +196,13 @@ static hb_status_t run_first_job(hb_handle_t *h, hb_error_t *error)
         hb_handle_fail(h, error);
 
     pthread_mutex_lock(&h->lock);
+    /* Were it freed, the next job to be added could get its address, and be removed in its place. */
+    if (first->was_shown) {
+        first->next = h->worker.shown;
+        h->worker.shown = first;
+    } else {
+        drop_job(&first);
+    }
     return status;
 }
 
@@ -183,7 +210,7 @@ static void work_through_queue(hb_handle_t *h)
 {
     hb_worker_t *worker = &h->worker;
     hb_status_t verdict = worker->refused_last_job ? HB_ERR_INVALID : HB_OK;
-    hb_error_t reason = h->error;
+    hb_error_t reason = worker->refusal;
     worker->refused_last_job = false;
 
     while (worker->queue && !worker->is_stopping) {
@@ -211,8 +238,12 @@ static void work_through_queue(hb_handle_t *h)
 
 static void start_work(hb_handle_t *h)
 {
-    h->worker.restarts = false;
-    h->worker.is_working = true;
+    hb_worker_t *worker = &h->worker;
+    drop_jobs(&worker->shown);
+    worker->is_working = true;
+    worker->is_paused = worker->restarts_paused;
+    worker->paused_at_ns = hb_clock_ns();
+    worker->restarts = worker->restarts_paused = false;
     announce_next_job(h);
 }
 
@@ -228,8 +259,8 @@ void *hb_worker_main(void *handle)
         else
             pthread_cond_wait(&h->changed, &h->lock);
     }
-    while (h->worker.queue)
-        drop_job(&h->worker.queue);
+    drop_jobs(&h->worker.queue);
+    drop_jobs(&h->worker.shown);
     pthread_mutex_unlock(&h->lock);
     return NULL;
 }
@@ -247,6 +278,7 @@ void hb_start(hb_handle_t *h)
 static void set_paused(hb_handle_t *h, bool paused)
 {
     hb_worker_t *worker = &h->worker;
+    worker->restarts_paused = worker->restarts && paused;
     if (!worker->is_working || worker->is_stopping || worker->is_paused == paused)
         return;
     if (paused)

@@ -53,23 +53,22 @@ hb_status_t hb_previewer_open(const hb_title_t *title, hb_previewer_t **previewe
     return self ? HB_OK : hb_fail_memory(error);
 }
 
-static bool is_canceled(const hb_preview_params_t *params)
+static void cancel_if_asked(hb_runner_t *runner, hb_interrupt_t *interrupt)
 {
-    return params->is_canceled && params->is_canceled(params->opaque);
+    hb_error_t ignored;
+    if (hb_interrupt_check(interrupt, &ignored) != HB_OK)
+        hb_runner_cancel(runner);
 }
 
 /* Runs the pipeline if `assembly` is HB_OK, and closes it. */
-static hb_status_t run(hb_pipeline_t *pipeline, hb_status_t assembly, const hb_preview_params_t *params,
-                       hb_error_t *error)
+static hb_status_t run(hb_pipeline_t *pipeline, hb_status_t assembly, hb_interrupt_t *interrupt, hb_error_t *error)
 {
     hb_status_t status = assembly;
     if (status == HB_OK) {
-        if (is_canceled(params))
-            hb_runner_cancel(pipeline->runner);
+        cancel_if_asked(pipeline->runner, interrupt);
         hb_runner_start(pipeline->runner);
         while (!hb_runner_ends_within(pipeline->runner, POLL_INTERVAL_NS))
-            if (is_canceled(params))
-                hb_runner_cancel(pipeline->runner);
+            cancel_if_asked(pipeline->runner, interrupt);
         status = hb_runner_wait(pipeline->runner, error);
     }
     hb_runner_close(&pipeline->runner);
@@ -126,7 +125,7 @@ static hb_status_t fill_reel(hb_previewer_t *self, int64_t time, take_t *take, c
         };
         hb_tally_reset(part.tally);
         hb_pipeline_t pipeline = { .runner = hb_runner_create() };
-        HB_TRY(run(&pipeline, add_first_half(&pipeline, self, &part, take, error), params, error));
+        HB_TRY(run(&pipeline, add_first_half(&pipeline, self, &part, take, error), &context->interrupt, error));
         if (!part.tally->started_late && reel->count > 0 && hb_reel_last(reel)->pts >= part.span.start)
             return HB_OK;
     }
@@ -206,13 +205,14 @@ static hb_status_t render(hb_previewer_t *self, const hb_preview_params_t *param
 {
     hb_context_t *context = &self->staging.context;
     take_t *take = &self->takes[params->view == HB_PREVIEW_RESULT];
+    context->interrupt = (hb_interrupt_t){ .is_canceled = params->is_canceled, .opaque = params->opaque };
     HB_TRY(hb_staging_prepare(&self->staging, params->job_json, params->view, error));
     HB_TRY(update_take(self, take, params, error));
 
     hb_reel_t result = { 0 };
     hb_pipeline_t pipeline = { .runner = hb_runner_create() };
     hb_status_t status =
-        run(&pipeline, add_second_half(&pipeline, context, &take->reel, &result, error), params, error);
+        run(&pipeline, add_second_half(&pipeline, context, &take->reel, &result, error), &context->interrupt, error);
     if (status == HB_OK)
         status = display(context, hb_reel_last(&result), params, preview, error);
     if (status == HB_OK)
@@ -233,9 +233,9 @@ hb_status_t hb_previewer_render(hb_previewer_t *previewer, const hb_preview_para
     if ((unsigned)known.view > HB_PREVIEW_SOURCE)
         return hb_fail(error, HB_ERR_INVALID, "hb_previewer_render() has no view %d", (int)known.view);
 
-    hb_log_hush_thread(true);
+    const hb_log_scope_t callers = hb_log_enter((hb_log_scope_t){ .is_hushed = true });
     const hb_status_t status = render(previewer, &known, preview, error);
-    hb_log_hush_thread(false);
+    hb_log_enter(callers);
     return status;
 }
 

@@ -5,7 +5,6 @@
 #include "libhb/codec/decoding.h"
 #include "libhb/container/demuxer.h"
 #include "libhb/engine/scan/median_bars.h"
-#include "libhb/engine/scan/progress.h"
 #include "libhb/filter/convert.h"
 #include "libhb/job/geometry.h"
 
@@ -21,13 +20,13 @@
 #define BLACK_SPREAD 16
 
 typedef struct search {
-    const hb_scan_params_t *params;
+    hb_scan_progress_t *progress;
     const hb_title_video_t *video;
     int width, height; /* As stored, like the bars. */
     hb_crop_t bars;    /* Those that all frames so far share. */
     bool wants_median;
     hb_crop_t samples[HB_MAX_PREVIEWS]; /* Kept for the median only. */
-    int sample_count, previews_done;
+    int sample_count;
     hb_converter_t *converter;
     hb_demuxer_t *demuxer;
     hb_decoding_t decoding;
@@ -137,7 +136,7 @@ static hb_status_t take_frame(void *opaque, AVFrame *frame, hb_error_t *error)
     self->frames_to_go--;
     hb_status_t status = narrow_bars(self, frame, error);
     av_frame_free(&frame);
-    return status == HB_OK ? hb_scan_report(self->params, self->previews_done, error) : status;
+    return status == HB_OK ? hb_interrupt_check(&self->progress->interrupt, error) : status;
 }
 
 /* Sets *packet to the next one to decode for a sample near `time_us`, or to NULL if there is none. */
@@ -185,7 +184,11 @@ static hb_status_t rewind_source(search_t *self, const hb_title_t *title, hb_err
 {
     hb_demuxer_close(&self->demuxer);
     avcodec_flush_buffers(self->decoding.context);
-    const hb_demuxer_params_t params = { .path = title->path, .stream_index = title->video.track.stream_index };
+    const hb_demuxer_params_t params = {
+        .path = title->path,
+        .stream_index = title->video.track.stream_index,
+        .interrupt = hb_interrupt_callback(&self->progress->interrupt),
+    };
     return hb_demuxer_open(&params, &self->demuxer, error);
 }
 
@@ -216,7 +219,7 @@ static hb_status_t sample_by_reading(search_t *self, const hb_title_t *title, in
     int count = 0;
     HB_TRY(rewind_source(self, title, error));
     HB_TRY(sample_keyframes(self, frames_between / 2, &count, error));
-    if (count >= self->params->previews || !is_undecided(self))
+    if (count >= self->progress->params.previews || !is_undecided(self))
         return HB_OK;
 
     AVPacket *packet;
@@ -231,15 +234,16 @@ static hb_status_t sample_title(search_t *self, const hb_title_t *title, hb_erro
     HB_TRY(hb_decoding_open(&self->decoding, &(hb_decoding_params_t){ .track = &title->video.track }, error));
     HB_TRY(rewind_source(self, title, error));
 
-    int64_t spacing_us = title->duration_us / self->params->previews;
+    const int previews = self->progress->params.previews;
+    int64_t spacing_us = title->duration_us / previews;
     int64_t frames_between = av_rescale_q(spacing_us, AV_TIME_BASE_Q, av_inv_q(title->video.frame_rate));
     self->missed_sample = hb_demuxer_format(self->demuxer)->iformat->flags & AVFMT_NOTIMESTAMPS;
-    for (int i = 0; i < self->params->previews && is_undecided(self) && !self->missed_sample; i++) {
+    for (int i = 0; i < previews && is_undecided(self) && !self->missed_sample; i++) {
         AVPacket *packet;
         HB_TRY(approach(self, title->origin_us + spacing_us * i + spacing_us / 2,
                         (int)HB_CLAMP(frames_between, 1, MAX_FRAMES_BETWEEN), &packet, error));
         HB_TRY(decode_to_sample(self, packet, error));
-        self->previews_done++;
+        self->progress->previews_done++;
     }
     return self->missed_sample ? sample_by_reading(self, title, frames_between, error) : HB_OK;
 }
@@ -262,10 +266,11 @@ static hb_crop_t upright_crop(const search_t *self, hb_crop_t bars)
     return hb_crop_turned(bars, self->video->orientation);
 }
 
-hb_status_t hb_find_bars(hb_title_t *title, const AVFrame *first, const hb_scan_params_t *params, hb_error_t *error)
+hb_status_t hb_find_bars(hb_title_t *title, const AVFrame *first, hb_scan_progress_t *progress, hb_error_t *error)
 {
+    const hb_scan_params_t *params = &progress->params;
     search_t self = {
-        .params = params,
+        .progress = progress,
         .video = &title->video,
         .width = first->width,
         .height = first->height,

@@ -59,6 +59,7 @@ typedef struct findings {
 } findings_t;
 
 typedef struct search {
+    hb_interrupt_t *interrupt;
     hb_demuxer_t *demuxer;
     hb_decoding_t decoding;
     hb_plane_t before, current, after;
@@ -172,7 +173,11 @@ static hb_status_t open_source(search_t *self, const hb_title_t *title, hb_error
 {
     hb_demuxer_close(&self->demuxer);
     self->last_position = -1;
-    const hb_demuxer_params_t params = { .path = title->path, .stream_index = title->video.track.stream_index };
+    const hb_demuxer_params_t params = {
+        .path = title->path,
+        .stream_index = title->video.track.stream_index,
+        .interrupt = hb_interrupt_callback(self->interrupt),
+    };
     return hb_demuxer_open(&params, &self->demuxer, error);
 }
 
@@ -253,7 +258,8 @@ static bool is_of_progressive_kind(const hb_title_video_t *video)
     return video->height > MAX_INTERLACED_HEIGHT || video->orientation.transpose || hb_colorimetry_is_hdr(video->color);
 }
 
-hb_status_t hb_survey_fields(const hb_title_t *title, hb_field_survey_t *survey, hb_error_t *error)
+hb_status_t hb_survey_fields(const hb_title_t *title, hb_interrupt_t *interrupt, hb_field_survey_t *survey,
+                             hb_error_t *error)
 {
     const hb_title_video_t *video = &title->video;
     if (video->interlace == HB_PROGRESSIVE && is_of_progressive_kind(video)) {
@@ -263,7 +269,10 @@ hb_status_t hb_survey_fields(const hb_title_t *title, hb_field_survey_t *survey,
 
     /* To overrule a flag takes whole runs. */
     const int plain_run = has_rate(video, 30) ? PLAIN_PER_NTSC_RUN : PLAIN_PER_RUN;
-    search_t self = { .plain_run = video->interlace == HB_PROGRESSIVE ? plain_run : MOVING_PER_RUN };
+    search_t self = {
+        .interrupt = interrupt,
+        .plain_run = video->interlace == HB_PROGRESSIVE ? plain_run : MOVING_PER_RUN,
+    };
     const hb_status_t status = sample_title(&self, title, error);
     *survey = conclude(&self.found, video);
     hb_log(HB_LOG_VERBOSE,
@@ -274,5 +283,13 @@ hb_status_t hb_survey_fields(const hb_title_t *title, hb_field_survey_t *survey,
     forget_frames(&self);
     hb_decoding_close(&self.decoding);
     hb_demuxer_close(&self.demuxer);
-    return status;
+    return hb_interrupt_overrule(interrupt, status, error);
+}
+
+bool hb_detect_interlace(const hb_title_t *title, hb_interrupt_t *interrupt)
+{
+    hb_field_survey_t survey;
+    hb_error_t ignored;
+    return hb_survey_fields(title, interrupt, &survey, &ignored) == HB_OK ? survey.combing == HB_COMBING_FOUND
+                                                                          : title->video.interlace != HB_PROGRESSIVE;
 }

@@ -2,14 +2,14 @@
 #ifndef HB_ENGINE_SCAN_PROGRESS_H
 #define HB_ENGINE_SCAN_PROGRESS_H
 
-#include "libhb/base/error.h"
+#include "libhb/base/interrupt.h"
 
 #include <handbrake/title.h>
 
-static inline hb_status_t hb_scan_report(const hb_scan_params_t *params, int preview, hb_error_t *error)
-{
-    bool goes_on = !params->on_progress || params->on_progress(params->opaque, preview, params->previews);
-    return goes_on ? HB_OK : hb_fail(error, HB_ERR_CANCELED, "canceled");
-}
+typedef struct hb_scan_progress {
+    hb_scan_params_t params;
+    int previews_done;
+    hb_interrupt_t interrupt; /* Each question is a report too. */
+} hb_scan_progress_t;
 
 #endif

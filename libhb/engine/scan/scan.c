@@ -5,6 +5,7 @@
 #include "libhb/container/demuxer.h"
 #include "libhb/container/file_size.h"
 #include "libhb/engine/scan/bars.h"
+#include "libhb/engine/scan/combing.h"
 #include "libhb/engine/scan/progress.h"
 #include "libhb/engine/scan/subtitles.h"
 #include "libhb/engine/scan/tags.h"
@@ -18,13 +19,20 @@
 #include <string.h>
 
 typedef struct scan {
-    hb_scan_params_t params;
+    hb_scan_progress_t progress;
     hb_title_t *title;
     hb_demuxer_t *demuxer;
     hb_decoding_t decoding;
     hb_timing_survey_t survey;
     AVFrame *first_frame;
 } scan_t;
+
+static bool report_progress(void *opaque)
+{
+    const hb_scan_progress_t *progress = opaque;
+    const hb_scan_params_t *params = &progress->params;
+    return params->on_progress && !params->on_progress(params->opaque, progress->previews_done, params->previews);
+}
 
 static hb_status_t keep_first_frame(void *opaque, AVFrame *frame, hb_error_t *error)
 {
@@ -43,7 +51,6 @@ static hb_status_t read_opening(scan_t *self, hb_error_t *error)
     const AVStream *stream = format->streams[self->title->video.track.stream_index];
 
     while (!self->survey.saw_all && !(self->first_frame && hb_timing_survey_suffices(&self->survey, format, stream))) {
-        HB_TRY(hb_scan_report(&self->params, 0, error));
         AVPacket *packet;
         HB_TRY(hb_demuxer_read(self->demuxer, &packet, error));
         bool is_video = packet && packet->stream_index == stream->index;
@@ -135,8 +142,13 @@ static void describe_picture(const AVStream *stream, const AVFrame *frame, hb_ti
 static hb_status_t fill_title(scan_t *self, hb_error_t *error)
 {
     hb_title_t *title = self->title;
-    HB_TRY(hb_demuxer_open(&(hb_demuxer_params_t){ .path = title->path, .stream_index = HB_ALL_STREAMS },
-                           &self->demuxer, error));
+    hb_scan_progress_t *progress = &self->progress;
+    const hb_demuxer_params_t source = {
+        .path = title->path,
+        .stream_index = HB_ALL_STREAMS,
+        .interrupt = hb_interrupt_callback(&progress->interrupt),
+    };
+    HB_TRY(hb_demuxer_open(&source, &self->demuxer, error));
     const AVFormatContext *format = hb_demuxer_format(self->demuxer);
     title->container = format->iformat->name;
     HB_TRY(hb_list_tracks(format, title, error));
@@ -146,6 +158,7 @@ static hb_status_t fill_title(scan_t *self, hb_error_t *error)
     if (status != HB_OK)
         return hb_error_prefix(error, status, "%s", title->path);
     HB_TRY(read_opening(self, error));
+    HB_TRY(hb_interrupt_check(&progress->interrupt, error));
     int64_t x264_build;
     if (av_opt_get_int(self->decoding.context, "x264_build", AV_OPT_SEARCH_CHILDREN, &x264_build) >= 0)
         title->video.track.x264_build = (int)HB_MAX(x264_build, 0);
@@ -155,9 +168,14 @@ static hb_status_t fill_title(scan_t *self, hb_error_t *error)
     title->cut_short = hb_file_is_cut_short(format, title->path);
     HB_TRY(hb_read_tags(format, title, error));
     HB_TRY(hb_list_subtitles(format, self->first_frame, title, error));
-    if (self->params.flags & HB_SCAN_FIND_CROP)
-        HB_TRY(hb_find_bars(title, self->first_frame, &self->params, error));
-    return hb_scan_report(&self->params, self->params.previews, error);
+    if (progress->params.flags & HB_SCAN_FIND_CROP)
+        HB_TRY(hb_find_bars(title, self->first_frame, progress, error));
+    if (progress->params.flags & HB_SCAN_DETECT_INTERLACE) {
+        title->video.interlace_detected = hb_detect_interlace(title, &progress->interrupt);
+        title->video.detection_is_done = true;
+    }
+    progress->previews_done = progress->params.previews;
+    return hb_interrupt_check(&progress->interrupt, error);
 }
 
 hb_status_t hb_title_scan_with(const char *path, const hb_scan_params_t *params, hb_title_t **title, hb_error_t *error)
@@ -165,15 +183,17 @@ hb_status_t hb_title_scan_with(const char *path, const hb_scan_params_t *params,
     if (params->size == 0)
         return hb_fail(error, HB_ERR_INVALID, "hb_title_scan_with() needs the parameters' size to be set");
     scan_t self = { .title = calloc(1, sizeof *self.title) };
-    memcpy(&self.params, params, HB_MIN(params->size, sizeof self.params));
-    const int previews = self.params.previews;
-    self.params.previews = previews > 0 ? HB_MIN(previews, HB_MAX_PREVIEWS) : HB_USUAL_PREVIEWS;
+    hb_scan_params_t *known = &self.progress.params;
+    memcpy(known, params, HB_MIN(params->size, sizeof *known));
+    known->previews = known->previews > 0 ? HB_MIN(known->previews, HB_MAX_PREVIEWS) : HB_USUAL_PREVIEWS;
+    self.progress.interrupt = (hb_interrupt_t){ .is_canceled = report_progress, .opaque = &self.progress };
     if (!self.title)
         return hb_fail_memory(error);
     atomic_init(&self.title->references, 1);
     self.title->path = strdup(path);
 
     hb_status_t status = self.title->path ? fill_title(&self, error) : hb_fail_memory(error);
+    status = hb_interrupt_overrule(&self.progress.interrupt, status, error);
     av_frame_free(&self.first_frame);
     hb_decoding_close(&self.decoding);
     hb_demuxer_close(&self.demuxer);

@@ -44,9 +44,9 @@ static hb_status_t plan_opening(hb_segments_t *self, hb_error_t *error)
     rules.lead_in = hb_lead_in_length(context);
     bool may_cut = job->execution.segments && traits->can_be_joined;
 
-    HB_TRY(hb_planner_open(context, may_cut ? &rules : NULL, (AVIOInterruptCB){ hb_team_has_failed, context->team },
-                           &self->planner, error));
-    return hb_planner_next(self->planner, &self->opening, error);
+    HB_TRY(hb_planner_open(context, may_cut ? &rules : NULL, hb_interrupt_callback(&context->interrupt), &self->planner,
+                           error));
+    return hb_interrupt_overrule(&context->interrupt, hb_planner_next(self->planner, &self->opening, error), error);
 }
 
 static hb_budget_t choose_budget(const hb_segments_t *self)

@@ -96,7 +96,7 @@ static hb_status_t count_cue(void *opaque, const AVPacket *packet, hb_error_t *e
     return HB_OK;
 }
 
-static hb_status_t count_cues(search_t *self, const hb_context_t *context, hb_error_t *error)
+static hb_status_t count_cues(search_t *self, hb_context_t *context, hb_error_t *error)
 {
     const hb_title_t *title = context->title;
     for (int i = 0; i < title->subtitle_count; i++) {
@@ -105,10 +105,9 @@ static hb_status_t count_cues(search_t *self, const hb_context_t *context, hb_er
         self->candidates[self->count] = (candidate_t){ .track = i, .source = &title->subtitles[i] };
         HB_TRY(open_candidate(&self->candidates[self->count++], error));
     }
-    const hb_subtitle_pass_t pass = { context, { hb_team_has_failed, context->team }, wants_stream, count_cue, self };
-    hb_status_t status = hb_subtitle_pass_run(&pass, error);
-    HB_TRY(hb_team_status(context->team, error));
-    return status;
+    const hb_subtitle_pass_t pass = { context, hb_interrupt_callback(&context->interrupt), wants_stream, count_cue,
+                                      self };
+    return hb_interrupt_overrule(&context->interrupt, hb_subtitle_pass_run(&pass, error), error);
 }
 
 /* NULL if none fits. */

@@ -180,7 +180,8 @@ HB_API char *hb_preset_job_init_json(hb_handle_t *h, int title_index, const char
  * queued; unless another is added after it, the next HB_STATE_WORKDONE has HB_ERROR_WRONG_INPUT too. */
 HB_API int hb_add_json(hb_handle_t *h, const char *json_job);
 
-/* The jobs that are waiting, counted from 0. A job is the handle's, and is gone once it has started or been removed. */
+/* The jobs that are waiting, counted from 0. A job is the handle's. It is gone once it has been removed, or when
+ * hb_start() sets the handle to work again after it has run. */
 HB_API int hb_count(hb_handle_t *h);
 HB_API hb_job_t *hb_job(hb_handle_t *h, int i);
 
@@ -196,7 +197,7 @@ HB_API void hb_start(hb_handle_t *h);
 HB_API void hb_pause(hb_handle_t *h);
 HB_API void hb_resume(hb_handle_t *h);
 
-/* Cancels the job, paused or not, which then leaves no output. The waiting ones stay in the queue. */
+/* Cancels the job, be it starting, running or paused, which then leaves no output. The waiting ones stay queued. */
 HB_API void hb_stop(hb_handle_t *h);
 
 /* Preview. preview.h offers more. */

@@ -3,6 +3,7 @@
 #define HANDBRAKE_RUN_H
 
 #include <handbrake/job.h>
+#include <handbrake/log.h>
 #include <handbrake/status.h>
 #include <handbrake/title.h>
 
@@ -33,11 +34,18 @@ typedef struct hb_run_params {
     /* Optional. Called like on_progress, once, just before the result takes the name `path` and replaces any file that
      * has it. False ends the run as canceled instead, and it can be resumed. Not called for a device or a pipe. */
     bool (*may_publish)(void *opaque, const char *path);
+    /* Optional. Asked often, on the calling thread, while hb_run_start() reads the source; true ends that call. */
+    bool (*is_canceled)(void *opaque);
+    /* Optional. Gets this run's messages in place of hb_log_set_callback()'s callback, on the same terms and up to the
+     * same level, until the run is closed. What FFmpeg and the encoders log on threads of their own is not among them.
+     */
+    hb_log_callback_t on_log;
 } hb_run_params_t;
 
 /* Checks the job against its source, and starts it. The output file appears only when it is complete.
  *
  * HB_OK           *run is set; release it with hb_run_close().
+ * HB_ERR_CANCELED is_canceled() said so.
  * HB_ERR_INVALID  The source cannot be read, or a setting does not suit it. Nothing was written.
  * HB_ERR_STARTUP  The destination or the encoder cannot be opened, or the job requires OpenCL and there is no device.
  *

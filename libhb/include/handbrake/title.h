@@ -11,6 +11,8 @@ typedef struct hb_title hb_title_t;
 
 typedef enum hb_scan_flags {
     HB_SCAN_FIND_CROP = 1 << 0, /* Decode samples of the whole file to find black bars. */
+    /* Decode the samples for hb_title_json() now, where that can be canceled. */
+    HB_SCAN_DETECT_INTERLACE = 1 << 1,
 } hb_scan_flags_t;
 
 /* Reads the local file `path`. `flags` is a sum of hb_scan_flags_t.
@@ -38,7 +40,8 @@ HB_API hb_status_t hb_title_scan_with(const char *path, const hb_scan_params_t *
                                       hb_error_t *error);
 
 /* The title in the form of an entry of HandBrake's TitleList; NULL if memory ran out. Release it with free().
- * Decodes samples of the file for InterlaceDetected, which follows the stream's flags if it cannot be read. */
+ * Unless the scan has, it decodes samples of the file for InterlaceDetected, which follows the stream's flags if the
+ * file cannot be read. */
 HB_API char *hb_title_json(const hb_title_t *title);
 
 /* 0 if the file does not tell. */
