@@ -2,6 +2,7 @@
 
 #include <libavutil/log.h>
 
+#include <locale.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -83,7 +84,10 @@ void hb_log(hb_log_level_t level, const char *format, ...)
     if (length < 0)
         return;
 
+    /* The callback is the host's, and may be reached from within hb_isolation_begin(). */
+    const locale_t own = uselocale(LC_GLOBAL_LOCALE);
     deliver(level, message);
+    uselocale(own);
     free(message);
 }
 

@@ -1,10 +1,10 @@
 #include "libhb/base/thread.h"
 
 #include "libhb/base/error.h"
+#include "libhb/base/isolation.h"
 #include "libhb/base/log.h"
 #include "libhb/base/resources.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,17 +32,9 @@ hb_status_t hb_thread_start(pthread_t *thread, const char *name, void *(*main)(v
         return hb_fail_memory(error);
     *start = (start_t){ main, argument, hb_log_current_scope() };
 
-    sigset_t blocked, saved;
-    sigfillset(&blocked);
-    /* Faults belong to the thread that causes them. */
-    sigdelset(&blocked, SIGSEGV);
-    sigdelset(&blocked, SIGBUS);
-    sigdelset(&blocked, SIGFPE);
-    sigdelset(&blocked, SIGILL);
-
-    pthread_sigmask(SIG_SETMASK, &blocked, &saved);
+    const hb_isolation_t host = hb_isolation_begin();
     int code = pthread_create(thread, NULL, begin, start);
-    pthread_sigmask(SIG_SETMASK, &saved, NULL);
+    hb_isolation_end(&host);
     if (code != 0) {
         free(start);
         return hb_fail(error, HB_ERR_FAILED, "cannot start the %s thread: %s", name, strerror(code));

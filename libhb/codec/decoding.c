@@ -2,6 +2,7 @@
 
 #include "libhb/base/error.h"
 #include "libhb/base/ffmpeg.h"
+#include "libhb/base/isolation.h"
 #include "libhb/codec/frame_memory.h"
 
 #include <libavutil/opt.h>
@@ -34,8 +35,10 @@ hb_status_t hb_decoding_open(hb_decoding_t *self, const hb_decoding_params_t *pa
     if (params->reorder_depth > context->has_b_frames)
         context->has_b_frames = params->reorder_depth;
 
+    const hb_isolation_t host = hb_isolation_begin();
     int code = !params->set_up || params->set_up(params->opaque, context) ? avcodec_open2(context, codec, NULL)
                                                                           : AVERROR_EXTERNAL;
+    hb_isolation_end(&host);
     if (code == AVERROR(ENOMEM))
         return hb_fail_memory(error);
     return code >= 0 ? HB_OK

@@ -1,6 +1,7 @@
 #include "libhb/container/demuxer.h"
 
 #include "libhb/base/error.h"
+#include "libhb/base/isolation.h"
 #include "libhb/base/log.h"
 #include "libhb/container/clock.h"
 #include "libhb/container/file_size.h"
@@ -74,7 +75,9 @@ static int open_local_file(hb_demuxer_t *self)
     if (url && av_dict_set(&options, "protocol_whitelist", "file", 0) >= 0 &&
         av_dict_set(&options, "pattern_type", "none", 0) >= 0 && (self->format = avformat_alloc_context())) {
         self->format->interrupt_callback = self->params.interrupt;
+        const hb_isolation_t host = hb_isolation_begin();
         code = avformat_open_input(&self->format, url, NULL, &options);
+        hb_isolation_end(&host);
     }
     av_dict_free(&options);
     av_free(url);

@@ -1,6 +1,7 @@
 #include "libhb/container/muxer.h"
 
 #include "libhb/base/ffmpeg.h"
+#include "libhb/base/isolation.h"
 #include "libhb/container/file_tags.h"
 #include "libhb/container/output_io.h"
 
@@ -166,7 +167,9 @@ hb_status_t hb_muxer_open(const hb_muxer_params_t *params, hb_work_t **work, hb_
         return hb_fail_memory(error);
     self->job = params->job;
 
+    const hb_isolation_t host = hb_isolation_begin();
     int code = start_file(self, params);
+    hb_isolation_end(&host);
     hb_status_t status =
         code >= 0 ? HB_OK
                   : hb_fail(error, HB_ERR_STARTUP, "cannot write %s: %s", self->job->destination, av_err2str(code));

@@ -3,13 +3,14 @@
 
 #include "libhb/base/error.h"
 
+#include <libavutil/avstring.h>
+
 #include <dirent.h>
 #include <errno.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 static int is_visible(const struct dirent *entry)
@@ -25,7 +26,8 @@ static int by_name(const struct dirent **a, const struct dirent **b)
 
 static bool marks_a_disc(const char *name)
 {
-    return strcasecmp(name, "VIDEO_TS") == 0 || strcasecmp(name, "VIDEO_TS.IFO") == 0 || strcasecmp(name, "BDMV") == 0;
+    return av_strcasecmp(name, "VIDEO_TS") == 0 || av_strcasecmp(name, "VIDEO_TS.IFO") == 0 ||
+           av_strcasecmp(name, "BDMV") == 0;
 }
 
 /* Adds the entry at *end, if it is a file. */

@@ -1,5 +1,6 @@
 #include "libhb/work/runner.h"
 
+#include "libhb/base/isolation.h"
 #include "libhb/base/thread.h"
 #include "libhb/work/fifo.h"
 
@@ -216,6 +217,7 @@ static void *run_stage(void *argument)
 {
     stage_t *stage = argument;
     int64_t start = hb_clock_ns();
+    uselocale(hb_plain_locale()); /* Encoders and muxers write numbers as they go. */
 
     hb_error_t error;
     hb_status_t status = drive(stage, &error);

@@ -19,7 +19,7 @@ packages_for() {
         ;;
     test)
         packages_for bench
-        echo g++ libcmocka-dev python3-pytest python3-pytest-xdist python3-numpy man-db
+        echo g++ libcmocka-dev python3-pytest python3-pytest-xdist python3-numpy man-db locales
         echo libgtk-4-dev libadwaita-1-dev adwaita-icon-theme librsvg2-common desktop-file-utils appstream
         echo xvfb xdotool dbus-daemon at-spi2-core python3-gi gir1.2-atspi-2.0
         ;;

@@ -1,4 +1,5 @@
 #include "libhb/codec/encoder/libav_context.h"
+#include "libhb/base/isolation.h"
 
 #include <libavutil/avstring.h>
 #include <libavutil/file.h>
@@ -175,7 +176,9 @@ hb_status_t hb_libav_context_open(hb_libav_context_t *self, const hb_encoder_req
 
     complaints_t complaints = { .video = request->video, .notice = notice };
     hb_log_listen_to_ffmpeg(hear, &complaints);
+    const hb_isolation_t host = hb_isolation_begin();
     const hb_status_t status = start(self, encoder, request, &complaints, error);
+    hb_isolation_end(&host);
     hb_log_listen_to_ffmpeg(NULL, NULL);
     return status;
 }

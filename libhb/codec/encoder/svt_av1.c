@@ -14,12 +14,6 @@ __attribute__((constructor)) static void silence_svt(void)
     setenv("SVT_LOG", "-1", 0); /* NOLINT(concurrency-mt-unsafe) */
 }
 
-/* To be written with an exponent, as a decimal point would depend on the locale. */
-static long long millionths(AVRational value)
-{
-    return llround(av_q2d(value) * 1e6);
-}
-
 static bool describe_grading(const hb_hdr_t *hdr, AVDictionary **settings)
 {
     const AVMasteringDisplayMetadata *display = &hdr->display;
@@ -28,11 +22,10 @@ static bool describe_grading(const hb_hdr_t *hdr, AVDictionary **settings)
     bool ok =
         hdr->light.MaxCLL == 0 || hb_setting(settings, "content-light", "%u,%u", hdr->light.MaxCLL, hdr->light.MaxFALL);
     if (display->has_primaries && display->has_luminance)
-        ok &= hb_setting(settings, "mastering-display",
-                         "G(%llde-6,%llde-6)B(%llde-6,%llde-6)R(%llde-6,%llde-6)WP(%llde-6,%llde-6)L(%llde-6,%llde-6)",
-                         millionths(green[0]), millionths(green[1]), millionths(blue[0]), millionths(blue[1]),
-                         millionths(red[0]), millionths(red[1]), millionths(white[0]), millionths(white[1]),
-                         millionths(display->max_luminance), millionths(display->min_luminance));
+        ok &= hb_setting(settings, "mastering-display", "G(%f,%f)B(%f,%f)R(%f,%f)WP(%f,%f)L(%f,%f)", av_q2d(green[0]),
+                         av_q2d(green[1]), av_q2d(blue[0]), av_q2d(blue[1]), av_q2d(red[0]), av_q2d(red[1]),
+                         av_q2d(white[0]), av_q2d(white[1]), av_q2d(display->max_luminance),
+                         av_q2d(display->min_luminance));
     return ok;
 }
 

@@ -1,4 +1,5 @@
 /* x264, through its own interface. */
+#include "libhb/base/isolation.h"
 #include "libhb/codec/encoder/x264_settings.h"
 
 #include <libavcodec/avcodec.h>
@@ -173,9 +174,11 @@ static hb_status_t open_encoder(const hb_encoder_request_t *request, hb_tally_t 
     pthread_mutex_init(&self->complaint_lock, NULL);
 
     codec->codec_id = AV_CODEC_ID_H264;
+    const hb_isolation_t host = hb_isolation_begin();
     hb_status_t status = start_x264(self, request->video, request->format, request->part, error);
     if (status == HB_OK)
         status = take_headers(self, codec, error);
+    hb_isolation_end(&host);
     /* x264 sends it unasked where it repeats the headers. */
     if (request->part->continues || request->video->inline_parameter_sets)
         self->banner_size = 0;
@@ -185,8 +188,10 @@ static hb_status_t open_encoder(const hb_encoder_request_t *request, hb_tally_t 
 static hb_status_t check_settings(const hb_encoder_request_t *request, hb_error_t *error)
 {
     x264_param_t param = { 0 };
+    const hb_isolation_t host = hb_isolation_begin();
     hb_status_t status =
         hb_x264_settings(request->video, request->format, request->part, HB_LOG_WARNING, &param, error);
+    hb_isolation_end(&host);
     x264_param_cleanup(&param);
     return status;
 }

@@ -32,9 +32,8 @@ static bool set_rate_control(const hb_encoder_request_t *request, AVDictionary *
 {
     const hb_job_video_t *video = request->video;
     const hb_encoder_part_t *part = request->part;
-    /* With an exponent, as a decimal point would depend on the locale. */
     if (video->bitrate_kbps == 0)
-        return hb_setting(settings, "crf", "%lde-2", lround(video->quality * 100));
+        return hb_setting(settings, "crf", "%.2f", video->quality);
     return part->pass == HB_PASS_ONLY || (hb_setting(settings, "pass", "%d", part->pass == HB_PASS_FIRST ? 1 : 2) &&
                                           hb_setting(settings, "stats", "%s", part->statistics) &&
                                           hb_setting(settings, "slow-firstpass", "%d", !video->turbo));
