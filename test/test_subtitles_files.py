@@ -39,6 +39,12 @@ def test_unicode_and_line_ends(add, encoding, mark, line_end):
     assert add((mark + srt(lines).replace("\n", line_end)).encode(encoding))[0] == lines
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-32-be"])
+def test_half_a_surrogate_pair_costs_one_character(add, encoding):
+    found, log = add(("\ufeff" + srt(timed(["a\ud83db", "later"]))).encode(encoding, "surrogatepass"))
+    assert found == timed(["a\ufffdb", "later"]) and "bytes that are not" in log
+
+
 @pytest.mark.parametrize("encoding", SAYINGS)
 def test_legacy_encodings_are_guessed_and_named(add, encoding):
     lines = timed(SAYINGS[encoding])

@@ -93,17 +93,26 @@ static void guess_codeset(const char *path, const hb_text_kind_t *kind, hb_bytes
     hb_log(HB_LOG_INFO, "%s is not UTF-8; reading it as %s (%s)", path, codeset, kind->advice);
 }
 
+/* To skip less than this after an error would garble all that follows. */
+static size_t unit_size(const char *codeset)
+{
+    if (av_match_name(codeset, "UTF-16,UTF-16LE,UTF-16BE,UCS-2,UCS-2LE,UCS-2BE"))
+        return 2;
+    return av_match_name(codeset, "UTF-32,UTF-32LE,UTF-32BE,UCS-4,UCS-4LE,UCS-4BE") ? 4 : 1;
+}
+
 /* Counts in *bad the bytes that mean nothing in the encoding. NULL if memory ran out. */
-static char *convert(iconv_t converter, hb_bytes_t input, size_t *size, size_t *bad)
+static char *convert(iconv_t converter, size_t unit, hb_bytes_t input, size_t *size, size_t *bad)
 {
     size_t room = input.size * 4 + 4;
     char *text = malloc(room + 1), *next = text;
     while (text && iconv(converter, &input.data, &input.size, &next, &room) == (size_t)-1 && room >= 3) {
         next = mempcpy(next, REPLACEMENT_CHARACTER, 3);
         room -= 3;
-        input.data++;
-        input.size--;
-        ++*bad;
+        const size_t skipped = HB_MIN(unit, input.size);
+        input.data += skipped;
+        input.size -= skipped;
+        *bad += skipped;
     }
     if (text) {
         /* Some converters hold a letter back, in case an accent follows. */
@@ -144,7 +153,7 @@ static hb_status_t decode(const char *path, const hb_text_kind_t *kind, hb_bytes
         return hb_fail(error, HB_ERR_INVALID, "cannot read %s: \"%s\" is not an encoding that `iconv -l` lists", path,
                        codeset);
     size_t size = 0, bad = 0;
-    *text = convert(converter, bytes, &size, &bad);
+    *text = convert(converter, unit_size(codeset), bytes, &size, &bad);
     iconv_close(converter);
     if (!*text)
         return hb_fail_memory(error);
