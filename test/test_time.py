@@ -146,3 +146,13 @@ def test_sound_and_picture_stay_together_when_the_clock_wraps_or_jumps(clips, tr
     flashes, beeps = flashes_and_beeps(transcode(source, *EXACT, "--start-at", f"seconds:{2 * len(offsets) - 1.6}"))
     assert flashes == pytest.approx([0.6], abs=0.1)
     assert beeps == pytest.approx(flashes, abs=0.02)
+
+
+def test_a_still_too_long_for_mp4_is_named(clips, downshift, transcode):
+    """Each gap alone would fit, but a B-frame spans both."""
+    source = clips.make("-f", "lavfi", "-i", "testsrc2=96x64:rate=25:duration=0.8", "-vf",
+                        "settb=1/10000000,setpts='PTS+(gte(N,10)+gte(N,11))*1500000000'", "-fps_mode", "passthrough",
+                        "-enc_time_base", "1/10000000", "-c:v", "libx264", "-bf", 0)
+    result = downshift("-i", source, "-o", "out.mp4", "--vfr", "-x", "bframes=3:b-adapt=0", status=2)
+    assert "cannot span over 215 s; write MKV" in result.stderr
+    assert media.frame_times(transcode(source, "--vfr", container="mkv"))[-1] == pytest.approx(300.76)

@@ -40,6 +40,12 @@ static bool is_unstorable_priming(const muxer_t *self, const AVStream *stream, c
            stream->codecpar->codec_id != AV_CODEC_ID_OPUS;
 }
 
+/* MP4 has 32 bits for how long a picture lasts, and for how long after its decoding it is shown. */
+static bool is_too_long_for_mp4(const AVPacket *packet)
+{
+    return packet->duration > INT32_MAX || packet->pts - packet->dts > INT32_MAX;
+}
+
 static hb_status_t write_packet(hb_work_t *work, hb_buffer_t *input, hb_error_t *error)
 {
     muxer_t *self = (muxer_t *)work;
@@ -55,6 +61,12 @@ static hb_status_t write_packet(hb_work_t *work, hb_buffer_t *input, hb_error_t 
     packet->stream_index = stream->index;
     av_packet_rescale_ts(packet, packet->time_base, stream->time_base);
     packet->time_base = stream->time_base;
+    if (self->job->mux == HB_MUX_MP4 && stream->index == 0 && is_too_long_for_mp4(packet))
+        return hb_fail(
+            error, HB_ERR_INVALID,
+            "near %.0f s the source has too few pictures for MP4, which at its clock cannot span over %.0f s; "
+            "write MKV, or use --cfr",
+            (double)packet->pts * av_q2d(packet->time_base), INT32_MAX * av_q2d(packet->time_base));
     return check_write(self, av_write_frame(self->format, packet), error);
 }
 
