@@ -1,6 +1,7 @@
 """x265, SVT-AV1 and VP9, judged by decoding what they write."""
 
 import re
+import struct
 
 import numpy as np
 import pytest
@@ -19,6 +20,11 @@ EXACT_X265 = ("--encoder-preset", "ultrafast", "-x", "lossless")
 
 def using(encoder):
     return ("-e", encoder, *QUICK[re.sub(r"_\d+bit", "", encoder)], *NO_CROP)
+
+
+def hdr10_source(clips):
+    return clips.make(*moving(seconds=1, size="96x64"), "-pix_fmt", "yuv420p10le", "-c:v", "libx265", "-x265-params",
+                      f"log-level=none:colorprim=bt2020:transfer=smpte2084:colormatrix=bt2020nc:{GRADING}")
 
 
 def key_times(path):
@@ -69,9 +75,7 @@ def test_nv12_from_the_colour_table_is_made_planar(clips, transcode):
     ("VP9_10bit", "webm", False),
 ])
 def test_hdr10_is_kept(clips, transcode, encoder, container, in_stream):
-    source = clips.make(*moving(seconds=1, size="96x64"), "-pix_fmt", "yuv420p10le", "-c:v", "libx265", "-x265-params",
-                        f"log-level=none:colorprim=bt2020:transfer=smpte2084:colormatrix=bt2020nc:{GRADING}")
-    output = transcode(source, *using(encoder), container=container)
+    output = transcode(hdr10_source(clips), *using(encoder), container=container)
     stream = media.video_stream(output)
     assert (stream["color_transfer"], stream["color_primaries"]) == ("smpte2084", "bt2020")
     for holder in [stream, *media.probe(output, "-show_frames")["frames"][:in_stream]]:
@@ -80,6 +84,30 @@ def test_hdr10_is_kept(clips, transcode, encoder, container, in_stream):
         for key, value in ("max_luminance", 1000), ("green_y", 0.69), ("red_x", 0.68):
             top, bottom = map(int, facts[key].split("/"))
             assert top / bottom == pytest.approx(value, rel=1e-3)
+
+
+def ebml_float(element, value):
+    return bytes.fromhex(element) + b"\x88" + struct.pack(">d", value)
+
+
+@pytest.mark.parametrize("right, wrong, lost", [
+    (ebml_float("55d9", 1000), ebml_float("55d9", 10000000), "max_luminance"),
+    (ebml_float("55d1", 0.68), ebml_float("55d1", 34000), "red_x"),
+    # MaxCLL takes a byte from MaxFALL.
+    (bytes.fromhex("55bc820384 55bd820190"), bytes.fromhex("55bc83100000 55bd8190"), "max_content"),
+], ids=["luminance", "primaries", "light level"])
+def test_impossible_hdr10_numbers_are_left_out(clips, transcode, right, wrong, lost):
+    """VP9 leaves them to the container, which takes any."""
+    graded = transcode(hdr10_source(clips), *using("VP9_10bit"), "--stop-at", "frames:2", container="mkv").read_bytes()
+    assert graded.count(right) == 1
+    output = transcode(clips.holding(graded.replace(right, wrong), "mkv"), "-e", "x264_10bit", container="mkv")
+    kept = {key for side in media.video_stream(output)["side_data_list"] for key in side}
+    assert {"max_luminance", "red_x", "max_content"} - kept == {lost}
+
+
+def test_x265_leaves_primaries_that_it_lacks_to_the_container(clips, transcode):
+    source = clips.make("-i", clips.pattern(SIZE, frames=2), "-c", "copy", "-bsf:v", "h264_metadata=colour_primaries=22")
+    assert b"nclx\0\x16\0\1\0\1" in transcode(source, *using("x265")).read_bytes()
 
 
 @pytest.mark.parametrize("encoder", QUICK)
@@ -135,6 +163,17 @@ def test_options_apply_and_an_unknown_one_is_named_once(clips, downshift, tmp_pa
     assert key_times(tmp_path / "out.mkv") == [0, 0.16, 0.32] and "warning" not in result.stderr
     result = downshift("-i", clips.pattern(SIZE), "-o", "out.mkv", *using(encoder), "-x", "nonsense=1")
     assert result.stderr.count("nonsense") == 1
+
+
+@pytest.mark.parametrize("encoder, options", [
+    ("x265", "input_res=2048x2048:input-csp=i444:no-annexb"), ("svt_av1", "width=2048:height=2048:input-depth=10"),
+    ("VP9", "video_size=2048x2048:pixel_format=yuv444p10le:flags=+pass1"),
+])
+def test_options_cannot_misdescribe_the_pictures(clips, downshift, tmp_path, encoder, options):
+    source = clips.pattern(SIZE, frames=2)
+    result = downshift("-i", source, "-o", "out.mkv", *using(encoder), "-q", 8, "-x", options)
+    assert result.stderr.count("follows from the job") == 3
+    assert media.psnr(media.frames(tmp_path / "out.mkv").y, media.frames(source).y) > 33
 
 
 @pytest.mark.parametrize("flags, words", [

@@ -74,6 +74,15 @@ int64_t hb_av_frame_duration(const AVFrame *frame)
 #endif
 }
 
+void hb_av_heed_frame_durations(AVCodecContext *encoder)
+{
+#ifdef AV_CODEC_FLAG_FRAME_DURATION
+    encoder->flags |= AV_CODEC_FLAG_FRAME_DURATION;
+#else
+    (void)encoder;
+#endif
+}
+
 void hb_av_set_frame_duration(AVCodecContext *encoder, AVFrame *frame, int64_t duration)
 {
 #if LIBAVUTIL_VERSION_MAJOR >= 58

@@ -41,7 +41,8 @@ void hb_av_frame_set_fields(AVFrame *frame, bool interlaced, bool top_field_firs
 /* In the stream's time base; 0 if unknown. */
 int64_t hb_av_frame_duration(const AVFrame *frame);
 
-/* Of the frame that `encoder` is about to be sent. */
+/* Tells an encoder how long its frames last. Call the first before avcodec_open2(), the second before each send. */
+void hb_av_heed_frame_durations(AVCodecContext *encoder);
 void hb_av_set_frame_duration(AVCodecContext *encoder, AVFrame *frame, int64_t duration);
 
 bool hb_av_frame_is_key(const AVFrame *frame);

@@ -2,6 +2,9 @@
 
 #include <libavutil/pixdesc.h>
 
+/* The top of PQ. */
+#define MAX_DISPLAY_NITS 10000
+
 static bool is_full_range_format(enum AVPixelFormat format)
 {
     return format == AV_PIX_FMT_YUVJ420P || format == AV_PIX_FMT_YUVJ422P || format == AV_PIX_FMT_YUVJ444P ||
@@ -72,4 +75,24 @@ bool hb_colorimetry_equal(hb_colorimetry_t a, hb_colorimetry_t b)
 {
     return a.primaries == b.primaries && a.transfer == b.transfer && a.matrix == b.matrix && a.range == b.range &&
            a.chroma_location == b.chroma_location;
+}
+
+/* False for a denominator of zero, too. */
+static bool is_within(AVRational value, double most)
+{
+    return av_q2d(value) >= 0 && av_q2d(value) <= most;
+}
+
+void hb_hdr_drop_impossible(hb_hdr_t *hdr)
+{
+    AVMasteringDisplayMetadata *display = &hdr->display;
+    for (int axis = 0; axis < 2; axis++) {
+        for (int primary = 0; primary < 3; primary++)
+            display->has_primaries &= is_within(display->display_primaries[primary][axis], 1);
+        display->has_primaries &= is_within(display->white_point[axis], 1);
+    }
+    display->has_luminance &= is_within(display->max_luminance, MAX_DISPLAY_NITS) &&
+                              is_within(display->min_luminance, av_q2d(display->max_luminance));
+    if (hdr->light.MaxCLL > UINT16_MAX || hdr->light.MaxFALL > UINT16_MAX)
+        hdr->light = (AVContentLightMetadata){ 0 };
 }

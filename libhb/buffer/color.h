@@ -38,4 +38,8 @@ hb_colorimetry_t hb_colorimetry_guess(hb_colorimetry_t tags, int width, int heig
 
 bool hb_colorimetry_equal(hb_colorimetry_t a, hb_colorimetry_t b);
 
+/* Forgets the parts that are out of range, which an encoder would refuse: a container takes any numbers, and its
+ * writers often mistake their units. */
+void hb_hdr_drop_impossible(hb_hdr_t *hdr);
+
 #endif

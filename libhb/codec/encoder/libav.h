@@ -23,6 +23,7 @@ typedef struct hb_libav_encoder {
     /* Optional. Mends what the job's options leave at odds. False if memory ran out. */
     bool (*reconcile)(AVDictionary **settings);
 
+    const char *reserved_settings; /* Those that would misdescribe the pictures or the stream, between commas. */
     const char *keyint_setting;
     const char *const *whole_stream_settings; /* How the names start of those that rule out segments; ends with NULL. */
     hb_encoder_traits_t traits;               /* Those that no setting changes. */

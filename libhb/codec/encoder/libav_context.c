@@ -1,4 +1,5 @@
 #include "libhb/codec/encoder/libav_context.h"
+#include "libhb/base/ffmpeg.h"
 #include "libhb/base/isolation.h"
 
 #include <libavutil/avstring.h>
@@ -68,12 +69,29 @@ static void describe_pictures(AVCodecContext *context, const hb_video_format_t *
     context->framerate = format->frame_rate;
 }
 
-static bool add_job_options(AVDictionary **settings, const char *options)
+/* A library that is told of larger pictures than it gets reads past them. */
+static bool is_reserved(const hb_libav_encoder_t *encoder, const char *name)
 {
+    /* x265 takes leading dashes, and underscores for the others. */
+    char usual[32];
+    av_strlcpy(usual, name + strspn(name, "-"), sizeof usual);
+    for (char *underscore; (underscore = strchr(usual, '_'));)
+        *underscore = '-';
+    return av_match_name(usual, encoder->reserved_settings);
+}
+
+static bool add_job_options(AVDictionary **settings, const hb_libav_encoder_t *encoder, const complaints_t *complaints)
+{
+    const char *options = complaints->video->options;
     char *copy = strdup(options ? options : ""), *rest = copy;
     bool ok = copy != NULL;
     for (char *value; ok && (value = strsep(&rest, ":"));) {
         const char *name = strsep(&value, "=");
+        if (is_reserved(encoder, name)) {
+            hb_log(complaints->notice, "%s's option '%s' follows from the job; it is ignored",
+                   complaints->video->encoder->name, name);
+            continue;
+        }
         /* Removed first, so that it comes last, after any setting that it overlaps. */
         ok = !*name || (av_dict_set(settings, name, NULL, 0) >= 0 &&
                         av_dict_set(settings, name, value && *value ? value : "1", 0) >= 0);
@@ -136,11 +154,12 @@ static hb_status_t start(hb_libav_context_t *self, const hb_libav_encoder_t *enc
     AVCodecContext *context = self->context;
     describe_pictures(context, request->format);
     context->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
+    hb_av_heed_frame_durations(context);
     context->thread_count = request->part->threads;
     context->bit_rate = request->video->bitrate_kbps * INT64_C(1000);
     context->gop_size = hb_max_keyint(request->format);
     if (!encoder->configure(request, context, &self->settings) ||
-        !add_job_options(&self->settings, request->video->options) ||
+        !add_job_options(&self->settings, encoder, complaints) ||
         (encoder->reconcile && !encoder->reconcile(&self->settings)))
         return hb_fail_memory(error);
     HB_TRY(pass_settings_on(self, encoder, complaints, error));

@@ -68,6 +68,7 @@ static const hb_libav_encoder_t svt_av1 = {
     .needs_a_picture = true,
     .ignores_picture_type = true,
     .configure = configure,
+    .reserved_settings = "w,width,h,height,input-depth,color-format",
     .keyint_setting = "keyint",
     .whole_stream_settings = whole_stream_settings,
     .traits = { .lookahead = 150, .references = 20, .width_in_x264s = 4 },

@@ -33,6 +33,7 @@ static const hb_libav_encoder_t vp9 = {
     .max_height = HB_MAX_SIDE,
     .leaves_statistics = true,
     .configure = configure,
+    .reserved_settings = "video-size,pixel-format,time-base,flags",
     .keyint_setting = "g",
     .whole_stream_settings = whole_stream_settings,
     .traits = { .lookahead = 25, .references = 4, .width_in_x264s = 1 },

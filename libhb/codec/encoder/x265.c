@@ -48,6 +48,10 @@ static bool configure(const hb_encoder_request_t *request, AVCodecContext *conte
     ok &= !video->tune || av_opt_set(wrapper, "tune", video->tune, 0) >= 0;
     ok &= !video->profile || av_opt_set(wrapper, "profile", video->profile, 0) >= 0;
 
+    /* x265 refuses primaries that it has no name for. The container still states them. */
+    if (context->color_primaries > AVCOL_PRI_SMPTE432)
+        context->color_primaries = AVCOL_PRI_UNSPECIFIED;
+
     /* x265 writes its log to stderr or nowhere. */
     ok &= hb_setting(settings, "log-level", "none");
     /* libavcodec's count would be that of the frames in flight, which x265 derives from its pool. */
@@ -85,6 +89,7 @@ static const hb_libav_encoder_t x265 = {
     .reorder_depth = 2,
     .configure = configure,
     .reconcile = reconcile,
+    .reserved_settings = "input-res,input-csp,annexb,no-annexb",
     .keyint_setting = "keyint",
     .whole_stream_settings = whole_stream_settings,
     .traits = { .finds_scenes = true, .lookahead = 45, .references = 8, .width_in_x264s = 2 },

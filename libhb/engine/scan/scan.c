@@ -127,6 +127,7 @@ static void describe_picture(const AVStream *stream, const AVFrame *frame, hb_ti
                   &video->hdr.display, sizeof video->hdr.display);
     find_hdr_data(stream, frame, AV_FRAME_DATA_CONTENT_LIGHT_LEVEL, AV_PKT_DATA_CONTENT_LIGHT_LEVEL, &video->hdr.light,
                   sizeof video->hdr.light);
+    hb_hdr_drop_impossible(&video->hdr);
 
     if (av_frame_get_side_data(frame, AV_FRAME_DATA_DYNAMIC_HDR_PLUS))
         video->dynamic_hdr |= HB_DYNAMIC_HDR10_PLUS;
