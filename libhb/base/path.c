@@ -49,13 +49,15 @@ bool hb_path_is_same_file(const char *a, const char *b)
            first.st_ino == second.st_ino;
 }
 
-void hb_path_sync_folder(const char *path)
+bool hb_path_sync_folder(const char *path)
 {
     char *folder = hb_path_beside(path, ".");
-    int fd = folder ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
-    if (fd >= 0) {
-        (void)fsync(fd);
+    const int fd = folder ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    const int code = fd < 0 || TEMP_FAILURE_RETRY(fsync(fd)) != 0 ? errno : 0;
+    if (fd >= 0)
         close(fd);
-    }
     free(folder);
+    errno = code;
+    /* A drop box cannot be opened, and not every file system flushes folders. */
+    return code == 0 || code == EACCES || code == EINVAL || code == ENOSYS || code == EOPNOTSUPP;
 }

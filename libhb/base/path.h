@@ -16,7 +16,7 @@ char *hb_path_follow_links(const char *path);
 /* Whether both exist and are one file, under whatever spelling or link. */
 bool hb_path_is_same_file(const char *a, const char *b);
 
-/* Makes a rename to `path` durable, on the file systems that can. */
-void hb_path_sync_folder(const char *path);
+/* Makes a rename to `path` durable, on the file systems that can. False leaves the cause in errno. */
+bool hb_path_sync_folder(const char *path);
 
 #endif

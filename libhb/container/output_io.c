@@ -17,24 +17,16 @@ typedef struct cursor {
 static int write_data(void *opaque, hb_avio_data_t *data, int size)
 {
     cursor_t *cursor = opaque;
-    for (int done = 0; done < size;) {
-        ssize_t count = cursor->file->seekable ? pwrite(cursor->file->fd, data + done, size - done, cursor->position)
-                                               : write(cursor->file->fd, data + done, size - done);
-        if (count < 0 && errno == EINTR)
-            continue;
-        if (count < 0)
-            return AVERROR(errno);
-        done += (int)count;
-        cursor->position += count;
-    }
-    hb_destination_wrote(cursor->file, size);
+    if (!hb_destination_write_at(cursor->file, data, size, cursor->position))
+        return AVERROR(errno);
+    cursor->position += size;
     return size;
 }
 
 static int read_data(void *opaque, uint8_t *data, int size)
 {
     cursor_t *cursor = opaque;
-    ssize_t count = pread(cursor->file->fd, data, size, cursor->position);
+    ssize_t count = TEMP_FAILURE_RETRY(pread(cursor->file->fd, data, size, cursor->position));
     if (count <= 0)
         return count < 0 ? AVERROR(errno) : AVERROR_EOF;
     cursor->position += count;

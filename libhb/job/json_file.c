@@ -7,8 +7,6 @@
 
 #include <libavutil/avstring.h>
 
-#include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,8 +40,9 @@ hb_status_t hb_json_file_write(const char *path, json_t *root, hb_error_t *error
     char *text = hb_json_dump(root);
     hb_destination_t *destination = NULL;
     hb_status_t status = text ? hb_destination_open(path, "", &destination, error) : hb_fail_memory(error);
-    if (status == HB_OK && dprintf(destination->fd, "%s\n", text) < 0)
-        status = hb_fail(error, HB_ERR_STARTUP, "cannot write %s: %s", path, strerror(errno));
+    if (status == HB_OK && (hb_destination_write(destination, text, strlen(text), error) != HB_OK ||
+                            hb_destination_write(destination, "\n", 1, error) != HB_OK))
+        status = HB_ERR_STARTUP;
     if (status == HB_OK)
         status = hb_destination_publish(destination, error);
     hb_destination_close(&destination);

@@ -65,7 +65,10 @@ hb_status_t hb_segment_verify(const hb_segment_setup_t *setup, const hb_segment_
     hb_status_t status = path && statistics
                              ? hb_segment_file_verify(path, file_key(setup, task), visit, opaque, summary, error)
                              : hb_fail_memory(error);
-    if (status == HB_OK && task->pass == HB_PASS_FIRST && hb_statistics_hash(statistics) != summary->companion_hash)
+    uint64_t hash = 0;
+    if (status == HB_OK && task->pass == HB_PASS_FIRST)
+        status = hb_statistics_hash(statistics, &hash, error);
+    if (status == HB_OK && task->pass == HB_PASS_FIRST && hash != summary->companion_hash)
         status = hb_fail(error, HB_ERR_INCOMPLETE, "%s is damaged", statistics);
     free(path);
     free(statistics);
@@ -106,6 +109,8 @@ static hb_status_t run_attempt(attempt_t *attempt, const char *path, hb_error_t 
     attempt->ending = (hb_segment_ending_t){ 0 };
     hb_segment_file_close(&attempt->file);
     HB_TRY(hb_segment_file_create(path, file_key(attempt->setup, attempt->task), &attempt->file, error));
+    if (attempt->task->pass == HB_PASS_FIRST)
+        HB_TRY(hb_statistics_remove(attempt->part.encoder.statistics, error));
 
     hb_team_t *team = attempt->setup->context->team;
     hb_runner_t *runner = hb_runner_create();
@@ -151,9 +156,11 @@ static hb_status_t encode_to_file(attempt_t *attempt, const char *path, hb_segme
     const hb_video_part_t *part = &attempt->part;
     uint64_t statistics_hash = 0;
     if (attempt->task->pass == HB_PASS_FIRST) {
-        if (attempt->setup->traits.states_bits)
-            HB_TRY(hb_statistics_check(part->encoder.statistics, part->tally->frames, error));
-        statistics_hash = hb_statistics_hash(part->encoder.statistics);
+        const AVCodecParameters *codec = attempt->setup->codec;
+        if (codec->codec_id == AV_CODEC_ID_H264 || codec->codec_id == AV_CODEC_ID_HEVC)
+            HB_TRY(
+                hb_statistics_check(part->encoder.statistics, part->tally->frames, codec->width, codec->height, error));
+        HB_TRY(hb_statistics_hash(part->encoder.statistics, &statistics_hash, error));
     }
     HB_TRY(hb_segment_file_finish(attempt->file, part->tally->glitches, statistics_hash, error));
     *summary = hb_segment_file_summary(attempt->file);

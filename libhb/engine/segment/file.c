@@ -29,8 +29,8 @@ typedef struct record {
 struct hb_segment_file {
     char *path;
     hb_destination_t *destination; /* When writing. */
-    FILE *stream;
-    int64_t size;  /* When reading. */
+    FILE *stream;                  /* When reading. */
+    int64_t size;
     uint64_t hash; /* Of all that has passed. */
     hb_segment_summary_t summary;
 };
@@ -38,8 +38,7 @@ struct hb_segment_file {
 static bool put(hb_segment_file_t *self, const void *data, size_t size)
 {
     self->hash = hb_hash(self->hash, data, size);
-    hb_destination_wrote(self->destination, size);
-    return fwrite(data, 1, size, self->stream) == size;
+    return hb_destination_write_at(self->destination, data, size, self->destination->position);
 }
 
 static bool get(hb_segment_file_t *self, void *data, size_t size)
@@ -104,15 +103,11 @@ static hb_status_t fail_reading(const hb_segment_file_t *self, hb_error_t *error
 
 static hb_status_t start_writing(hb_segment_file_t *self, uint64_t key, hb_error_t *error)
 {
-    /* Whatever is there is of no use, and if it were a link it would be followed. */
+    /* Whatever is there is of no use, and takes room. */
     unlink(self->path);
-    if (hb_destination_open(self->path, "", &self->destination, error) != HB_OK)
+    if (hb_destination_create(self->path, &self->destination, error) != HB_OK)
         return HB_ERR_FAILED;
-    int fd = dup(self->destination->fd);
-    self->stream = fd >= 0 ? fdopen(fd, "w") : NULL;
-    if (!self->stream && fd >= 0)
-        close(fd);
-    return self->stream && put_record(self, opening_record(key)) ? HB_OK : fail_writing(self, error);
+    return put_record(self, opening_record(key)) ? HB_OK : fail_writing(self, error);
 }
 
 static hb_status_t start_reading(hb_segment_file_t *self, uint64_t key, hb_error_t *error)
@@ -161,7 +156,7 @@ hb_status_t hb_segment_file_finish(hb_segment_file_t *self, int64_t glitches, ui
     self->summary.glitches = glitches;
     self->summary.companion_hash = companion_hash;
     if (!put_record(self, (record_t){ { 0, self->summary.frames, glitches, (int64_t)companion_hash } }) ||
-        !put_record(self, closing_record(self)) || fflush(self->stream) != 0)
+        !put_record(self, closing_record(self)))
         return fail_writing(self, error);
     return hb_destination_publish(self->destination, error);
 }

@@ -5,6 +5,7 @@
 #include "libhb/codec/video_encoder.h"
 #include "libhb/engine/subtitle/subtitles.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,17 +14,19 @@
 /* To be raised only by a release that makes other pictures from the same job. */
 #define PICTURE_REVISION 1
 
-uint64_t hb_hash_file(uint64_t previous, const char *path)
+hb_status_t hb_hash_file(const char *path, uint64_t *hash, hb_error_t *error)
 {
-    uint64_t hash = previous;
     FILE *file = fopen(path, "re");
-    if (!file)
-        return hash;
+    if (!file && errno == ENOENT)
+        return HB_OK;
     uint8_t block[16384];
-    for (size_t size; (size = fread(block, 1, sizeof block, file)) > 0;)
-        hash = hb_hash(hash, block, size);
-    fclose(file);
-    return hash;
+    for (size_t size; file && (size = fread(block, 1, sizeof block, file)) > 0;)
+        *hash = hb_hash(*hash, block, size);
+    const hb_status_t status =
+        file && !ferror(file) ? HB_OK : hb_fail(error, HB_ERR_FAILED, "cannot read %s: %s", path, strerror(errno));
+    if (file)
+        fclose(file);
+    return status;
 }
 
 static uint64_t hash_source(uint64_t hash, const hb_context_t *context)
@@ -68,19 +71,21 @@ static uint64_t hash_source(uint64_t hash, const hb_context_t *context)
 
 /* The video's packets say nothing of subtitles that are burned in. A file of them is small enough to read; for those in
  * the source, its size and date stand in. */
-static uint64_t hash_burned_subtitles(uint64_t hash, const hb_context_t *context)
+static hb_status_t hash_burned_subtitles(const hb_context_t *context, uint64_t *hash, hb_error_t *error)
 {
     const hb_subtitle_track_t *track = context->subtitles ? context->subtitles->burned : NULL;
     if (!track)
-        return hash;
-    hash = hb_hash_number(hash, track - context->subtitles->tracks);
+        return HB_OK;
+    *hash = hb_hash_number(*hash, track - context->subtitles->tracks);
     if (track->choice->path)
-        return hb_hash_file(hash, track->choice->path);
+        return hb_hash_file(track->choice->path, hash, error);
 
-    struct stat source = { 0 };
-    stat(context->job->source, &source);
-    return hb_hash_number(hb_hash_number(hb_hash_number(hash, source.st_size), source.st_mtim.tv_sec),
-                          source.st_mtim.tv_nsec);
+    struct stat source;
+    if (stat(context->job->source, &source) != 0)
+        return hb_fail(error, HB_ERR_FAILED, "cannot read %s: %s", context->job->source, strerror(errno));
+    *hash = hb_hash_number(hb_hash_number(hb_hash_number(*hash, source.st_size), source.st_mtim.tv_sec),
+                           source.st_mtim.tv_nsec);
+    return HB_OK;
 }
 
 hb_status_t hb_job_resume_key(const hb_context_t *context, const AVCodecParameters *output, uint64_t *key,
@@ -95,6 +100,6 @@ hb_status_t hb_job_resume_key(const hb_context_t *context, const AVCodecParamete
     hash = hb_hash(hash, output->extradata, hb_video_parameter_sets_size(output));
     if (context->cube)
         hash = hb_hash_number(hash, (int64_t)context->cube->hash);
-    *key = hash_burned_subtitles(hash_source(hash, context), context);
-    return HB_OK;
+    *key = hash_source(hash, context);
+    return hash_burned_subtitles(context, key, error);
 }

@@ -9,7 +9,7 @@
 hb_status_t hb_job_resume_key(const hb_context_t *context, const AVCodecParameters *output, uint64_t *key,
                               hb_error_t *error);
 
-/* As hb_hash(). A file that cannot be read counts as empty. */
-uint64_t hb_hash_file(uint64_t previous, const char *path);
+/* Adds a file's content to *hash, as hb_hash() does. One that is not there counts as empty. */
+hb_status_t hb_hash_file(const char *path, uint64_t *hash, hb_error_t *error);
 
 #endif

@@ -10,12 +10,17 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define PLACES      4
+#define PLACES      64
 #define PLACE_BYTES 4096
 
 static hb_status_t fail_reading(const char *path, hb_error_t *error)
 {
     return hb_fail(error, HB_ERR_FAILED, "cannot read %s: %s", path, strerror(errno));
+}
+
+static int64_t position_of(int place, int64_t last)
+{
+    return place == PLACES - 1 ? last : last / (PLACES - 1) * place;
 }
 
 static hb_status_t hash_places(const hb_source_stamp_t *stamp, uint64_t *hash, hb_error_t *error)
@@ -26,10 +31,14 @@ static hb_status_t hash_places(const hb_source_stamp_t *stamp, uint64_t *hash, h
 
     uint8_t bytes[PLACE_BYTES];
     const int64_t length = HB_MIN(stamp->size, PLACE_BYTES);
+    /* Asked for together, they cost a disk or a network little more than one. */
+    for (int place = 0; place < PLACES; place++)
+        posix_fadvise(fd, position_of(place, stamp->size - length), length, POSIX_FADV_WILLNEED);
+
     hb_status_t status = HB_OK;
     *hash = 0;
     for (int place = 0; place < PLACES && status == HB_OK; place++) {
-        const ssize_t got = pread(fd, bytes, length, (stamp->size - length) / (PLACES - 1) * place);
+        const ssize_t got = TEMP_FAILURE_RETRY(pread(fd, bytes, length, position_of(place, stamp->size - length)));
         if (got < 0)
             status = fail_reading(stamp->path, error);
         else

@@ -11,7 +11,7 @@
 typedef struct hb_source_stamp {
     const char *path;
     int64_t size;
-    uint64_t hash; /* Of a few places within that size. */
+    uint64_t hash; /* Of places spread evenly over that size. */
 } hb_source_stamp_t;
 
 /* `path` must outlive the stamp. */

@@ -11,28 +11,44 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
-typedef struct tree_path {
-    char text[PATH_MAX + sizeof ".mbtree"];
-} tree_path_t;
+/* Beside the statistics are x264's tree or x265's. Each file has ".temp" after its name until it is finished. */
+static const char *const suffixes[] = { "", ".mbtree", ".cutree" };
+#define UNFINISHED ".temp"
+
+typedef struct file_path {
+    char text[PATH_MAX + sizeof ".mbtree" UNFINISHED];
+} file_path_t;
 
 typedef struct totals {
     int64_t frames, references;
     double fixed_bits, elastic_bits;
 } totals_t;
 
-/* x264's suffix is ".mbtree", and x265's ".cutree". */
-static tree_path_t tree_path(const char *path, const char *suffix)
+static file_path_t path_with(const char *path, const char *suffix, const char *state)
 {
-    tree_path_t tree;
-    snprintf(tree.text, sizeof tree.text, "%s%s", path, suffix);
-    return tree;
+    file_path_t result;
+    snprintf(result.text, sizeof result.text, "%s%s%s", path, suffix, state);
+    return result;
 }
 
-uint64_t hb_statistics_hash(const char *path)
+hb_status_t hb_statistics_remove(const char *path, hb_error_t *error)
 {
-    return hb_hash_file(hb_hash_file(hb_hash_file(0, path), tree_path(path, ".mbtree").text),
-                        tree_path(path, ".cutree").text);
+    for (size_t i = 0; i < 2 * HB_COUNT(suffixes); i++) {
+        const file_path_t file = path_with(path, suffixes[i / 2], i % 2 ? UNFINISHED : "");
+        if (unlink(file.text) != 0 && errno != ENOENT)
+            return hb_fail(error, HB_ERR_FAILED, "cannot remove %s: %s", file.text, strerror(errno));
+    }
+    return HB_OK;
+}
+
+hb_status_t hb_statistics_hash(const char *path, uint64_t *hash, hb_error_t *error)
+{
+    *hash = 0;
+    for (size_t i = 0; i < HB_COUNT(suffixes); i++)
+        HB_TRY(hb_hash_file(path_with(path, suffixes[i], "").text, hash, error));
+    return HB_OK;
 }
 
 static double field(const char *line, const char *name)
@@ -41,12 +57,16 @@ static double field(const char *line, const char *name)
     return found ? strtod(found + strlen(name), NULL) : 0;
 }
 
+static hb_status_t fail_reading(const char *path, hb_error_t *error)
+{
+    return hb_fail(error, HB_ERR_FAILED, "cannot read the first pass's statistics in %s: %s", path, strerror(errno));
+}
+
 static hb_status_t read_totals(const char *path, totals_t *totals, hb_error_t *error)
 {
     FILE *file = fopen(path, "re");
     if (!file)
-        return hb_fail(error, HB_ERR_FAILED, "cannot read the first pass's statistics in %s: %s", path,
-                       strerror(errno));
+        return fail_reading(path, error);
 
     *totals = (totals_t){ 0 };
     char line[4096];
@@ -58,22 +78,42 @@ static hb_status_t read_totals(const char *path, totals_t *totals, hb_error_t *e
         totals->fixed_bits += field(line, " misc:");
         totals->elastic_bits += field(line, " tex:") + field(line, " mv:");
     }
+    const hb_status_t status = ferror(file) ? fail_reading(path, error) : HB_OK;
     fclose(file);
-    return HB_OK;
+    return status;
 }
 
-hb_status_t hb_statistics_check(const char *path, int64_t frames, hb_error_t *error)
+/* A tree, if there is one, has a record for each reference picture: a byte, and two for each block, of which there are
+ * at least as many as macroblocks. */
+static bool is_tree_whole(const char *path, int64_t references, int64_t macroblocks)
 {
+    struct stat tree;
+    return references == 0 || stat(path, &tree) != 0 ||
+           (tree.st_size % (2 * references) == references && tree.st_size > 2 * references * macroblocks);
+}
+
+static hb_status_t fail_writing(const char *path, hb_error_t *error)
+{
+    return hb_fail(error, HB_ERR_FAILED, "cannot write all of %s; is the disk full?", path);
+}
+
+hb_status_t hb_statistics_check(const char *path, int64_t frames, int width, int height, hb_error_t *error)
+{
+    for (size_t i = 0; i < HB_COUNT(suffixes); i++) {
+        if (access(path_with(path, suffixes[i], UNFINISHED).text, F_OK) == 0)
+            return fail_writing(path_with(path, suffixes[i], "").text, error);
+    }
+
     totals_t totals;
     HB_TRY(read_totals(path, &totals, error));
-
-    /* The tree, if there is one, has a record for each reference picture: a byte, and two for each macroblock. */
-    struct stat tree;
-    bool is_tree_whole = totals.references == 0 || stat(tree_path(path, ".mbtree").text, &tree) != 0 ||
-                         tree.st_size % (2 * totals.references) == totals.references;
-    if (totals.frames == frames && is_tree_whole)
-        return HB_OK;
-    return hb_fail(error, HB_ERR_FAILED, "cannot write all of %s; is the disk full?", path);
+    if (totals.frames != frames)
+        return fail_writing(path, error);
+    for (size_t i = 1; i < HB_COUNT(suffixes); i++) {
+        const file_path_t tree = path_with(path, suffixes[i], "");
+        if (!is_tree_whole(tree.text, totals.references, (int64_t)HB_DIVIDE_UP(width, 16) * HB_DIVIDE_UP(height, 16)))
+            return fail_writing(tree.text, error);
+    }
+    return HB_OK;
 }
 
 hb_status_t hb_statistics_read(const char *path, hb_demand_t *demand, hb_error_t *error)

@@ -14,11 +14,14 @@ typedef struct hb_demand {
     int kbps;            /* Its share. */
 } hb_demand_t;
 
-/* Of the file at `path` and the one that x264 or x265 keeps beside it. A missing file counts as empty. */
-uint64_t hb_statistics_hash(const char *path);
+/* Before a first pass: the encoders would write through any link that they found. */
+hb_status_t hb_statistics_remove(const char *path, hb_error_t *error);
 
-/* x264 does not notice when the end of either file is lost to a full disk. */
-hb_status_t hb_statistics_check(const char *path, int64_t frames, hb_error_t *error);
+/* Of the file at `path` and the one that x264 or x265 keeps beside it. A missing file counts as empty. */
+hb_status_t hb_statistics_hash(const char *path, uint64_t *hash, hb_error_t *error);
+
+/* For x264 and x265, which report neither the loss of a file's end to a full disk, nor a failure to rename it. */
+hb_status_t hb_statistics_check(const char *path, int64_t frames, int width, int height, hb_error_t *error);
 
 /* Sets the bits. */
 hb_status_t hb_statistics_read(const char *path, hb_demand_t *demand, hb_error_t *error);

@@ -7,7 +7,6 @@
 
 #include <jansson.h>
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
@@ -18,11 +17,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define RECORD_VERSION 1
-#define RECORD_NAME    "record.json"
-#define LOCK_NAME      "lock"
-#define PASSING_PREFIX ".downshift-work-"
-#define MAX_THREADS    1024
+#define RECORD_VERSION   1
+#define RECORD_NAME      "record.json"
+#define LOCK_NAME        "lock"
+#define PASSING_PREFIX   ".downshift-work-"
+#define PASSING_TEMPLATE "XXXXXX"
+#define MAX_THREADS      1024
+#define MAX_RECORD       4096
+#define MAX_ATTEMPTS     8
 
 /* Leaves room for the rest within a file name's 255 bytes. */
 #define MAX_STEM 200
@@ -40,9 +42,11 @@ static char *lasting_folder(const hb_job_t *job, const hb_destination_t *destina
     uint64_t hash = hb_hash(0, name, strlen(name));
     if (work_dir) {
         char *parent = hb_path_beside(destination->path, "."), *real = parent ? realpath(parent, NULL) : NULL;
+        free(parent);
+        if (!real && errno == ENOMEM)
+            return NULL;
         hash = real ? hb_hash(hash, real, strlen(real)) : hash;
         free(real);
-        free(parent);
     }
 
     char own[MAX_STEM + 40];
@@ -64,11 +68,14 @@ static const char *passing_parent(const hb_job_t *job)
 /* The functions that return bool leave the cause in errno. */
 static bool take_lock(hb_store_t *self)
 {
-    int folder = open(self->folder, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    const int folder = open(self->folder, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     if (folder < 0)
         return false;
-    self->lock_fd = openat(folder, LOCK_NAME, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
-    close(folder);
+    if (!(self->listing = fdopendir(folder))) {
+        close(folder);
+        return false;
+    }
+    self->lock_fd = openat(folder, LOCK_NAME, O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0666);
     if (self->lock_fd < 0)
         return false;
 
@@ -82,11 +89,47 @@ static bool take_lock(hb_store_t *self)
     return false;
 }
 
-static bool make_folder(hb_store_t *self, const char *work_dir)
+static void let_go(hb_store_t *self)
 {
-    if (work_dir && mkdir(work_dir, 0777) != 0 && errno != EEXIST)
+    if (self->lock_fd >= 0)
+        close(self->lock_fd);
+    if (self->listing)
+        closedir(self->listing);
+    self->lock_fd = -1;
+    self->listing = NULL;
+}
+
+static bool enter_lasting_folder(hb_store_t *self)
+{
+    if (mkdir(self->folder, 0700) == 0)
+        hb_path_sync_folder(self->folder);
+    else if (errno != EEXIST)
         return false;
-    return self->lasting ? mkdir(self->folder, 0700) == 0 || errno == EEXIST : mkdtemp(self->folder) != NULL;
+    return take_lock(self);
+}
+
+/* Until it is locked, another run may take it for an abandoned one. */
+static bool enter_passing_folder(hb_store_t *self)
+{
+    char *unique = self->folder + strlen(self->folder) - strlen(PASSING_TEMPLATE);
+    for (int attempt = 1; mkdtemp(self->folder); attempt++) {
+        if (take_lock(self))
+            return true;
+        if ((errno != EWOULDBLOCK && errno != ENOENT) || attempt == MAX_ATTEMPTS)
+            break;
+        let_go(self);
+        memcpy(unique, PASSING_TEMPLATE, sizeof PASSING_TEMPLATE);
+    }
+    return false;
+}
+
+static bool enter_folder(hb_store_t *self, const char *work_dir)
+{
+    if (work_dir && mkdir(work_dir, 0777) == 0)
+        hb_path_sync_folder(work_dir);
+    else if (work_dir && errno != EEXIST)
+        return false;
+    return self->lasting ? enter_lasting_folder(self) : enter_passing_folder(self);
 }
 
 /* Takes over `folder`, which may be NULL. */
@@ -100,14 +143,12 @@ static hb_store_t *create_store(char *folder, bool lasting)
     return self;
 }
 
-/* A run writes its record only once it has the lock, so a free lock beside a record is a dead run's. */
+/* The second flock() fails on a file system without locks, where there is no telling. */
 static bool is_abandoned(hb_store_t *self)
 {
-    char *path = join(self->folder, RECORD_NAME);
-    struct stat record;
-    bool is_ours = path && lstat(path, &record) == 0 && record.st_uid == geteuid();
-    free(path);
-    return is_ours && take_lock(self) && flock(self->lock_fd, LOCK_EX | LOCK_NB) == 0;
+    struct stat folder;
+    return lstat(self->folder, &folder) == 0 && folder.st_uid == geteuid() && take_lock(self) &&
+           flock(self->lock_fd, LOCK_EX | LOCK_NB) == 0;
 }
 
 /* What a killed run left under a passing name, no other run would ever use or remove. */
@@ -126,27 +167,39 @@ static void remove_abandoned(const char *parent)
     closedir(listing);
 }
 
+static hb_status_t explain_refusal(const hb_store_t *self, const hb_job_t *job, hb_error_t *error)
+{
+    const int code = errno;
+    if (code == EWOULDBLOCK)
+        return hb_fail(error, HB_ERR_STARTUP, "another run is writing %s; wait for it, or choose another name",
+                       job->destination);
+
+    struct stat folder;
+    const char *cause = strerror(code);
+    if (self->listing && code == ELOOP)
+        cause = "its lock is a symbolic link";
+    else if (lstat(self->folder, &folder) == 0 && S_ISLNK(folder.st_mode))
+        cause = "it is a symbolic link; use --work-dir to keep them elsewhere";
+    return hb_fail(error, HB_ERR_STARTUP, "cannot keep segments in %s: %s", self->folder, cause);
+}
+
 hb_status_t hb_store_open(const hb_job_t *job, const hb_destination_t *destination, hb_store_t **store,
                           hb_error_t *error)
 {
     if (destination->direct)
         remove_abandoned(passing_parent(job));
-    hb_store_t *self = destination->direct ? create_store(join(passing_parent(job), PASSING_PREFIX "XXXXXX"), false)
-                                           : create_store(lasting_folder(job, destination), true);
+    hb_store_t *self = destination->direct
+                           ? create_store(join(passing_parent(job), PASSING_PREFIX PASSING_TEMPLATE), false)
+                           : create_store(lasting_folder(job, destination), true);
     if (!self)
         return hb_fail_memory(error);
 
-    hb_status_t status = HB_OK;
-    if (make_folder(self, job->execution.work_dir) && take_lock(self))
+    if (enter_folder(self, job->execution.work_dir)) {
         *store = self;
-    else if (errno == EWOULDBLOCK)
-        status = hb_fail(error, HB_ERR_STARTUP, "another run is writing %s; wait for it, or choose another name",
-                         job->destination);
-    else
-        status = hb_fail(error, HB_ERR_STARTUP, "cannot keep segments in %s: %s", self->folder, strerror(errno));
-
-    if (status != HB_OK)
-        hb_store_close(&self, true);
+        return HB_OK;
+    }
+    const hb_status_t status = explain_refusal(self, job, error);
+    hb_store_close(&self, true);
     return status;
 }
 
@@ -161,76 +214,120 @@ static bool is_own_name(const char *name)
     return false;
 }
 
-/* Counts the store's files whose names hold `part`, and removes them if asked. */
-static int visit_files(const hb_store_t *self, const char *part, bool remove)
+/* The next of the store's own files. NULL at the end, where errno is 0 unless the listing failed. */
+static const char *next_file(const hb_store_t *self)
 {
-    DIR *folder = opendir(self->folder);
-    if (!folder)
-        return 0;
-    int count = 0;
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        if (!strstr(entry->d_name, part) || !is_own_name(entry->d_name))
-            continue;
-        count++;
-        if (remove)
-            unlinkat(dirfd(folder), entry->d_name, 0);
+    for (;;) {
+        errno = 0;
+        const struct dirent *entry = readdir(self->listing);
+        if (!entry || is_own_name(entry->d_name))
+            return entry ? entry->d_name : NULL;
     }
-    closedir(folder);
-    return count;
+}
+
+/* Ordinary files are spared unless `all` is set. Anything else could lead out of the folder, or block its reader. */
+static hb_status_t remove_files(const hb_store_t *self, bool all, hb_error_t *error)
+{
+    const int folder = dirfd(self->listing);
+    hb_status_t status = HB_OK;
+    rewinddir(self->listing);
+    for (const char *name; (name = next_file(self));) {
+        struct stat file;
+        const bool found = all || fstatat(folder, name, &file, AT_SYMLINK_NOFOLLOW) == 0;
+        if (found && !all && S_ISREG(file.st_mode))
+            continue;
+        if ((!found || unlinkat(folder, name, 0) != 0) && errno != ENOENT)
+            status = hb_fail(error, HB_ERR_STARTUP, "cannot remove %s/%s: %s", self->folder, name, strerror(errno));
+    }
+    return errno == 0 ? status : hb_fail(error, HB_ERR_STARTUP, "cannot list %s: %s", self->folder, strerror(errno));
 }
 
 bool hb_store_has_segments(const hb_store_t *self)
 {
-    return visit_files(self, ".segment", false) > 0;
+    rewinddir(self->listing);
+    for (const char *name; (name = next_file(self));) {
+        if (strstr(name, ".segment"))
+            return true;
+    }
+    /* In doubt, the folder is worth keeping. */
+    return errno != 0;
 }
 
-static bool read_record(const char *path, hb_resume_record_t *record)
+static bool parse_record(const json_t *root, hb_resume_record_t *record)
 {
-    json_t *root = json_load_file(path, 0, NULL);
-    int version;
-    const char *key;
-    bool valid = root &&
-                 json_unpack(root, "{si ss si}", "Version", &version, "Key", &key, "EncoderThreads",
-                             &record->encoder_threads) == 0 &&
-                 version == RECORD_VERSION && record->encoder_threads > 0 && record->encoder_threads <= MAX_THREADS;
-    if (valid)
-        record->key = strtoull(key, NULL, 16);
+    const json_int_t threads = json_integer_value(json_object_get(root, "EncoderThreads"));
+    const char *key = json_string_value(json_object_get(root, "Key"));
+    if (json_integer_value(json_object_get(root, "Version")) != RECORD_VERSION || !key || threads <= 0 ||
+        threads > MAX_THREADS)
+        return false;
+    *record = (hb_resume_record_t){ strtoull(key, NULL, 16), (int)threads };
+    return true;
+}
+
+/* A record that is missing or damaged is not found. One that cannot be read just now is an error, since the segments
+ * would be thrown away for it. */
+static hb_status_t read_record(const char *path, hb_resume_record_t *record, bool *found, hb_error_t *error)
+{
+    *found = false;
+    const int fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0 && errno == ENOENT)
+        return HB_OK;
+    char text[MAX_RECORD];
+    const ssize_t size = fd < 0 ? -1 : TEMP_FAILURE_RETRY(read(fd, text, sizeof text));
+    const int code = errno;
+    if (fd >= 0)
+        close(fd);
+    if (size < 0)
+        return hb_fail(error, HB_ERR_STARTUP, "cannot read %s: %s", path, strerror(code));
+
+    /* Jansson calls most failures to allocate a fault of syntax, and overlooks some. */
+    errno = 0;
+    json_t *root = json_loadb(text, size, 0, NULL);
+    const bool lacked_memory = errno == ENOMEM;
+    *found = parse_record(root, record);
     json_decref(root);
-    return valid;
+    return lacked_memory ? hb_fail_memory(error) : HB_OK;
 }
 
 static hb_status_t write_record(const char *path, const hb_resume_record_t *record, hb_error_t *error)
 {
+    char text[MAX_RECORD];
+    const int size =
+        snprintf(text, sizeof text, "{ \"Version\": %d, \"Key\": \"%016" PRIx64 "\", \"EncoderThreads\": %d }\n",
+                 RECORD_VERSION, record->key, record->encoder_threads);
     hb_destination_t *file;
-    HB_TRY(hb_destination_open(path, "", &file, error));
-    hb_status_t status;
-    if (dprintf(file->fd, "{ \"Version\": %d, \"Key\": \"%016" PRIx64 "\", \"EncoderThreads\": %d }\n", RECORD_VERSION,
-                record->key, record->encoder_threads) < 0)
-        status = hb_fail(error, HB_ERR_STARTUP, "cannot write %s: %s", path, strerror(errno));
-    else
+    HB_TRY(hb_destination_create(path, &file, error));
+    hb_status_t status = hb_destination_write(file, text, size, error);
+    if (status == HB_OK)
         status = hb_destination_publish(file, error);
     hb_destination_close(&file);
-    return status;
+    return status == HB_OK ? HB_OK : HB_ERR_STARTUP;
+}
+
+static hb_status_t claim(hb_store_t *self, const char *path, bool resume, hb_resume_record_t *record, hb_error_t *error)
+{
+    hb_resume_record_t earlier;
+    bool has_record = false;
+    if (resume) {
+        HB_TRY(remove_files(self, false, error));
+        HB_TRY(read_record(path, &earlier, &has_record, error));
+    }
+    if (has_record && earlier.key == record->key) {
+        *record = earlier;
+        return HB_OK;
+    }
+
+    if (resume && hb_store_has_segments(self))
+        hb_log(HB_LOG_INFO, "Starting afresh: the segments in %s %s", self->folder,
+               has_record ? "are of another source or other settings" : "have no record that can be read");
+    HB_TRY(remove_files(self, true, error));
+    return write_record(path, record, error);
 }
 
 hb_status_t hb_store_claim(hb_store_t *self, bool resume, hb_resume_record_t *record, hb_error_t *error)
 {
     char *path = join(self->folder, RECORD_NAME);
-    if (!path)
-        return hb_fail_memory(error);
-
-    hb_status_t status = HB_OK;
-    hb_resume_record_t found;
-    bool has_record = read_record(path, &found);
-    if (resume && has_record && found.key == record->key) {
-        *record = found;
-    } else {
-        if (resume && hb_store_has_segments(self))
-            hb_log(HB_LOG_INFO, "Starting afresh: the segments in %s %s", self->folder,
-                   has_record ? "are of another source or other settings" : "have no record that can be read");
-        visit_files(self, "", true);
-        status = write_record(path, record, error);
-    }
+    const hb_status_t status = path ? claim(self, path, resume, record, error) : hb_fail_memory(error);
     free(path);
     return status;
 }
@@ -241,24 +338,17 @@ char *hb_store_path(const hb_store_t *self, int index, const char *kind)
     return asprintf(&path, "%s/%05d.%s", self->folder, index, kind) < 0 ? NULL : path;
 }
 
-static void empty_folder(const hb_store_t *self)
-{
-    visit_files(self, "", true);
-    char *lock = join(self->folder, LOCK_NAME);
-    if (lock)
-        unlink(lock);
-    free(lock);
-}
-
 void hb_store_close(hb_store_t **store, bool keep)
 {
     hb_store_t *self = *store;
     if (!self)
         return;
-    if (!keep)
-        empty_folder(self);
-    if (self->lock_fd >= 0)
-        close(self->lock_fd);
+    if (!keep) {
+        hb_error_t ignored;
+        remove_files(self, true, &ignored);
+        unlinkat(dirfd(self->listing), LOCK_NAME, 0);
+    }
+    let_go(self);
     /* After the close: on NFS an open file lingers under another name. */
     if (!keep)
         rmdir(self->folder);

@@ -6,8 +6,11 @@
 #include "libhb/base/destination.h"
 #include "libhb/job/job.h"
 
+#include <dirent.h>
+
 typedef struct hb_store {
     char *folder;
+    DIR *listing; /* Kept open, so that what the folder holds can be told even when descriptors or memory run out. */
     int lock_fd;
     bool lasting; /* Otherwise it has a name that no later run would find. */
 } hb_store_t;
@@ -22,7 +25,7 @@ hb_status_t hb_store_open(const hb_job_t *job, const hb_destination_t *destinati
                           hb_error_t *error);
 
 /* If `resume` is set and the folder's record has the same key, that record replaces *record. Otherwise the folder is
- * emptied and given this one. */
+ * emptied and given this one. Either way, no link or pipe is left under a name that the store uses. */
 hb_status_t hb_store_claim(hb_store_t *self, bool resume, hb_resume_record_t *record, hb_error_t *error);
 
 /* The name of a segment's file of some kind, to free(); NULL if memory ran out. */
