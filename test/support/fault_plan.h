@@ -93,7 +93,7 @@ static inline fault_kind_t commit(fault_kind_t kind)
 {
     static volatile int *volatile nowhere;
     if (kind == FAULT_CRASH)
-        *nowhere = 0;
+        *nowhere = 0; /* NOLINT(clang-analyzer-core.NullDereference) */
     if (kind == FAULT_HANG)
         hang();
     return kind == FAULT_HANG ? FAULT_NONE : kind;
