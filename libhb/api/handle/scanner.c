@@ -124,6 +124,14 @@ static void publish(scan_t *self, hb_status_t status, const hb_error_t *error)
     hb_handle_announce(self->h, &self->state, &(hb_outcome_t){ (hb_error_code)status, error->message });
 }
 
+/* It has the frames of a title that is gone, and keeps its file open. */
+static void close_previewer(hb_handle_t *h)
+{
+    pthread_mutex_lock(&h->preview_lock);
+    hb_previewer_close(&h->previewer);
+    pthread_mutex_unlock(&h->preview_lock);
+}
+
 /* Called with the lock held, which it lets go of meanwhile. */
 static void serve_request(hb_handle_t *h)
 {
@@ -132,6 +140,7 @@ static void serve_request(hb_handle_t *h)
     };
     h->scanner.request.path = NULL;
     pthread_mutex_unlock(&h->lock);
+    close_previewer(h);
     self.request.params.on_progress = report_progress;
     self.request.params.opaque = &self;
     self.state.param.scanning.title_cur = 1;
