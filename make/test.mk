@@ -20,3 +20,10 @@ engine-test-programs: $(BUILD)/test/fork_server.so
 $(BUILD)/test/fork_server.so: test/support/fork_server.c make/config.mk
 	@mkdir -p $(@D)
 	$(CC) $(BASE_CPPFLAGS) $(CPPFLAGS) -std=c11 -fPIC $(WARNINGS) $(CFLAGS) $(LDFLAGS) -shared -o $@ $< -ldl
+
+# Many jobs in one process, for test/test_soak.py. It lies as deep as the unit tests, and finds the test ICD as they do.
+engine-test-programs: $(BUILD)/test/soak/soak
+
+$(BUILD)/test/soak/soak: $(call objects,$(call sources,test/soak)) $(BUILD)/libhb.a
+	@mkdir -p $(@D)
+	$(LINK) -Wl,--allow-shlib-undefined -o $@ $^ $(PACKAGE_LIBS) -lm -ldl
