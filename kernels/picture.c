@@ -1,5 +1,7 @@
 #include "kernels/picture.h"
 
+#include <string.h>
+
 bool hb_format_equal(hb_format_t a, hb_format_t b)
 {
     return a.depth == b.depth && a.shift == b.shift && a.chroma_shift_x == b.chroma_shift_x &&
@@ -9,6 +11,18 @@ bool hb_format_equal(hb_format_t a, hb_format_t b)
 bool hb_shape_equal(const hb_shape_t *a, const hb_shape_t *b)
 {
     return hb_format_equal(a->format, b->format) && a->width == b->width && a->height == b->height;
+}
+
+bool hb_picture_equal(const hb_picture_t *a, const hb_picture_t *b)
+{
+    if (!hb_shape_equal(&a->shape, &b->shape))
+        return false;
+    for (int plane = 0; plane < hb_plane_count(a->shape.format); plane++)
+        for (int y = 0; y < hb_plane_height(&a->shape, plane); y++)
+            if (memcmp(a->data[plane] + y * a->stride[plane], b->data[plane] + y * b->stride[plane],
+                       hb_plane_row_bytes(&a->shape, plane)) != 0)
+                return false;
+    return true;
 }
 
 hb_layout_t hb_layout_for(const hb_shape_t *shape)

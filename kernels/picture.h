@@ -75,6 +75,9 @@ static inline size_t hb_plane_row_bytes(const hb_shape_t *shape, int plane)
 bool hb_format_equal(hb_format_t a, hb_format_t b);
 bool hb_shape_equal(const hb_shape_t *a, const hb_shape_t *b);
 
+/* Whether they have one shape and the same samples. */
+bool hb_picture_equal(const hb_picture_t *a, const hb_picture_t *b);
+
 /* The tightest layout that keeps the rules above. */
 hb_layout_t hb_layout_for(const hb_shape_t *shape);
 

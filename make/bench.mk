@@ -7,6 +7,6 @@ bench-programs: all $(BENCHMARKS)
 
 $(BUILD)/test/bench/kernels: PEER_LIBS = $(call lookup,--libs,zimg)
 
-$(BENCHMARKS): $(BUILD)/%: $(BUILD)/obj/%.c.o $(BUILD)/libhb.a
+$(BENCHMARKS): $(BUILD)/%: $(BUILD)/obj/%.c.o $(BUILD)/libhb.a | $(PROBE_LINKS)
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(PEER_LIBS) $(PACKAGE_LIBS) -lm -ldl

@@ -3,6 +3,7 @@
 PREFIX       ?= /usr/local
 BINDIR       ?= $(PREFIX)/bin
 LIBDIR       ?= $(PREFIX)/lib
+LIBEXECDIR   ?= $(PREFIX)/libexec
 INCLUDEDIR   ?= $(PREFIX)/include
 DATADIR      ?= $(PREFIX)/share
 MANDIR       ?= $(DATADIR)/man
@@ -19,7 +20,11 @@ with_rpath = $(if $(filter no,$(RPATH)),,$1)
 # The ways to install: each is a command that puts file $1 into folder $2 under the name $3.
 
 copy_file = install -m 644 $1 '$2/$3'
+copy_program = install -m 755 $1 '$2/$3'
 copy_link = ln -sf "$$(readlink $1)" '$2/$3'
+
+# The library finds its probe program by this link, wherever the two are and whichever program loads it.
+link_to_probe = ln -sfr '$(DESTDIR)$(LIBEXECDIR)/downshift/$3' '$2/$3'
 
 # Linked again, from NAME_LINK, to find the library by a relative path; and in place, so that root leaves no file in the
 # build folder.
@@ -58,7 +63,9 @@ endef
 .PHONY: install uninstall check-folders deb
 
 uninstall:
-	! test -d '$(DESTDIR)$(INCLUDEDIR)/handbrake' || rmdir --ignore-fail-on-non-empty '$(DESTDIR)$(INCLUDEDIR)/handbrake'
+	for folder in '$(DESTDIR)$(INCLUDEDIR)/handbrake' '$(DESTDIR)$(LIBDIR)/downshift' '$(DESTDIR)$(LIBEXECDIR)/downshift'; do \
+	    ! test -d "$$folder" || rmdir --ignore-fail-on-non-empty "$$folder" || exit; \
+	done
 
 deb: all
 	+packaging/make-deb $(VERSION) $(SOVERSION) '$(DEBDIR)' $(HAVE_GTK)
@@ -66,6 +73,11 @@ deb: all
 $(call part,command,link_program,$(BUILD)/downshift,$$(BINDIR))
 $(call part,library,copy_file,$(BUILD)/libhb.so.$(SOVERSION),$$(LIBDIR))
 $(call part,library-link,copy_link,$(BUILD)/libhb.so,$$(LIBDIR))
+$(call part,probe,copy_program,$(BUILD)/downshift-probe,$$(LIBEXECDIR)/downshift)
+ifneq ($(LIBEXECDIR:/=),$(LIBDIR:/=))
+$(call part,probe-link,link_to_probe,$(BUILD)/downshift-probe,$$(LIBDIR)/downshift)
+install-probe-link: install-probe
+endif
 $(call part,headers,copy_file,$(wildcard libhb/include/handbrake/*.h),$$(INCLUDEDIR)/handbrake)
 $(call part,pkg-config,write_pc,packaging/libhb.pc.in,$$(PKGCONFIGDIR),libhb.pc)
 $(call part,manual,copy_file,$(BUILD)/downshift.1,$$(MANDIR)/man1)

@@ -14,6 +14,14 @@ $(UNIT_TESTS): $(BUILD)/%: $(BUILD)/obj/%.c.o $(BUILD)/libhb.a
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(PACKAGE_LIBS) -lcmocka -lm -ldl
 
+# A program that holds libhb.a looks for the probe program beside itself.
+PROBE_LINKS := $(foreach folder,test test/unit test/bench,$(BUILD)/$(folder)/downshift-probe)
+$(UNIT_TESTS) $(BUILD)/test/checkasm: | $(PROBE_LINKS)
+
+$(PROBE_LINKS): | $(BUILD)/downshift-probe
+	@mkdir -p $(@D)
+	ln -sfr $(BUILD)/downshift-probe $@
+
 # Preloaded into FFmpeg's programs too, so it has no sanitizer.
 engine-test-programs: $(BUILD)/test/fork_server.so
 

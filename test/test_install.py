@@ -53,6 +53,7 @@ def prefix(tmp_path_factory):
 def test_installs_these_files(prefix):
     assert files_in(prefix) == HEADERS | GTK_FILES | {
         "bin/downshift", "lib/libhb.so", "lib/libhb.so.0", "lib/pkgconfig/libhb.pc", "share/man/man1/downshift.1",
+        "libexec/downshift/downshift-probe", "lib/downshift/downshift-probe",
         "share/bash-completion/completions/downshift", "share/zsh/site-functions/_downshift",
         "share/fish/vendor_completions.d/downshift.fish"}
     assert os.readlink(prefix / "lib/libhb.so") == "libhb.so.0"
@@ -105,7 +106,7 @@ def test_debian_package(tmp_path):
     (package,) = tmp_path.glob("downshift_*.deb")
 
     depends = run("dpkg-deb", "--field", package, "Depends").stdout
-    for name in ("libavcodec", "libx264", "libjansson", "libass", "libopencl1"):
+    for name in ("libavcodec", "libx264", "libjansson", "libass"):
         assert name in depends
     assert not re.search("downshift|gtk|adwaita", depends)
     assert {line.split()[1] for line in run("dpkg-deb", "--contents", package).stdout.splitlines()} == {"root/root"}

@@ -64,6 +64,13 @@ hb_status_t report_devices(char *json, FILE *stream, hb_error_t *error)
         print_device(stream, json_array_get(devices, i));
     if (json_array_size(devices) == 0)
         report_print_text(stream, "No OpenCL device: ", root, "Note", "\n");
+    const json_t *troubles = json_object_get(root, "DriverTroubleList"), *nvdec = json_object_get(root, "NVDEC");
+    for (size_t i = 0; i < json_array_size(troubles); i++) {
+        report_print_text(stream, "OpenCL driver ", json_array_get(troubles, i), "Library", "");
+        report_print_text(stream, ": ", json_array_get(troubles, i), "Reason", "\n");
+    }
+    report_print_text(stream, json_is_true(json_object_get(nvdec, "Usable")) ? "NVDEC: " : "No NVDEC: ", nvdec,
+                      "Reason", "\n");
     json_decref(root);
     return HB_OK;
 }

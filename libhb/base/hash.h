@@ -8,6 +8,7 @@
 /* Of `data` following whatever `previous` is the hash of; start from 0. Stored files depend on its values. */
 uint64_t hb_hash(uint64_t previous, const void *data, size_t size);
 
+uint64_t hb_hash_text(uint64_t previous, const char *text);
 uint64_t hb_hash_number(uint64_t previous, int64_t number);
 
 #endif

@@ -4,7 +4,6 @@
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/queue.h>
 
 typedef struct slot {
@@ -21,23 +20,6 @@ struct hb_pool {
     LIST_HEAD(, slot) out;
     bool closed;
 };
-
-/* Mapped rather than malloc()ed: it goes back to the system when released, whichever thread asked for it. */
-bool hb_host_allocate(hb_block_t *block)
-{
-    void *data = mmap(NULL, block->size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (data == MAP_FAILED)
-        return false;
-    madvise(data, block->size, MADV_HUGEPAGE);
-    block->data = data;
-    block->handle = NULL;
-    return true;
-}
-
-void hb_host_release(hb_block_t *block)
-{
-    munmap(block->data, block->size);
-}
 
 hb_pool_t *hb_pool_create(hb_allocator_t *allocator)
 {

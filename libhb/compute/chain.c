@@ -60,7 +60,7 @@ static bool wants_device(hb_chain_t *chain, const hb_buffer_t *input)
 /* The automatic back end keeps the CPU at work while a thread loads the driver and compiles. */
 static void ask_for_device(hb_chain_t *chain, const hb_buffer_t *input)
 {
-    if (chain->device_asked_for || !wants_device(chain, input))
+    if (chain->device_asked_for || !wants_device(chain, input) || !hb_compute_has_verdicts(chain->compute))
         return;
     chain->device_asked_for = true;
     hb_cl_context_t *context = hb_compute_working_device(chain->compute);

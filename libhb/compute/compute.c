@@ -40,55 +40,12 @@ static bool reuse_block(hb_allocator_t *self, hb_block_t *block)
     return (block->handle != NULL) == (hb_compute_working_device((hb_compute_t *)self) != NULL);
 }
 
-static hb_status_t find_named_device(int index, const hb_cl_device_t **device, hb_error_t *error)
-{
-    const hb_cl_device_list_t *list = hb_cl_devices();
-    if (list->count == 0)
-        return hb_fail(error, HB_ERR_STARTUP, "there is no OpenCL device %d: %s", index, hb_cl_why_no_device(list));
-    if (index >= list->count)
-        return hb_fail(error, HB_ERR_INVALID, "there is no OpenCL device %d: the last is %d", index, list->count - 1);
-    *device = &list->devices[index];
-    if ((*device)->defect)
-        return hb_fail(error, HB_ERR_STARTUP, "OpenCL device %d, %s, cannot be used: %s", index, (*device)->name,
-                       (*device)->defect);
-    return HB_OK;
-}
-
-/* Leaves *device NULL, and the drivers unloaded, unless the settings insist on a device. */
-static hb_status_t find_required_device(const hb_job_compute_t *settings, const hb_cl_device_t **device,
-                                        hb_error_t *error)
-{
-    if (settings->backend != HB_BACKEND_AUTO && settings->backend != HB_BACKEND_OPENCL)
-        return HB_OK;
-    if (settings->opencl_device >= 0)
-        return find_named_device(settings->opencl_device, device, error);
-    if (settings->backend == HB_BACKEND_OPENCL && !(*device = hb_cl_best_device(hb_cl_devices(), false)))
-        return hb_fail(error, HB_ERR_STARTUP, "there is no OpenCL device: %s", hb_cl_why_no_device(hb_cl_devices()));
-    return HB_OK;
-}
-
-static const hb_cl_device_t *find_gpu(void)
-{
-    /* Asking PoCL, which runs on the CPU, would load its compiler: 60 MB that stay for the rest of the job. */
-    if (hb_cl_has_only_pocl(HB_CL_VENDOR_FOLDER)) {
-        hb_log(HB_LOG_VERBOSE, "OpenCL: PoCL is the only driver, so the kernels stay on the CPU");
-        return NULL;
-    }
-    const hb_cl_device_list_t *list = hb_cl_devices();
-    const hb_cl_device_t *gpu = hb_cl_best_device(list, true);
-    if (!gpu && list->failure[0])
-        hb_cl_warn(NULL, list->failure, NULL);
-    else if (!gpu)
-        hb_log(HB_LOG_VERBOSE, "OpenCL: no GPU, so the kernels stay on the CPU");
-    return gpu;
-}
-
 hb_cl_context_t *hb_compute_start_device(hb_compute_t *compute)
 {
     pthread_mutex_lock(&compute->start_lock);
     if (!compute->start_tried) {
         if (!compute->device)
-            compute->device = find_gpu();
+            compute->device = hb_compute_find_gpu(compute);
         if (compute->device) {
             if (compute->backend == HB_BACKEND_AUTO)
                 hb_log(HB_LOG_INFO, "Moving the kernels to %s", compute->device->name);
@@ -118,18 +75,14 @@ bool hb_compute_wants_device(hb_compute_t *compute)
     return frames >= FRAMES_TO_JUDGE_BY && (double)ns / frames * left >= WORTHWHILE_CPU_NS;
 }
 
-static hb_job_compute_t settle_preference(hb_job_compute_t settings)
+hb_status_t hb_compute_open(const hb_job_compute_t *settings, hb_compute_t **compute, hb_error_t *error)
 {
-    if (settings.backend == HB_BACKEND_PREFER_OPENCL)
-        settings.backend = hb_cl_best_device(hb_cl_devices(), false) ? HB_BACKEND_OPENCL : HB_BACKEND_SIMD;
-    return settings;
+    return hb_compute_open_with(settings, &(hb_interrupt_t){ 0 }, compute, error);
 }
 
-hb_status_t hb_compute_open(const hb_job_compute_t *asked, hb_compute_t **compute, hb_error_t *error)
+hb_status_t hb_compute_open_with(const hb_job_compute_t *settings, hb_interrupt_t *interrupt, hb_compute_t **compute,
+                                 hb_error_t *error)
 {
-    const hb_job_compute_t settled = settle_preference(*asked), *settings = &settled;
-    const hb_cl_device_t *device = NULL;
-    HB_TRY(find_required_device(settings, &device, error));
     hb_compute_t *self = calloc(1, sizeof *self);
     if (!self)
         return hb_fail_memory(error);
@@ -137,7 +90,6 @@ hb_status_t hb_compute_open(const hb_job_compute_t *asked, hb_compute_t **comput
     const int threads = hb_core_count();
     self->allocator = (hb_allocator_t){ .allocate = allocate_block, .release = release_block, .reuse = reuse_block };
     self->backend = settings->backend;
-    self->device = self->named_device = device;
     self->hw_decode = settings->hw_decode;
     pthread_mutex_init(&self->start_lock, NULL);
     self->cpu_flags = settings->backend == HB_BACKEND_C ? 0 : hb_cpu_flags();
@@ -147,12 +99,18 @@ hb_status_t hb_compute_open(const hb_job_compute_t *asked, hb_compute_t **comput
     self->tables = hb_table_cache_create();
     self->hardware =
         hb_hardware_create(&hb_nvdec, settings->hw_decode == HB_HW_DECODE_NVDEC, &self->allocator, &self->counters);
-    if (!self->bands || !self->tables || !self->hardware) {
+    const hb_status_t status = self->bands && self->tables && self->hardware
+                                   ? hb_compute_find_required_device(self, settings->opencl_device, interrupt, error)
+                                   : hb_fail_memory(error);
+    if (status != HB_OK) {
         hb_compute_close(&self);
-        return hb_fail_memory(error);
+        return status;
     }
 
-    if (settings->backend == HB_BACKEND_OPENCL)
+    /* A decoder will wait for this verdict, where nothing could interrupt it. */
+    if (settings->hw_decode == HB_HW_DECODE_NVDEC)
+        hb_nvdec_probe((hb_probe_options_t){ .interrupt = interrupt }, &(hb_error_t){ 0 });
+    if (self->backend == HB_BACKEND_OPENCL)
         hb_compute_start_device(self);
     *compute = self;
     return HB_OK;
@@ -192,12 +150,16 @@ void hb_compute_close(hb_compute_t **compute)
     *compute = NULL;
     if (!self)
         return;
+    self->closing.has_fired = true;
+    if (self->has_prober)
+        pthread_join(self->prober, NULL);
     if (self->has_warmer)
         pthread_join(self->warmer, NULL);
     hb_sequence_clear(&self->warm_sequence);
     hb_hardware_close(&self->hardware);
     hb_cl_context_t *context = self->context;
     hb_cl_context_close(&context);
+    free(self->devices);
     hb_bands_close(&self->bands);
     hb_table_cache_close(&self->tables);
     pthread_mutex_destroy(&self->start_lock);

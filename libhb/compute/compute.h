@@ -3,6 +3,7 @@
 #ifndef HB_COMPUTE_COMPUTE_H
 #define HB_COMPUTE_COMPUTE_H
 
+#include "libhb/base/interrupt.h"
 #include "libhb/buffer/pool.h"
 #include "libhb/job/job.h"
 #include "libhb/job/title.h"
@@ -13,7 +14,11 @@ typedef struct hb_compute hb_compute_t;
 
 /* HB_ERR_STARTUP if the job requires OpenCL and no device will do; HB_ERR_INVALID if it names one that is not listed.
  */
-hb_status_t hb_compute_open(const hb_job_compute_t *asked, hb_compute_t **compute, hb_error_t *error);
+hb_status_t hb_compute_open(const hb_job_compute_t *settings, hb_compute_t **compute, hb_error_t *error);
+
+/* The same, where waiting for a driver's first trial may end in HB_ERR_CANCELED. */
+hb_status_t hb_compute_open_with(const hb_job_compute_t *settings, hb_interrupt_t *interrupt, hb_compute_t **compute,
+                                 hb_error_t *error);
 
 /* Says that about `frames` pictures will go through chains. The automatic back end starts the device only when the
  * work left would repay that; without this hint it takes the work left to equal the work done. */

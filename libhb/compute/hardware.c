@@ -232,6 +232,7 @@ void hb_hardware_close(hb_hardware_t **hardware)
     *hardware = NULL;
     if (!self)
         return;
+    self->closing.has_fired = true;
     if (self->has_thread)
         pthread_join(self->starter, NULL);
     await_disposal(self->last_disposal);

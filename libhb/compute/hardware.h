@@ -5,6 +5,7 @@
 #ifndef HB_COMPUTE_HARDWARE_H
 #define HB_COMPUTE_HARDWARE_H
 
+#include "libhb/base/interrupt.h"
 #include "libhb/buffer/pool.h"
 #include "libhb/compute/counters.h"
 
@@ -75,6 +76,7 @@ struct hb_hardware {
     uint8_t uuid[HB_UUID_SIZE];
     hb_counters_t *counters;
     hb_hardware_allocator_t on_device;
+    hb_interrupt_t closing; /* Ends a wait in start(). */
 
     /* Private to hardware.c. The pools serve the whole job, so that a new pipeline allocates nothing. */
     hb_hardware_allocator_t pinned;

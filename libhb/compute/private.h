@@ -18,7 +18,13 @@ struct hb_compute {
     hb_counters_t counters;
     _Atomic int64_t expected_frames;
 
+    hb_interrupt_t closing;
+    atomic_bool prober_tried, has_verdicts;
+    bool has_prober;
+    pthread_t prober;
+
     pthread_mutex_t start_lock;
+    hb_cl_device_list_t *devices;       /* Holds the next two. */
     const hb_cl_device_t *named_device; /* By the settings; may be NULL. */
     const hb_cl_device_t *device;       /* NULL until the automatic back end has chosen. */
     atomic_bool start_tried;
@@ -31,6 +37,16 @@ struct hb_compute {
     pthread_t warmer;
     hb_sequence_t warm_sequence;
 };
+
+/* If the back end or `index` insists on a device, loads it and sets `device`; it also settles a mere preference. */
+hb_status_t hb_compute_find_required_device(hb_compute_t *compute, int index, hb_interrupt_t *interrupt,
+                                            hb_error_t *error);
+
+/* Loads the automatic back end's device, or says why there is none. Only once. */
+const hb_cl_device_t *hb_compute_find_gpu(hb_compute_t *compute);
+
+/* Whether starting the device would wait for no trial of a driver. The first call has those made on another thread. */
+bool hb_compute_has_verdicts(hb_compute_t *compute);
 
 /* Whether decoders have moved to hardware, or are about to. */
 bool hb_compute_expects_hardware(hb_compute_t *compute);

@@ -77,7 +77,7 @@ static inline hb_status_t check_last_output(const bench_t *bench, hb_error_t *er
     hb_buffer_t *expected = run_once(bench->reference, input, bench->job.steps, bench->job.step_count, error);
     if (!expected)
         return HB_ERR_FAILED;
-    const bool same = same_picture(&bench->last_output->picture, &expected->picture);
+    const bool same = hb_picture_equal(&bench->last_output->picture, &expected->picture);
     hb_buffer_close(&expected);
     return same ? HB_OK : hb_fail(error, HB_ERR_FAILED, "the last picture differs from plain C's");
 }

@@ -4,7 +4,9 @@
 
 #include "libhb/base/error.h"
 #include "libhb/compute/chain.h"
+#include "libhb/compute/opencl/devices.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* The sum of "Frames" or "Seconds" over the kernels that ran on the device, or else over those on the CPU. */
@@ -22,24 +24,22 @@ static inline double kernel_total(hb_compute_t *compute, bool on_device, const c
     return total;
 }
 
+/* The machine's, as they were at the first call. */
+static inline hb_cl_device_list_t *listed_devices(void)
+{
+    static hb_interrupt_t never;
+    static hb_cl_device_list_t *list;
+    if (!list && !(list = hb_cl_list_devices((hb_probe_options_t){ .interrupt = &never })))
+        abort();
+    return list;
+}
+
 static inline void copy_picture(const hb_picture_t *to, const hb_picture_t *from)
 {
     for (int plane = 0; plane < hb_plane_count(from->shape.format); plane++)
         for (int y = 0; y < hb_plane_height(&from->shape, plane); y++)
             memcpy(to->data[plane] + y * to->stride[plane], from->data[plane] + y * from->stride[plane],
                    hb_plane_row_bytes(&from->shape, plane));
-}
-
-static inline bool same_picture(const hb_picture_t *a, const hb_picture_t *b)
-{
-    if (!hb_shape_equal(&a->shape, &b->shape))
-        return false;
-    for (int plane = 0; plane < hb_plane_count(a->shape.format); plane++)
-        for (int y = 0; y < hb_plane_height(&a->shape, plane); y++)
-            if (memcmp(a->data[plane] + y * a->stride[plane], b->data[plane] + y * b->stride[plane],
-                       hb_plane_row_bytes(&a->shape, plane)) != 0)
-                return false;
-    return true;
 }
 
 /* For 8-bit pictures, in which any byte is a sample. */

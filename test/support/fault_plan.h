@@ -6,8 +6,9 @@
  *   +      the later ones go wrong too
  *   ++     so does every later call of any function
  *
- * In the environment, FAULT_MS=N ends a hang after so long, which makes a slow driver; FAULT_IN=NAME spares every
- * program of another name. The first fault is announced on stderr, so that a test can tell that it happened. */
+ * In the environment, FAULT_MS=N ends a hang after so long, which makes a slow driver. The probe program is spared, so
+ * that a job meets the fault, unless FAULT_IN_PROBE is set. The first fault is announced on stderr, so that a test can
+ * tell that it happened. */
 #ifndef TEST_SUPPORT_FAULT_PLAN_H
 #define TEST_SUPPORT_FAULT_PLAN_H
 
@@ -41,10 +42,10 @@ static struct {
 static inline void plan_faults(const char *text)
 {
     static const char *const kinds[] = { "", "fail@", "nomem@", "hang@", "crash@" };
-    const char *program = getenv("FAULT_IN");
+    const bool is_spared = strcmp(program_invocation_short_name, "downshift-probe") == 0 && !getenv("FAULT_IN_PROBE");
     plan.occasions = 0;
     plan.struck = NULL;
-    plan.kind = text && (!program || strcmp(program, program_invocation_short_name) == 0) ? FAULT_FAIL : FAULT_NONE;
+    plan.kind = text && !is_spared ? FAULT_FAIL : FAULT_NONE;
     if (plan.kind == FAULT_NONE)
         return;
     for (fault_kind_t kind = FAULT_FAIL; kind <= FAULT_CRASH; kind++) {

@@ -29,9 +29,15 @@ def configure_sanitizers():
 
 
 def keep_caches_in(folder):
-    """Keeps drivers out of the user's home. A file blocks our own cache, so that every job compiles its programs."""
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "downshift").touch()
+    """Keeps drivers out of the user's home. Verdicts on them are kept, but a file blocks the folder of programs, so that
+    every job compiles its own."""
+    ours = folder / "downshift"
+    if ours.is_file():
+        ours.unlink()
+    ours.mkdir(parents=True, exist_ok=True)
+    (ours / "opencl").touch()
+    # A busy machine must not leave a bad verdict behind.
+    os.environ["DOWNSHIFT_PROBE_SECONDS"] = "300"
     os.environ.update(XDG_CACHE_HOME=str(folder), CUDA_CACHE_PATH=str(folder / "cuda"))
 
 

@@ -53,7 +53,7 @@ static int tear_down(void **state)
 
 static const hb_cl_device_t *best_device(void)
 {
-    const hb_cl_device_t *device = hb_cl_best_device(hb_cl_devices(), false);
+    const hb_cl_device_t *device = hb_cl_best_device(listed_devices(), false);
     if (!device) {
         skip();
         abort(); /* skip() does not return, but is not declared so. */
@@ -74,7 +74,7 @@ static hb_buffer_t *noise(fixture_t *f, const hb_shape_t *shape, int seed)
 static fixture_t *open_on(void **state, hb_backend_t backend)
 {
     fixture_t *f = *state;
-    const int index = backend == HB_BACKEND_SIMD ? -1 : (int)(best_device() - hb_cl_devices()->devices);
+    const int index = backend == HB_BACKEND_SIMD ? -1 : (int)(best_device() - listed_devices()->devices);
     assert_int_equal(hb_compute_open(&(hb_job_compute_t){ backend, index, HB_HW_DECODE_OFF }, &f->compute, &f->error),
                      HB_OK);
     assert_non_null(f->pool = hb_pool_create(hb_compute_allocator(f->compute)));
@@ -98,7 +98,7 @@ static void assert_result(fixture_t *f, hb_buffer_t *input, hb_buffer_t *output)
 {
     hb_buffer_t *expected = run_once(f->reference, input, f->steps, STEPS, &f->error);
     const bool same =
-        output && expected && output->pts == input->pts && same_picture(&output->picture, &expected->picture);
+        output && expected && output->pts == input->pts && hb_picture_equal(&output->picture, &expected->picture);
     hb_buffer_close(&expected);
     hb_buffer_close(&output);
     assert_true(same);
@@ -239,7 +239,7 @@ static void an_index_past_the_list_is_refused(void **state)
 {
     fixture_t *f = *state;
     best_device();
-    const hb_job_compute_t settings = { HB_BACKEND_OPENCL, hb_cl_devices()->count, HB_HW_DECODE_OFF };
+    const hb_job_compute_t settings = { HB_BACKEND_OPENCL, listed_devices()->count, HB_HW_DECODE_OFF };
     assert_int_equal(hb_compute_open(&settings, &f->compute, &f->error), HB_ERR_INVALID);
     assert_non_null(strstr(f->error.message, "no OpenCL device"));
 }

@@ -7,6 +7,7 @@
 #include <cmocka.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #define GB(count) ((cl_ulong)(count) << 30)
@@ -21,7 +22,7 @@ static const hb_cl_device_t broken_card = { .type = HB_CL_GPU, .memory_bytes = G
 /* The index of the best of two, or -1. */
 static int choose(hb_cl_device_t first, hb_cl_device_t second, bool gpu_only)
 {
-    const hb_cl_device_list_t list = { .count = 2, .devices = { first, second } };
+    hb_cl_device_list_t list = { .count = 2, .devices = { first, second } };
     const hb_cl_device_t *best = hb_cl_best_device(&list, gpu_only);
     return best ? (int)(best - list.devices) : -1;
 }
@@ -46,32 +47,50 @@ static void the_automatic_choice_is_a_working_gpu_or_nothing(void **state)
     assert_int_equal(choose(cpu, broken_card, true), -1);
 }
 
-static void touch(const char *name)
+static void put(const char *name, const char *text)
 {
     FILE *file = fopen(name, "w");
-    assert_true(file && fclose(file) == 0);
+    assert_true(file && fputs(text, file) >= 0 && fclose(file) == 0);
 }
 
-static void pocl_alone_is_recognised_without_loading_it(void **state)
+static void assert_vendors(const char *named, const char *expected)
+{
+    setenv("OCL_ICD_VENDORS", named, 1);
+    hb_cl_vendors_t vendors;
+    hb_cl_find_vendors(&vendors);
+    char found[256] = "";
+    for (int i = 0; i < vendors.count; i++)
+        snprintf(found + strlen(found), sizeof found - strlen(found), "%.32s ", vendors.libraries[i]);
+    assert_string_equal(found, expected);
+}
+
+static void drivers_are_found_where_the_loaders_look(void **state)
 {
     (void)state;
     char folder[] = P_tmpdir "/vendors-XXXXXX";
     assert_true(mkdtemp(folder) && chdir(folder) == 0);
-    unsetenv("OCL_ICD_VENDORS");
+    setenv("OPENCL_VENDOR_PATH", folder, 1);
     unsetenv("OCL_ICD_FILENAMES");
-    unsetenv("OPENCL_VENDOR_PATH");
+    const char *const files[][2] = {
+        { "b.icd", "libb.so\r\n" }, { "a.icd", "/lib/a.so" }, { "c.icd", "libb.so\n" }, { "d.icd", "" },
+        { "e.icd.off", "libe.so" },
+    };
+    for (size_t i = 0; i < HB_COUNT(files); i++)
+        put(files[i][0], files[i][1]);
 
-    assert_false(hb_cl_has_only_pocl(folder));
-    touch("rusticl.icd");
-    assert_false(hb_cl_has_only_pocl(folder));
-    touch("pocl.icd");
-    assert_false(hb_cl_has_only_pocl(folder));
-    unlink("rusticl.icd");
-    assert_true(hb_cl_has_only_pocl(folder));
-    setenv("OCL_ICD_FILENAMES", "libnvidia-opencl.so.1", 1);
-    assert_false(hb_cl_has_only_pocl(folder));
+    assert_vendors("", "/lib/a.so libb.so ");
+    assert_vendors(".", "/lib/a.so libb.so ");
+    assert_vendors("./b.icd", "libb.so ");
+    assert_vendors("missing.icd", "");
+    assert_vendors("libz.so", "libz.so ");
+    assert_int_equal(chdir("/"), 0);
+    assert_vendors("a.icd", "/lib/a.so ");
+    setenv("OCL_ICD_FILENAMES", "libx.so::libb.so", 1);
+    assert_vendors("", "libx.so libb.so /lib/a.so ");
 
-    unlink("pocl.icd");
+    assert_int_equal(chdir(folder), 0);
+    for (size_t i = 0; i < HB_COUNT(files); i++)
+        unlink(files[i][0]);
     rmdir(folder);
 }
 
@@ -80,7 +99,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_better_device_wins_wherever_it_is_listed),
         cmocka_unit_test(the_automatic_choice_is_a_working_gpu_or_nothing),
-        cmocka_unit_test(pocl_alone_is_recognised_without_loading_it),
+        cmocka_unit_test(drivers_are_found_where_the_loaders_look),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -90,10 +90,10 @@ static fixture_t *open_on(void **state, hb_backend_t backend)
     fixture_t *f = *state;
     close_chains(f);
     hb_compute_close(&f->compute);
-    const hb_cl_device_t *device = backend == HB_BACKEND_SIMD ? NULL : hb_cl_best_device(hb_cl_devices(), false);
+    const hb_cl_device_t *device = backend == HB_BACKEND_SIMD ? NULL : hb_cl_best_device(listed_devices(), false);
     if (!device && backend != HB_BACKEND_SIMD)
         skip();
-    const int index = device ? (int)(device - hb_cl_devices()->devices) : -1;
+    const int index = device ? (int)(device - listed_devices()->devices) : -1;
     const hb_job_compute_t settings = { backend, index, HB_HW_DECODE_OFF };
     assert_int_equal(hb_compute_open(&settings, &f->compute, &f->error), HB_OK);
     assert_int_equal(hb_chain_open(f->compute, &planar, f->steps, STEPS, &f->chain, &f->error), HB_OK);

@@ -123,7 +123,7 @@ static void a_flat_picture_is_left_as_it_is(void **state)
     for (size_t i = 0; i < HB_COUNT(codes); i++) {
         stretch_ramp(f, HB_MAX(codes[i] - 4, 0), HB_MIN(codes[i] + 4, 255));
         stretch_ramp(f, codes[i], codes[i]);
-        assert_true(same_picture(&f->output->picture, &f->input.picture));
+        assert_true(hb_picture_equal(&f->output->picture, &f->input.picture));
     }
 }
 

@@ -4,7 +4,7 @@
 
 const char *hb_cu_driver_load(hb_cu_driver_t *driver)
 {
-    void *library = dlopen("libcuda.so.1", RTLD_LAZY);
+    void *library = dlopen(HB_CU_LIBRARY, RTLD_LAZY);
     if (!library)
         return "there is no NVIDIA driver (libcuda.so.1)";
     /* libavcodec loads and unloads this for each decoder; held here, it is loaded once, and ahead of time. */

@@ -6,6 +6,8 @@
 
 #include <stdbool.h>
 
+#define HB_CU_LIBRARY "libcuda.so.1"
+
 /* Virtual memory management, which FFmpeg's headers leave out: CUmemLocation, CUmemAllocationProp, CUmemAccessDesc. */
 typedef unsigned long long hb_cu_allocation_t;
 

@@ -73,9 +73,28 @@ static bool choose_device(nvdec_t *self, int count, CUdevice *chosen)
     return true;
 }
 
+hb_probe_outcome_t hb_nvdec_probe(hb_probe_options_t options, hb_error_t *reason)
+{
+    hb_probe_report_t report;
+    hb_probe_ask("nvdec", HB_CU_LIBRARY, NULL, options, &report);
+    hb_probe_explain(&report, options, reason->message, sizeof reason->message);
+    return report.outcome;
+}
+
+/* Where a call merely failed there, it is safe to try again here. */
+static bool is_safe_to_start(hb_hardware_t *hardware, hb_error_t *reason)
+{
+    const hb_probe_outcome_t outcome = hb_nvdec_probe((hb_probe_options_t){ .interrupt = &hardware->closing }, reason);
+    if (outcome == HB_PROBE_CRASHED || outcome == HB_PROBE_STOPPED)
+        hb_hardware_retire(hardware, reason->message);
+    return outcome <= HB_PROBE_FAILED;
+}
+
 static bool start(hb_hardware_t *hardware, hb_error_t *absence)
 {
     nvdec_t *self = (nvdec_t *)hardware;
+    if (!is_safe_to_start(hardware, absence))
+        return false;
     const char *defect = hb_cu_driver_load(&self->driver);
     if (defect)
         return hb_fail(absence, false, "%s", defect);

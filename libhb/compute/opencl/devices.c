@@ -1,137 +1,56 @@
 #include "libhb/compute/opencl/devices.h"
 
-#include "kernels/launch.h"
-#include "libhb/compute/opencl/errors.h"
+#include "libhb/base/path.h"
 
-#include <CL/cl_ext.h>
-#include <glob.h>
-#include <limits.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define MAX_PLATFORMS 16
-#define MAX_TEXT      1024
-
-static hb_cl_device_list_t machine;
-static pthread_once_t machine_once = PTHREAD_ONCE_INIT;
-
-static bool succeeded(hb_cl_device_list_t *list, const char *call, cl_int code)
+static void note_failure(hb_cl_device_list_t *list, const char *subject, const char *reason)
 {
-    if (code != CL_SUCCESS && !list->failure[0])
-        snprintf(list->failure, sizeof list->failure, "%s failed with %s (%d)", call, hb_cl_error_name(code), code);
-    return code == CL_SUCCESS;
+    if (!list->failure[0])
+        snprintf(list->failure, sizeof list->failure, "%.127s: %.255s", subject, reason);
 }
 
-/* A driver's text goes into JSON and onto terminals. */
-static void copy_printable(char *to, size_t size, const char *from)
+static void add_device(hb_cl_device_list_t *list, const hb_cl_device_t *device, int vendor)
 {
-    snprintf(to, size, "%.*s", (int)size - 1, from + strspn(from, " "));
-    for (; *to; to++)
-        if (*to < ' ' || *to > '~')
-            *to = '?';
+    int index = list->count++;
+    for (; index > 0 && list->devices[index - 1].type != HB_CL_GPU && device->type == HB_CL_GPU; index--)
+        list->devices[index] = list->devices[index - 1];
+    list->devices[index] = *device;
+    list->devices[index].vendor = vendor;
 }
 
-static bool is_opencl_c_1_2(const char *version)
+hb_cl_device_list_t *hb_cl_list_devices(hb_probe_options_t options)
 {
-    return strncmp(version, "OpenCL C 1.0", 12) != 0 && strncmp(version, "OpenCL C 1.1", 12) != 0;
-}
-
-static void describe_device(hb_cl_device_list_t *list, hb_cl_device_t *device)
-{
-    char name[MAX_TEXT] = "", driver[MAX_TEXT] = "", language[MAX_TEXT] = "";
-    cl_device_type type = 0;
-    cl_bool available = CL_FALSE, compiler = CL_FALSE, little_endian = CL_FALSE, unified = CL_FALSE;
-    cl_ulong local_bytes = 0;
-    const struct {
-        cl_device_info key;
-        size_t size;
-        void *value;
-    } queries[] = {
-        { CL_DEVICE_NAME, sizeof name, name },
-        { CL_DRIVER_VERSION, sizeof driver, driver },
-        { CL_DEVICE_OPENCL_C_VERSION, sizeof language, language },
-        { CL_DEVICE_TYPE, sizeof type, &type },
-        { CL_DEVICE_AVAILABLE, sizeof available, &available },
-        { CL_DEVICE_COMPILER_AVAILABLE, sizeof compiler, &compiler },
-        { CL_DEVICE_ENDIAN_LITTLE, sizeof little_endian, &little_endian },
-        { CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof unified, &unified },
-        { CL_DEVICE_LOCAL_MEM_SIZE, sizeof local_bytes, &local_bytes },
-        { CL_DEVICE_GLOBAL_MEM_SIZE, sizeof device->memory_bytes, &device->memory_bytes },
-        { CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof device->max_group_size, &device->max_group_size },
-    };
-    bool answered = true;
-    for (size_t i = 0; i < HB_COUNT(queries); i++)
-        answered &= succeeded(list, "clGetDeviceInfo",
-                              clGetDeviceInfo(device->id, queries[i].key, queries[i].size, queries[i].value, NULL));
-
-    copy_printable(device->name, sizeof device->name, name);
-    copy_printable(device->driver, sizeof device->driver, driver);
-    /* A simulator claims every type at once. */
-    device->type = type & CL_DEVICE_TYPE_CPU ? HB_CL_CPU : type & CL_DEVICE_TYPE_GPU ? HB_CL_GPU : HB_CL_OTHER;
-    device->shares_memory = unified;
-
-    if (!answered)
-        device->defect = "its driver does not answer questions about it";
-    else if (!available)
-        device->defect = "its driver says that it is not available";
-    else if (!compiler || !is_opencl_c_1_2(language))
-        device->defect = "it has no compiler for OpenCL C 1.2";
-    else if (!little_endian)
-        device->defect = "it is big-endian";
-    else if (local_bytes < HB_LOCAL_MEMORY)
-        device->defect = "it has less than 32 KB of local memory";
-}
-
-static void list_platform(hb_cl_device_list_t *list, cl_platform_id platform)
-{
-    const cl_uint room = HB_CL_MAX_DEVICES - list->count;
-    char name[MAX_TEXT] = "";
-    cl_device_id ids[HB_CL_MAX_DEVICES];
-    cl_uint count = 0;
-    const cl_int code = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, room, ids, &count);
-    if (code == CL_DEVICE_NOT_FOUND || !succeeded(list, "clGetDeviceIDs", code) ||
-        !succeeded(list, "clGetPlatformInfo", clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, NULL)))
-        return;
-
-    for (cl_uint i = 0; i < HB_MIN(count, room); i++) {
-        hb_cl_device_t *device = &list->devices[list->count++];
-        device->platform_id = platform;
-        device->id = ids[i];
-        copy_printable(device->platform, sizeof device->platform, name);
-        describe_device(list, device);
+    hb_cl_device_list_t *list = calloc(1, sizeof *list);
+    if (!list)
+        return NULL;
+    list->options = options;
+    hb_cl_find_vendors(&list->vendors);
+    const hb_probe_report_t *report = &list->report;
+    for (int vendor = 0; vendor < list->vendors.count; vendor++) {
+        const char *library = list->vendors.libraries[vendor];
+        hb_probe_ask("list", library, NULL, options, &list->report);
+        hb_probe_explain(report, options, list->troubles[vendor], HB_CL_REASON_SIZE);
+        if (report->outcome > HB_PROBE_ABSENT)
+            note_failure(list, hb_path_name(library), list->troubles[vendor]);
+        for (int i = 0; i < report->listing.count && list->count < HB_CL_MAX_DEVICES; i++)
+            add_device(list, &report->listing.devices[i], vendor);
     }
+    return list;
 }
 
-static void list_machine(void)
+bool hb_cl_test_device(hb_cl_device_list_t *list, hb_cl_device_t *device)
 {
-    cl_platform_id platforms[MAX_PLATFORMS];
-    cl_uint count = 0;
-    const cl_int code = clGetPlatformIDs(MAX_PLATFORMS, platforms, &count);
-    if (code == CL_PLATFORM_NOT_FOUND_KHR || !succeeded(&machine, "clGetPlatformIDs", code))
-        return;
-    for (cl_uint i = 0; i < HB_MIN(count, MAX_PLATFORMS) && machine.count < HB_CL_MAX_DEVICES; i++)
-        list_platform(&machine, platforms[i]);
-}
-
-const hb_cl_device_list_t *hb_cl_devices(void)
-{
-    pthread_once(&machine_once, list_machine);
-    return &machine;
-}
-
-bool hb_cl_has_only_pocl(const char *vendor_folder)
-{
-    if (getenv("OCL_ICD_VENDORS") || getenv("OCL_ICD_FILENAMES") || getenv("OPENCL_VENDOR_PATH"))
+    if (device->defect[0])
         return false;
-    char pattern[PATH_MAX];
-    snprintf(pattern, sizeof pattern, "%s/*.icd", vendor_folder);
-    glob_t files = { 0 };
-    const bool only_pocl = glob(pattern, 0, NULL, &files) == 0 && files.gl_pathc == 1 &&
-                           strcmp(strrchr(files.gl_pathv[0], '/'), "/pocl.icd") == 0;
-    globfree(&files);
-    return only_pocl;
+    hb_probe_ask("test", list->vendors.libraries[device->vendor], device, list->options, &list->report);
+    if (list->report.outcome == HB_PROBE_PASSED)
+        return true;
+    hb_probe_explain(&list->report, list->options, device->defect, sizeof device->defect);
+    note_failure(list, device->name, device->defect);
+    return false;
 }
 
 /* A card with memory of its own beats a GPU inside the processor, which claims the host's memory as its size. */
@@ -144,20 +63,56 @@ static bool is_better(const hb_cl_device_t *a, const hb_cl_device_t *b)
     return a->memory_bytes > b->memory_bytes;
 }
 
-const hb_cl_device_t *hb_cl_best_device(const hb_cl_device_list_t *list, bool gpu_only)
+hb_cl_device_t *hb_cl_best_device(hb_cl_device_list_t *list, bool gpu_only)
 {
-    const hb_cl_device_t *best = NULL;
+    hb_cl_device_t *best = NULL;
     for (int i = 0; i < list->count; i++) {
-        const hb_cl_device_t *device = &list->devices[i];
-        if (!device->defect && (device->type == HB_CL_GPU || !gpu_only) && (!best || is_better(device, best)))
+        hb_cl_device_t *device = &list->devices[i];
+        if (!device->defect[0] && (device->type == HB_CL_GPU || !gpu_only) && (!best || is_better(device, best)))
             best = device;
     }
     return best;
+}
+
+hb_cl_device_t *hb_cl_choose_device(hb_cl_device_list_t *list, bool gpu_only)
+{
+    hb_cl_device_t *device;
+    while ((device = hb_cl_best_device(list, gpu_only)) && !hb_cl_test_device(list, device))
+        continue;
+    return device;
+}
+
+bool hb_cl_load_device(hb_cl_device_list_t *list, hb_cl_device_t *device)
+{
+    const int vendor = device->vendor;
+    const char *library = list->vendors.libraries[vendor];
+    hb_cl_listing_t *now = &list->report.listing;
+    hb_cl_driver_list(library, now);
+    const hb_cl_device_t *found = device->ordinal < now->count ? &now->devices[device->ordinal] : NULL;
+    if (!found || found->defect[0]) {
+        snprintf(device->defect, sizeof device->defect, "%s",
+                 now->failure[0] ? now->failure
+                 : found         ? found->defect
+                                 : "its driver no longer lists it");
+        note_failure(list, device->name, device->defect);
+        return false;
+    }
+
+    const bool is_as_tested = strcmp(found->name, device->name) == 0 && strcmp(found->driver, device->driver) == 0;
+    *device = *found;
+    device->vendor = vendor;
+    if (is_as_tested)
+        return true;
+    /* The driver has changed in a way that its files do not show. */
+    hb_probe_ask("list", library, NULL, (hb_probe_options_t){ true, list->options.interrupt }, &list->report);
+    return hb_cl_test_device(list, device);
 }
 
 const char *hb_cl_why_no_device(const hb_cl_device_list_t *list)
 {
     if (list->failure[0])
         return list->failure;
-    return list->count ? "none of the devices can run the kernels" : "no installed OpenCL driver has a device";
+    if (list->count > 0)
+        return "none of the devices can run the kernels";
+    return list->vendors.count ? "no installed OpenCL driver has a device" : "no OpenCL driver is installed";
 }

@@ -3,7 +3,6 @@
 #include "libhb/base/log.h"
 #include "libhb/compute/opencl/errors.h"
 
-#include <dlfcn.h>
 #include <string.h>
 
 /* From OpenCL 3.0 and its extensions, which the build does not ask for. */
@@ -32,7 +31,8 @@ static cl_int import(hb_cl_context_t *context, const hb_block_t *block)
     hb_surface_t *surface = block->handle;
     if (surface->imported)
         return CL_SUCCESS;
-    const create_buffer_t create = (create_buffer_t)dlsym(RTLD_DEFAULT, "clCreateBufferWithProperties");
+    /* The table is that long, since the extension needs OpenCL 3.0. */
+    const create_buffer_t create = (create_buffer_t)hb_cl_driver_of(context->handle)->clCreateBufferWithProperties;
     hb_hardware_t *hardware = context->import.hardware;
     const int fd = create ? hardware->class->export_fd(hardware, block) : -1;
     if (fd < 0)

@@ -9,10 +9,13 @@
  *   { "CPU": { "Threads": 16, "Vectors": "avx2" },
  *     "Note": "why the list is empty; absent otherwise",
  *     "DeviceList": [ { "Index": 0, "Name": "...", "Platform": "...", "Driver": "...", "Type": "gpu|cpu|other",
- *                       "MemoryBytes": 0, "Usable": true, "Automatic": true, "Reason": "..." } ] }
+ *                       "MemoryBytes": 0, "Usable": true, "Automatic": true, "Reason": "..." } ],
+ *     "DriverTroubleList": [ { "Library": "an installed driver that lists nothing, or not all", "Reason": "..." } ],
+ *     "NVDEC": { "Usable": true, "Reason": "..." } }
  *
- * "Automatic" marks the device that the automatic back end takes. The first call loads the drivers, which can take a
- * second. Thread-safe. NULL if memory ran out; release the text with free(). */
+ * "Automatic" marks the device that the automatic back end takes. Every call tries each driver and device
+ * afresh, in a process of its own, and jobs then go by the result. That takes a second or two a device, and up to 30
+ * for a driver that hangs. Thread-safe. NULL if memory ran out; release the text with free(). */
 HB_API char *hb_devices_json(void);
 
 #endif

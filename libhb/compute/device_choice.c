@@ -1,0 +1,98 @@
+/* Which OpenCL device a job takes. */
+#include "libhb/base/log.h"
+#include "libhb/base/thread.h"
+#include "libhb/compute/private.h"
+
+#include <stdlib.h>
+
+static hb_status_t find_named_device(hb_cl_device_list_t *list, int index, const hb_cl_device_t **found,
+                                     hb_error_t *error)
+{
+    if (list->count == 0)
+        return hb_fail(error, HB_ERR_STARTUP, "there is no OpenCL device %d: %s", index, hb_cl_why_no_device(list));
+    /* It may be one of a driver that has failed. */
+    if (index >= list->count && list->failure[0])
+        return hb_fail(error, HB_ERR_STARTUP, "there is no OpenCL device %d: %s", index, list->failure);
+    if (index >= list->count)
+        return hb_fail(error, HB_ERR_INVALID, "there is no OpenCL device %d: the last is %d", index, list->count - 1);
+    hb_cl_device_t *device = &list->devices[index];
+    if (!hb_cl_test_device(list, device) || !hb_cl_load_device(list, device))
+        return hb_fail(error, HB_ERR_STARTUP, "OpenCL device %d, %s, cannot be used: %s", index, device->name,
+                       device->defect);
+    *found = device;
+    return HB_OK;
+}
+
+static const hb_cl_device_t *load_best_device(hb_cl_device_list_t *list, bool gpu_only)
+{
+    hb_cl_device_t *device;
+    while ((device = hb_cl_choose_device(list, gpu_only)) && !hb_cl_load_device(list, device))
+        continue;
+    if (device && list->failure[0])
+        hb_log(HB_LOG_INFO, "OpenCL: passing over %s", list->failure);
+    return device;
+}
+
+hb_status_t hb_compute_find_required_device(hb_compute_t *compute, int index, hb_interrupt_t *interrupt,
+                                            hb_error_t *error)
+{
+    const hb_backend_t backend = compute->backend;
+    const bool is_named = index >= 0 && backend != HB_BACKEND_C && backend != HB_BACKEND_SIMD;
+    if (!is_named && backend != HB_BACKEND_OPENCL && backend != HB_BACKEND_PREFER_OPENCL)
+        return HB_OK;
+    hb_cl_device_list_t *list = compute->devices = hb_cl_list_devices((hb_probe_options_t){ .interrupt = interrupt });
+    if (!list)
+        return hb_fail_memory(error);
+
+    if (is_named && (backend != HB_BACKEND_PREFER_OPENCL || hb_cl_best_device(list, false)))
+        HB_TRY(find_named_device(list, index, &compute->device, error));
+    else
+        compute->device = load_best_device(list, false);
+    compute->named_device = compute->device;
+    HB_TRY(hb_interrupt_overrule(interrupt, HB_OK, error));
+
+    if (backend == HB_BACKEND_PREFER_OPENCL) {
+        compute->backend = compute->device ? HB_BACKEND_OPENCL : HB_BACKEND_SIMD;
+        if (!compute->device && list->failure[0])
+            hb_cl_warn(NULL, list->failure, NULL);
+    } else if (!compute->device) {
+        return hb_fail(error, HB_ERR_STARTUP, "there is no OpenCL device: %s", hb_cl_why_no_device(list));
+    }
+    return HB_OK;
+}
+
+const hb_cl_device_t *hb_compute_find_gpu(hb_compute_t *compute)
+{
+    hb_cl_device_list_t *list = compute->devices =
+        hb_cl_list_devices((hb_probe_options_t){ .interrupt = &compute->closing });
+    const hb_cl_device_t *gpu = list ? load_best_device(list, true) : NULL;
+    if (gpu || compute->closing.has_fired)
+        return gpu;
+    if (!list || list->failure[0])
+        hb_cl_warn(NULL, list ? list->failure : "out of memory", NULL);
+    else
+        hb_log(HB_LOG_VERBOSE, "OpenCL: no GPU, so the kernels stay on the CPU");
+    return NULL;
+}
+
+static void *gather_verdicts(void *argument)
+{
+    hb_compute_t *compute = argument;
+    hb_cl_device_list_t *list = hb_cl_list_devices((hb_probe_options_t){ .interrupt = &compute->closing });
+    if (list)
+        hb_cl_choose_device(list, true);
+    free(list);
+    compute->has_verdicts = true;
+    return NULL;
+}
+
+bool hb_compute_has_verdicts(hb_compute_t *compute)
+{
+    if (compute->named_device || compute->start_tried)
+        return true;
+    hb_error_t ignored;
+    if (!atomic_exchange(&compute->prober_tried, true))
+        compute->has_prober =
+            hb_thread_start(&compute->prober, "opencl-probe", gather_verdicts, compute, &ignored) == HB_OK;
+    return compute->has_verdicts;
+}
