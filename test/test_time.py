@@ -117,6 +117,12 @@ def test_an_edit_list_hides_frames(clips, transcode):
     assert shown(transcode(trimmed, *EXACT, "--start-at", "frames:3")).hashes == shown(whole).hashes[17:]
 
 
+def test_an_edit_list_hides_frames_of_av1(clips, transcode):
+    whole = clips.transcoded(clips.pattern((96, 64)), "-e", "svt_av1", "--encoder-preset", 12)
+    trimmed = clips.make("-ss", 0.2, "-i", whole, "-c", "copy")
+    assert shown(transcode(trimmed, *EXACT)).hashes == shown(whole).hashes[5:]
+
+
 def test_joins_do_not_disturb_a_fractional_rate(clips, transcode, tmp_path):
     source = tmp_path / "joined.ts"
     source.write_bytes(moving(clips, seconds=1, rate="30000/1001", container="ts").read_bytes() * 40)

@@ -10,6 +10,9 @@
 /* A decoder that is being drained may fail once for each frame that it holds, but must not fail for ever. */
 #define MAX_ERRORS_IN_A_ROW 64
 
+/* Older releases show AV1's pre-roll, since libdav1d's frames lose their packets' flags. They keep the duration. */
+#define PRE_ROLL_DURATION (-2)
+
 hb_status_t hb_decoding_open(hb_decoding_t *self, const hb_decoding_params_t *params, hb_error_t *error)
 {
     const AVCodecParameters *parameters = params->track->codec;
@@ -57,6 +60,10 @@ static hb_status_t receive_frames(hb_decoding_t *self, hb_frame_handler_t handle
     for (int errors = 0; errors < MAX_ERRORS_IN_A_ROW;) {
         AVFrame *frame = av_frame_alloc();
         int code = frame ? avcodec_receive_frame(self->context, frame) : AVERROR(ENOMEM);
+        if (code >= 0 && hb_av_frame_duration(frame) == PRE_ROLL_DURATION) {
+            av_frame_free(&frame);
+            continue;
+        }
         if (code >= 0) {
             errors = 0;
             self->glitches += frame->decode_error_flags || (frame->flags & AV_FRAME_FLAG_CORRUPT);
@@ -76,13 +83,28 @@ static hb_status_t receive_frames(hb_decoding_t *self, hb_frame_handler_t handle
     return HB_OK;
 }
 
+static int send_packet(AVCodecContext *context, const AVPacket *packet)
+{
+    if (!packet || !(packet->flags & AV_PKT_FLAG_DISCARD) || context->codec_id != AV_CODEC_ID_AV1)
+        return avcodec_send_packet(context, packet);
+
+    AVPacket *marked = av_packet_clone(packet);
+    if (!marked)
+        return AVERROR(ENOMEM);
+    marked->flags &= ~AV_PKT_FLAG_DISCARD;
+    marked->duration = PRE_ROLL_DURATION;
+    const int code = avcodec_send_packet(context, marked);
+    av_packet_free(&marked);
+    return code;
+}
+
 hb_status_t hb_decoding_feed(hb_decoding_t *self, const AVPacket *packet, hb_frame_handler_t handler, void *opaque,
                              hb_error_t *error)
 {
-    int code = avcodec_send_packet(self->context, packet);
+    int code = send_packet(self->context, packet);
     if (code == AVERROR(EAGAIN)) {
         HB_TRY(receive_frames(self, handler, opaque, error));
-        code = avcodec_send_packet(self->context, packet);
+        code = send_packet(self->context, packet);
     }
     if (code == AVERROR(ENOMEM))
         return hb_fail_memory(error);
