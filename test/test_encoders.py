@@ -106,7 +106,8 @@ def test_impossible_hdr10_numbers_are_left_out(clips, transcode, right, wrong, l
 
 
 def test_x265_leaves_primaries_that_it_lacks_to_the_container(clips, transcode):
-    source = clips.make("-i", clips.pattern(SIZE, frames=2), "-c", "copy", "-bsf:v", "h264_metadata=colour_primaries=22")
+    source = clips.make("-i", clips.pattern(SIZE, frames=2), "-c", "copy",
+                        "-bsf:v", "h264_metadata=colour_primaries=22")
     assert b"nclx\0\x16\0\1\0\1" in transcode(source, *using("x265")).read_bytes()
 
 

@@ -44,3 +44,9 @@ def test_lower_rate_factor_is_larger_and_closer(clips, transcode):
     original = media.frames(source).y
     assert fine.stat().st_size > 2 * coarse.stat().st_size
     assert media.psnr(media.frames(fine).y, original) > media.psnr(media.frames(coarse).y, original) + 3
+
+
+@pytest.mark.parametrize("options, profile", [("qp=0", "high"), ("fake-interlaced", "baseline")])
+def test_x264_prints_nothing_of_a_profile_that_it_refuses(clips, downshift, options, profile):
+    result = downshift("-i", clips.pattern(), "-o", "out.mp4", "-x", options, "--encoder-profile", profile, status=2)
+    assert profile in result.stderr and "x264 [" not in result.stderr

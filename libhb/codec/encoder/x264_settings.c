@@ -173,6 +173,15 @@ static void fit_to_part(x264_param_t *param, const hb_job_video_t *video, const 
     }
 }
 
+/* x264 would say so too, but on stderr. */
+static bool forbids_lossless(const x264_param_t *param, const char *profile)
+{
+    const int offset = 6 * (param->i_bitdepth - 8);
+    const bool is_lossless = (param->rc.i_rc_method == X264_RC_CQP && param->rc.i_qp_constant <= 0) ||
+                             (param->rc.i_rc_method == X264_RC_CRF && param->rc.f_rf_constant + (float)offset < 1);
+    return is_lossless && strcmp(profile, "high444") != 0;
+}
+
 hb_status_t hb_x264_settings(const hb_job_video_t *video, const hb_video_format_t *format,
                              const hb_encoder_part_t *part, hb_log_level_t notice, x264_param_t *param,
                              hb_error_t *error)
@@ -190,10 +199,11 @@ hb_status_t hb_x264_settings(const hb_job_video_t *video, const hb_video_format_
 
     /* The muxers take start codes, whatever the options say. */
     param->b_annexb = 1;
-    if (video->profile && strcmp(video->profile, "baseline") == 0 && param->b_interlaced)
+    if (video->profile && strcmp(video->profile, "baseline") == 0 && (param->b_interlaced || param->b_fake_interlaced))
         return hb_fail(error, HB_ERR_INVALID,
                        "the baseline profile cannot hold interlaced pictures; choose main, or deinterlace");
-    if (video->profile && x264_param_apply_profile(param, video->profile) < 0)
+    if (video->profile &&
+        (forbids_lossless(param, video->profile) || x264_param_apply_profile(param, video->profile) < 0))
         return hb_fail(error, HB_ERR_INVALID,
                        "profile '%s' does not allow these settings (lossless needs high444, "
                        "and 10 bits high10)",
