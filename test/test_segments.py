@@ -2,6 +2,7 @@
 
 import random
 import re
+import struct
 import subprocess
 from pathlib import Path
 
@@ -156,6 +157,29 @@ def test_filters_that_remember(clips, same_pictures, source, options):
 
 def test_edit_list(clips, same_pictures):
     same_pictures(clips.make("-ss", 2.1, "-i", make(clips, "h264 open gop"), "-c", "copy"))
+
+
+def flash_with_two_headers(clips):
+    """As a live stream has when its encoder restarts. The first part states the length."""
+    first = clips.make(*moving(seconds=12), *h264("keyint=5:bframes=0"), container="flv").read_bytes()
+    second = clips.make(*moving(seconds=13, filters="negate"), *h264("keyint=5:bframes=0:cabac=0"),
+                        "-output_ts_offset", 12, "-flvflags", "no_metadata", container="flv").read_bytes()
+    lengths = (b"duration\0" + struct.pack(">d", seconds) for seconds in (12, 25))
+    return clips.holding(first.replace(*lengths) + second[13:], "flv")
+
+
+def paletted(clips):
+    palettes = "split[a][b];[a]trim=end_frame=1,palettegen=16[p];[b][p]paletteuse"
+    return clips.make(*moving(seconds=25, filters=palettes), "-c:v", "rawvideo", container="avi")
+
+
+@pytest.mark.parametrize("make_source", [flash_with_two_headers, paletted])
+def test_headers_that_are_stated_once(clips, both_ways, transcode, make_source):
+    source = make_source(clips)
+    joined, whole, _ = both_ways(source, *LOSSLESS)
+    hashes = media.frame_hashes(whole)
+    assert len(set(hashes)) == 25 * RATE and media.frame_hashes(joined) == hashes
+    assert media.frame_hashes(transcode(source, *LOSSLESS, *NO_CROP, "--start-at", "seconds:22")) == hashes[22 * RATE:]
 
 
 def test_interlacing_that_starts_midway(clips, same_pictures, tmp_path):

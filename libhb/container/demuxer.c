@@ -32,6 +32,9 @@ struct hb_demuxer {
     int64_t shift;            /* The latest that they gave. */
     bool is_matroska;
     bool shares_index; /* libavformat builds one as it reads, if the file has none; landmarks pass that on. */
+    /* Set if the stream's palette or codec header may change along the way, where only reading finds it: the caller's
+     * landmarks, or else the demuxer's own. */
+    hb_landmarks_t *headers;
     hb_reorder_t reorder;
     AVPacket *pending; /* Read by a seek. */
 };
@@ -135,6 +138,24 @@ static hb_status_t open_format(hb_demuxer_t *self, hb_error_t *error)
     return HB_OK;
 }
 
+static hb_status_t watch_headers(hb_demuxer_t *self, hb_error_t *error)
+{
+    const hb_demuxer_params_t *params = &self->params;
+    if (params->stream_index == HB_ALL_STREAMS)
+        return HB_OK;
+    const AVCodecParameters *codec = self->format->streams[params->stream_index]->codecpar;
+    const bool has_palette = codec->codec_type == AVMEDIA_TYPE_VIDEO && codec->format == AV_PIX_FMT_PAL8;
+    if (!has_palette && !av_match_name("flv", self->format->iformat->name))
+        return HB_OK;
+    self->headers = params->landmarks ? params->landmarks : hb_landmarks_create();
+    return self->headers ? HB_OK : hb_fail_memory(error);
+}
+
+static bool notes_headers(const hb_demuxer_t *self)
+{
+    return self->headers && (self->params.notes_landmarks || !self->params.landmarks);
+}
+
 hb_status_t hb_demuxer_open(const hb_demuxer_params_t *params, hb_demuxer_t **demuxer, hb_error_t *error)
 {
     /* All work starts by opening a source. */
@@ -146,6 +167,8 @@ hb_status_t hb_demuxer_open(const hb_demuxer_params_t *params, hb_demuxer_t **de
     self->params = *params;
 
     hb_status_t status = open_format(self, error);
+    if (status == HB_OK)
+        status = watch_headers(self, error);
     if (status != HB_OK)
         hb_demuxer_close(&self);
     *demuxer = self;
@@ -218,7 +241,7 @@ static int read_wanted(hb_demuxer_t *self, AVPacket *packet)
         if (packet->size > 0 &&
             (self->params.stream_index == HB_ALL_STREAMS || self->params.stream_index == stream->index)) {
             packet->time_base = stream->time_base;
-            return 0;
+            return !notes_headers(self) || hb_landmarks_note_headers(self->headers, packet) ? 0 : AVERROR(ENOMEM);
         }
         av_packet_unref(packet);
     }
@@ -305,7 +328,7 @@ hb_status_t hb_demuxer_read_keyframe(hb_demuxer_t *self, AVPacket **packet, hb_e
 
 static hb_status_t seek_keyframe(hb_demuxer_t *self, int64_t time_us, hb_error_t *error)
 {
-    if (self->clock || (self->format->iformat->flags & AVFMT_NOTIMESTAMPS))
+    if (self->clock || notes_headers(self) || (self->format->iformat->flags & AVFMT_NOTIMESTAMPS))
         return seek_by_reading(self, time_us, error);
 
     /* An index may go by decoding time, or be wrong: check where the seek landed, and aim earlier until it is right. */
@@ -317,6 +340,11 @@ static hb_status_t seek_keyframe(hb_demuxer_t *self, int64_t time_us, hb_error_t
         self->pending = keyframe;
         if (self->pending && hb_packet_time(self->pending) != AV_NOPTS_VALUE && !is_shown_after(self->pending, time_us))
             return HB_OK;
+        /* MP4 and Matroska would not give these a second time. */
+        if (keyframe && !self->headers &&
+            (av_packet_get_side_data(keyframe, AV_PKT_DATA_PALETTE, NULL) ||
+             av_packet_get_side_data(keyframe, AV_PKT_DATA_NEW_EXTRADATA, NULL)))
+            HB_TRY(open_format(self, error));
     }
     return seek_by_reading(self, time_us, error);
 }
@@ -372,7 +400,7 @@ static hb_status_t seek_by_landmark(hb_demuxer_t *self, int64_t time_us, hb_erro
     return HB_OK;
 }
 
-hb_status_t hb_demuxer_seek(hb_demuxer_t *self, int64_t time_us, hb_error_t *error)
+static hb_status_t seek_entry(hb_demuxer_t *self, int64_t time_us, hb_error_t *error)
 {
     if (self->clock && self->params.landmarks && !self->params.notes_landmarks) {
         HB_TRY(seek_by_landmark(self, time_us, error));
@@ -390,6 +418,16 @@ hb_status_t hb_demuxer_seek(hb_demuxer_t *self, int64_t time_us, hb_error_t *err
     /* A refresh is complete by the time the next one starts. */
     int64_t before = av_sat_sub64(hb_packet_time(keyframe), 1);
     return seek_keyframe(self, av_rescale_q(before, keyframe->time_base, AV_TIME_BASE_Q), error);
+}
+
+hb_status_t hb_demuxer_seek(hb_demuxer_t *self, int64_t time_us, hb_error_t *error)
+{
+    AVPacket *first;
+    HB_TRY(seek_entry(self, time_us, error));
+    HB_TRY(hb_demuxer_read(self, &first, error));
+    self->pending = first;
+    return !first || !self->headers || hb_landmarks_restore_headers(self->headers, first) ? HB_OK
+                                                                                          : hb_fail_memory(error);
 }
 
 bool hb_demuxer_skim(hb_demuxer_t *self, int64_t time_us)
@@ -412,8 +450,11 @@ bool hb_demuxer_skim(hb_demuxer_t *self, int64_t time_us)
 
 void hb_demuxer_close(hb_demuxer_t **demuxer)
 {
-    if (*demuxer)
-        close_format(*demuxer);
+    if (!*demuxer)
+        return;
+    close_format(*demuxer);
+    if (!(*demuxer)->params.landmarks)
+        hb_landmarks_close(&(*demuxer)->headers);
     free(*demuxer);
     *demuxer = NULL;
 }

@@ -39,8 +39,8 @@ hb_status_t hb_demuxer_read(hb_demuxer_t *self, AVPacket **packet, hb_error_t *e
 hb_status_t hb_demuxer_read_keyframe(hb_demuxer_t *self, AVPacket **packet, hb_error_t *error);
 
 /* Makes the next packet a keyframe that is shown at or before `time_us` on the source's clock, or else the stream's
- * first. Where timestamps cannot be trusted, that means reading the file up to there, unless there are landmarks. For
- * one stream only. */
+ * first. Where timestamps cannot be trusted or headers may change, that means reading the file up to there, unless
+ * there are landmarks. For one stream only. */
 hb_status_t hb_demuxer_seek(hb_demuxer_t *self, int64_t time_us, hb_error_t *error);
 
 /* Goes quickly to about `time_us`, for a look at the picture; timestamps mean little afterwards. False if it cannot. */

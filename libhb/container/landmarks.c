@@ -1,12 +1,26 @@
 #include "libhb/container/landmarks.h"
 
+#include "kernels/common.h"
+
+#include <libavcodec/defs.h>
 #include <libavutil/avutil.h>
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Keeps the list small where every frame is a keyframe. */
 #define MIN_PACKETS_APART 8
+
+/* Side data that holds until more of its type comes. */
+static const enum AVPacketSideDataType header_types[] = { AV_PKT_DATA_PALETTE, AV_PKT_DATA_NEW_EXTRADATA };
+
+typedef struct header {
+    struct header *earlier;
+    int64_t position;
+    size_t size;
+    uint8_t data[];
+} header_t;
 
 struct hb_landmarks {
     pthread_mutex_t lock;
@@ -15,6 +29,7 @@ struct hb_landmarks {
     unsigned list_bytes;
     int64_t position; /* Of the last packet that had one. */
     int64_t packets_to_pass;
+    header_t *headers[HB_COUNT(header_types)]; /* The latest of each type. */
 };
 
 hb_landmarks_t *hb_landmarks_create(void)
@@ -70,6 +85,59 @@ bool hb_landmarks_note_index_entry(hb_landmarks_t *self, int64_t position, int64
     return noted;
 }
 
+static bool note_header(header_t **latest, const AVPacket *packet, enum AVPacketSideDataType type)
+{
+    size_t size;
+    const uint8_t *data = av_packet_get_side_data(packet, type, &size);
+    const header_t *known = *latest;
+    if (!data ||
+        (known && (packet->pos <= known->position || (size == known->size && memcmp(data, known->data, size) == 0))))
+        return true;
+
+    header_t *header = malloc(sizeof *header + size);
+    if (!header)
+        return false;
+    *header = (header_t){ *latest, packet->pos, size };
+    memcpy(header->data, data, size);
+    *latest = header;
+    return true;
+}
+
+bool hb_landmarks_note_headers(hb_landmarks_t *self, const AVPacket *packet)
+{
+    bool noted = true;
+    pthread_mutex_lock(&self->lock);
+    for (size_t i = 0; i < HB_COUNT(header_types); i++)
+        noted &= note_header(&self->headers[i], packet, header_types[i]);
+    pthread_mutex_unlock(&self->lock);
+    return noted;
+}
+
+static bool restore_header(const header_t *header, AVPacket *packet, enum AVPacketSideDataType type)
+{
+    while (header && header->position > packet->pos)
+        header = header->earlier;
+    if (!header)
+        return true;
+
+    /* It replaces any that the packet has, which libavformat may have kept from before the seek. */
+    uint8_t *copy = av_mallocz(header->size + AV_INPUT_BUFFER_PADDING_SIZE);
+    if (copy && av_packet_add_side_data(packet, type, memcpy(copy, header->data, header->size), header->size) >= 0)
+        return true;
+    av_free(copy);
+    return false;
+}
+
+bool hb_landmarks_restore_headers(hb_landmarks_t *self, AVPacket *packet)
+{
+    bool restored = true;
+    pthread_mutex_lock(&self->lock);
+    for (size_t i = 0; i < HB_COUNT(header_types); i++)
+        restored &= restore_header(self->headers[i], packet, header_types[i]);
+    pthread_mutex_unlock(&self->lock);
+    return restored;
+}
+
 bool hb_landmarks_find(hb_landmarks_t *self, int64_t pts, hb_landmark_t *keyframe)
 {
     pthread_mutex_lock(&self->lock);
@@ -98,11 +166,21 @@ int64_t hb_landmarks_shift_at(hb_landmarks_t *self, int64_t position)
     return shift;
 }
 
+static void free_headers(header_t *header)
+{
+    for (header_t *earlier; header; header = earlier) {
+        earlier = header->earlier;
+        free(header);
+    }
+}
+
 void hb_landmarks_close(hb_landmarks_t **landmarks)
 {
     if (*landmarks) {
         pthread_mutex_destroy(&(*landmarks)->lock);
         av_free((*landmarks)->list);
+        for (size_t i = 0; i < HB_COUNT(header_types); i++)
+            free_headers((*landmarks)->headers[i]);
     }
     free(*landmarks);
     *landmarks = NULL;

@@ -1,6 +1,7 @@
 /* Where the keyframes of a transport or program stream are, and how its clock was mended there. Such a file has no
  * index, and its times depend on all that came before: one demuxer reads it from the start and notes the landmarks, so
- * that others can enter midway. They also stand in for an index that Matroska or FLV lacks.
+ * that others can enter midway. They also stand in for an index that Matroska or FLV lacks, and keep
+ * the palettes and codec headers that a file states only once.
  * Every function but hb_landmarks_close() is thread-safe. */
 #ifndef HB_CONTAINER_LANDMARKS_H
 #define HB_CONTAINER_LANDMARKS_H
@@ -28,6 +29,11 @@ bool hb_landmarks_note(hb_landmarks_t *self, const AVPacket *packet, int64_t shi
 
 /* For a format whose times need no mending, in place of the above. False if memory ran out. */
 bool hb_landmarks_note_index_entry(hb_landmarks_t *self, int64_t position, int64_t time);
+
+/* The first must see each of one stream's packets. The second gives a packet that was sought the palette and the codec
+ * header which hold there. False if memory ran out. */
+bool hb_landmarks_note_headers(hb_landmarks_t *self, const AVPacket *packet);
+bool hb_landmarks_restore_headers(hb_landmarks_t *self, AVPacket *packet);
 
 /* The last keyframe that is shown at or before `pts`, if any. */
 bool hb_landmarks_find(hb_landmarks_t *self, int64_t pts, hb_landmark_t *keyframe);

@@ -32,7 +32,8 @@ struct hb_frame_cache {
     bool has_ended;
     const hb_work_t *seeker; /* Set during a seek. Only that is interrupted, as it leaves the demuxer of no use. */
 
-    /* For a file whose clock may jump: it goes ahead, once, and notes where the other demuxer can enter. */
+    /* For a file whose clock or headers may change: it goes ahead, once, and notes where the other demuxer can enter.
+     */
     hb_demuxer_t *scout;
     hb_landmarks_t *landmarks;
     int64_t scouted_us;
@@ -130,7 +131,7 @@ static hb_status_t open_demuxer(hb_frame_cache_t *self, hb_error_t *error)
 {
     const hb_title_t *title = self->title;
     hb_demuxer_params_t params = { .path = title->path, .stream_index = title->video.track.stream_index };
-    if (!self->landmarks && av_match_name(title->container, "mpegts,mpeg")) {
+    if (!self->landmarks && av_match_name(title->container, "mpegts,mpeg,flv")) {
         hb_demuxer_params_t noting = params;
         noting.notes_landmarks = true;
         if (!(noting.landmarks = self->landmarks = hb_landmarks_create()))
