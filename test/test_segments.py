@@ -126,7 +126,7 @@ def bytes_read():
 @pytest.mark.parametrize("container, options", [("mkv", ("-live", 1)), ("flv", ()), ("ts", ())])
 def test_source_without_an_index_is_not_read_anew_for_each_segment(clips, tmp_path, container, options):
     minute = clips.make(*moving(rate=1, seconds=60, size="128x96"), *h264("keyint=5:qp=1:bframes=0"))
-    source = clips.make("-stream_loop", 5, "-i", minute, "-c", "copy", *options, container=container)
+    source = clips.make("-stream_loop", 6, "-i", minute, "-c", "copy", *options, container=container)
 
     def cost(*args):
         command = DOWNSHIFT, "-i", source, "-o", tmp_path / "out.mp4", *NO_CROP, *FAST, "-q", 50, "-v2", *args
