@@ -151,7 +151,7 @@ void hb_log_listen_to_ffmpeg(hb_log_listener_t listener, void *opaque)
 {
     listening.callback = listener;
     listening.opaque = opaque;
-    av_log_set_callback(log_from_ffmpeg);
+    hb_log_claim_ffmpeg();
 }
 
 void hb_log_set_callback(hb_log_callback_t callback, void *opaque, hb_log_level_t level)
