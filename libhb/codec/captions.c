@@ -2,6 +2,7 @@
 
 #include "kernels/common.h"
 #include "libhb/base/error.h"
+#include "libhb/buffer/bytes.h"
 
 #include <libavutil/avutil.h>
 
@@ -78,12 +79,9 @@ hb_status_t hb_captions_add(hb_captions_t *captions, const AVPacket *video, hb_e
     if (size == 0 || time == AV_NOPTS_VALUE)
         return HB_OK;
 
-    AVPacket *packet = av_packet_alloc();
-    if (!packet || av_new_packet(packet, size) < 0) {
-        av_packet_free(&packet);
+    AVPacket *packet = hb_packet_holding(found, size);
+    if (!packet)
         return hb_fail_memory(error);
-    }
-    memcpy(packet->data, found, size);
     packet->pts = packet->dts = captions->latest_added = time;
     packet->time_base = video->time_base;
 

@@ -4,6 +4,7 @@
 #include "kernels/common.h"
 #include "libhb/base/log.h"
 #include "libhb/base/text_file.h"
+#include "libhb/buffer/bytes.h"
 
 #include <libavcodec/defs.h>
 #include <libavutil/avstring.h>
@@ -158,12 +159,9 @@ static bool find_cue(hb_subtitle_file_t *self, cue_t *cue)
 
 static hb_status_t make_packet(const cue_t *cue, AVPacket **result, hb_error_t *error)
 {
-    AVPacket *packet = av_packet_alloc();
-    if (!packet || !av_bprint_is_complete(&cue->text) || av_new_packet(packet, (int)cue->text.len) < 0) {
-        av_packet_free(&packet);
+    AVPacket *packet = av_bprint_is_complete(&cue->text) ? hb_packet_holding(cue->text.str, cue->text.len) : NULL;
+    if (!packet)
         return hb_fail_memory(error);
-    }
-    memcpy(packet->data, cue->text.str, cue->text.len);
     packet->time_base = (AVRational){ 1, 1000 };
     packet->pts = packet->dts = cue->start_ms;
     packet->duration = HB_MAX(0, cue->end_ms - cue->start_ms);
@@ -229,12 +227,10 @@ static hb_status_t copy_ssa_header(const hb_subtitle_file_t *self, AVCodecParame
                 av_bprintf(&header, "%s\n", line);
         }
     }
-    if (av_bprint_is_complete(&header) && (codec->extradata = av_mallocz(header.len + AV_INPUT_BUFFER_PADDING_SIZE))) {
-        memcpy(codec->extradata, header.str, header.len);
-        codec->extradata_size = (int)header.len;
-    }
+    const hb_status_t status =
+        av_bprint_is_complete(&header) ? hb_set_extradata(codec, header.str, header.len, error) : hb_fail_memory(error);
     av_bprint_finalize(&header, NULL);
-    return codec->extradata ? HB_OK : hb_fail_memory(error);
+    return status;
 }
 
 static hb_status_t load(hb_subtitle_file_t *self, const char *codeset, AVCodecParameters *codec, hb_error_t *error)

@@ -1,6 +1,7 @@
 #include "libhb/codec/encoder/libav.h"
 
 #include "libhb/base/ffmpeg.h"
+#include "libhb/buffer/bytes.h"
 #include "libhb/codec/encoder/libav_context.h"
 
 #include <libavutil/fifo.h>
@@ -73,12 +74,9 @@ static hb_status_t emit(libav_encoder_t *self, AVPacket *packet, hb_error_t *err
 /* A first pass that only measures gives no packets, so a blank one accounts for each picture. */
 static hb_status_t emit_placeholder(libav_encoder_t *self, const hb_buffer_t *input, hb_error_t *error)
 {
-    AVPacket *packet = av_packet_alloc();
-    if (!packet || av_new_packet(packet, 1) < 0) {
-        av_packet_free(&packet);
+    AVPacket *packet = hb_packet_holding("", 1);
+    if (!packet)
         return hb_fail_memory(error);
-    }
-    packet->data[0] = 0;
     packet->pts = packet->dts = input->pts;
     packet->duration = input->duration;
     return emit(self, packet, error);
@@ -200,12 +198,7 @@ static hb_status_t start(libav_encoder_t *self, AVCodecParameters *codec, hb_err
     const AVCodecContext *context = self->av.context;
     codec->codec_id = context->codec_id;
     codec->profile = context->profile;
-    if (!(codec->extradata = av_mallocz(context->extradata_size + AV_INPUT_BUFFER_PADDING_SIZE)))
-        return hb_fail_memory(error);
-    codec->extradata_size = context->extradata_size;
-    if (context->extradata_size > 0)
-        memcpy(codec->extradata, context->extradata, context->extradata_size);
-    return HB_OK;
+    return hb_set_extradata(codec, context->extradata, context->extradata_size, error);
 }
 
 hb_status_t hb_libav_open(const hb_encoder_request_t *request, hb_tally_t *tally, AVCodecParameters *codec,

@@ -1,6 +1,7 @@
 #include "libhb/engine/audio/adts.h"
 
 #include "libhb/base/error.h"
+#include "libhb/buffer/bytes.h"
 #include "libhb/container/demuxer.h"
 
 #include <libavcodec/adts_parser.h>
@@ -40,13 +41,7 @@ static hb_status_t adopt_settings(hb_adts_t *self, AVPacket *packet, AVCodecPara
     if (!config)
         return hb_fail(error, HB_ERR_INVALID, "its AAC is packed in a way that cannot be copied; encode it instead");
 
-    av_freep(&codec->extradata);
-    codec->extradata = av_mallocz(size + AV_INPUT_BUFFER_PADDING_SIZE);
-    if (!codec->extradata)
-        return hb_fail_memory(error);
-    memcpy(codec->extradata, config, size);
-    codec->extradata_size = (int)size;
-    return HB_OK;
+    return hb_set_extradata(codec, config, size, error);
 }
 
 static hb_status_t read_first_header(hb_adts_t *self, hb_demuxer_t *demuxer, AVCodecParameters *codec,

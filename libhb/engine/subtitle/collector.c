@@ -1,12 +1,11 @@
 #include "libhb/engine/subtitle/collector.h"
 
 #include "libhb/base/log.h"
+#include "libhb/buffer/bytes.h"
 #include "libhb/codec/display_set.h"
 #include "libhb/codec/subtitle_text.h"
 #include "libhb/container/demuxer.h"
 #include "libhb/filter/bitmap_subtitle.h"
-
-#include <string.h>
 
 /* Nobody means words to stay longer than this without saying so. */
 #define MAX_OPEN_MS 10000
@@ -229,13 +228,10 @@ static hb_status_t erase_last_caption(hb_collector_t *self, int64_t time_us, hb_
 {
     /* Padding, so that it is not taken for a repeat; then "erase displayed memory" in either field. */
     static const uint8_t commands[] = { 0xFC, 0x80, 0x80, 0xFC, 0x94, 0x2C, 0xFD, 0x15, 0x2C };
-    AVPacket *packet = av_packet_alloc();
-    if (packet && av_new_packet(packet, sizeof commands) == 0) {
-        memcpy(packet->data, commands, sizeof commands);
+    AVPacket *packet = hb_packet_holding(commands, sizeof commands);
+    if (packet) {
         packet->time_base = AV_TIME_BASE_Q;
         packet->pts = time_us;
-    } else {
-        av_packet_free(&packet);
     }
     return collect_and_free(self, packet, error);
 }

@@ -1,5 +1,6 @@
 #include "libhb/engine/subtitle/feeder.h"
 
+#include "libhb/buffer/bytes.h"
 #include "libhb/codec/display_set.h"
 #include "libhb/codec/subtitle_text.h"
 #include "libhb/engine/subtitle/loading.h"
@@ -134,15 +135,9 @@ static hb_status_t complete_vobsub(const AVCodecParameters *video, AVCodecParame
     }
     if (codec->extradata_size > 0)
         return HB_OK;
-    enum {
-        ROOM = 32
-    };
-    av_freep(&codec->extradata);
-    codec->extradata = av_mallocz(ROOM + AV_INPUT_BUFFER_PADDING_SIZE);
-    if (!codec->extradata)
-        return hb_fail_memory(error);
-    codec->extradata_size = snprintf((char *)codec->extradata, ROOM, "size: %dx%d\n", codec->width, codec->height);
-    return HB_OK;
+    char header[32];
+    const int size = snprintf(header, sizeof header, "size: %dx%d\n", codec->width, codec->height);
+    return hb_set_extradata(codec, header, size, error);
 }
 
 static hb_status_t describe_output(feeder_t *self, hb_track_t *output, hb_error_t *error)
