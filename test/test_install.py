@@ -38,6 +38,10 @@ def library_of(program, **options):
     return Path(re.search(r"libhb\.so\.\d+ => (.*) \(", run("ldd", program, **options).stdout)[1]).resolve()
 
 
+def assert_finds_the_probe(program, **options):
+    assert "OpenCL device 0" in run(program, "--list-devices", **options).stdout
+
+
 @pytest.fixture(scope="module")
 def prefix(tmp_path_factory):
     """Staged and then moved into place, as a packager does."""
@@ -65,6 +69,7 @@ def test_installed_command_runs_opencl_under_handbrakes_name(prefix, clips, tran
     link.symlink_to(prefix / "bin/downshift")
     source = clips.pattern((132, 76), 5)
     run(link, "-i", source, "-o", "installed.mp4", *MAIN_JOB, "--backend", "opencl", cwd=tmp_path)
+    assert_finds_the_probe(link)
     assert media.frame_hashes(tmp_path / "installed.mp4") == media.frame_hashes(transcode(source, *MAIN_JOB))
 
 
@@ -86,12 +91,20 @@ def test_command_finds_a_library_folder_of_any_name(tmp_path):
     assert library_of(tmp_path / "bin/downshift") == tmp_path / "lib/some-triplet/libhb.so.0"
 
 
+def test_library_finds_the_probe_from_any_folder_of_a_moved_tree(tmp_path):
+    make("install-library", "install-probe-link", "PREFIX=/opt/a", "LIBDIR=/some/where/else", f"DESTDIR={tmp_path}/x")
+    (tmp_path / "x").rename(tmp_path / "moved")
+    client = shutil.copy(BUILD / "downshift", tmp_path)
+    assert_finds_the_probe(client, env={"LD_LIBRARY_PATH": tmp_path / "moved/some/where/else"})
+
+
 def test_uninstall_removes_our_files_only(prefix, tmp_path):
     shutil.copytree(prefix, tmp_path / "usr", symlinks=True)
     (tmp_path / "usr/bin/HandBrakeCLI").touch()
     make("uninstall", "PREFIX=/usr", f"DESTDIR={tmp_path}")
     assert files_in(tmp_path) == {"usr/bin/HandBrakeCLI"}
-    assert not (tmp_path / "usr/include/handbrake").exists()
+    for folder in ("include/handbrake", "lib/downshift", "libexec/downshift"):
+        assert not (tmp_path / "usr" / folder).exists()
 
 
 def test_relative_prefix_is_refused(tmp_path):
@@ -126,3 +139,4 @@ def test_debian_package(tmp_path):
     assert "PATH)" not in run("readelf", "--dynamic", usr / "bin/downshift", library).stdout
     assert "rpath" not in (library.parent / "pkgconfig/libhb.pc").read_text()
     assert "--encoder" in run(usr / "bin/downshift", "--help", env={"LD_LIBRARY_PATH": library.parent}).stdout
+    assert_finds_the_probe(usr / "bin/downshift", env={"LD_LIBRARY_PATH": library.parent})

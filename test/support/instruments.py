@@ -29,8 +29,8 @@ def configure_sanitizers():
 
 
 def keep_caches_in(folder):
-    """Keeps drivers out of the user's home. Verdicts on them are kept, but a file blocks the folder of programs, so that
-    every job compiles its own."""
+    """Keeps drivers out of the user's home. Verdicts on them are kept, but a file blocks the folder of programs, so
+    that every job compiles its own."""
     ours = folder / "downshift"
     if ours.is_file():
         ours.unlink()

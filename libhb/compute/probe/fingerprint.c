@@ -18,7 +18,7 @@ static bool is_a_drivers_setting(const char *variable)
 {
     static const char *const prefixes[] = {
         "OCL_", "CUDA_", "NVIDIA_", "AMD_", "GPU_",  "HIP_",  "HSA_",     "ROCR_",
-        "IGC_", "NEO",   "ZE_",     "DRI_", "MESA_", "POCL_", "RUSTICL_",
+        "IGC_", "NEO",   "ZE_",     "DRI_", "MESA_", "POCL_", "RUSTICL_", "LD_PRELOAD=",
     };
     for (size_t i = 0; i < HB_COUNT(prefixes); i++)
         if (strncmp(variable, prefixes[i], strlen(prefixes[i])) == 0)
@@ -41,6 +41,24 @@ static uint64_t hash_device_nodes(uint64_t hash)
     return hash;
 }
 
+/* A driver that dies of one process's limits says nothing about the next. Ample limits are all alike. */
+static uint64_t hash_limits(uint64_t hash)
+{
+    static const struct {
+        int resource;
+        rlim_t ample;
+    } limits[] = {
+        { RLIMIT_AS, RLIM_INFINITY }, { RLIMIT_DATA, RLIM_INFINITY }, { RLIMIT_FSIZE, 1 << 30 },
+        { RLIMIT_NOFILE, 1024 },      { RLIMIT_NPROC, 4096 },
+    };
+    for (size_t i = 0; i < HB_COUNT(limits); i++) {
+        struct rlimit limit = { 0 };
+        getrlimit(limits[i].resource, &limit);
+        hash = hb_hash_number(hash, (int64_t)HB_MIN(limit.rlim_cur, limits[i].ample));
+    }
+    return hash;
+}
+
 uint64_t hb_fingerprint_surroundings(uint64_t previous)
 {
     /* A sum, as their order means nothing. */
@@ -48,9 +66,7 @@ uint64_t hb_fingerprint_surroundings(uint64_t previous)
     for (char **variable = environ; variable && *variable; variable++)
         if (is_a_drivers_setting(*variable))
             settings += hb_hash_text(0, *variable);
-    struct rlimit memory = { 0 };
-    getrlimit(RLIMIT_AS, &memory);
-    return hash_device_nodes(hb_hash_number(hb_hash_number(previous, (int64_t)settings), (int64_t)memory.rlim_cur));
+    return hash_limits(hash_device_nodes(hb_hash_number(previous, (int64_t)settings)));
 }
 
 /* A file that is not there changes nothing. */

@@ -4,8 +4,8 @@
 
 #include <stdint.h>
 
-/* What may differ between two processes of one machine: drivers' settings, the devices that can be opened, and the
- * limit on memory. */
+/* What may differ between two processes of one machine: drivers' settings, the devices that can be opened, and
+ * limits on resources. */
 uint64_t hb_fingerprint_surroundings(uint64_t previous);
 
 /* What an upgrade changes: the files that dlopen() might take for `library`, the system's other libraries, and the
