@@ -9,8 +9,9 @@ CLI_OBJECTS    := $(call objects,$(filter-out apps/cli/manual/%,$(call sources,a
 all: $(BUILD)/downshift $(BUILD)/libhb.so
 kernel-objects: $(KERNEL_OBJECTS)
 
+# Never unloaded: it may leave signal handlers, and threads that a driver holds.
 $(BUILD)/libhb.so.$(SOVERSION): $(LIBHB_OBJECTS)
-	$(LINK) -shared -Wl,-soname,$(@F) -o $@ $^ $(PACKAGE_LIBS) -lm -ldl
+	$(LINK) -shared -Wl,-soname,$(@F),-z,nodelete -o $@ $^ $(PACKAGE_LIBS) -lm -ldl
 
 $(BUILD)/libhb.so: $(BUILD)/libhb.so.$(SOVERSION) | $(BUILD)/downshift-probe
 	ln -sf $(<F) $@

@@ -111,7 +111,7 @@ def test_sweep_over_the_calls_of_a_job(job, assert_survived, device):
         call = result.stderr.partition("injected a fault in ")[2].split()[0]
         is_listing = call in ("clIcdGetPlatformIDsKHR", *LISTING_CALLS)
         assert result.returncode == (3 if is_listing else 0), str(result)
-        if not is_listing and not call.startswith("clRelease"):
+        if not is_listing:
             assert_survived(result)
             survived += 1
     assert survived > 1

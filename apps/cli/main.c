@@ -91,5 +91,5 @@ int main(int argc, char **argv)
     if (status != HB_OK)
         console_error(&error);
     request_clear(&request);
-    return (int)status;
+    hb_exit((int)status);
 }

@@ -24,9 +24,10 @@ static AVFrame *properties_of(AVFrame *frame, enum AVPixelFormat format, const h
     return copy;
 }
 
-/* Consumes `frame`. */
-static hb_buffer_t *fetch_into(hb_hardware_t *hardware, const hb_buffer_t *surface, AVFrame *frame)
+static hb_buffer_t *fetch_whole(hb_hardware_t *hardware, hb_buffer_t *surface)
 {
+    AVFrame *frame = surface->frame;
+    surface->frame = NULL;
     hb_buffer_t *buffer = hb_buffer_from_frame(frame), *fetched = NULL;
     hb_error_t ignored;
     if (buffer && av_frame_get_buffer(frame, FRAME_ALIGN) >= 0 &&
@@ -40,8 +41,7 @@ static hb_buffer_t *fetch_into(hb_hardware_t *hardware, const hb_buffer_t *surfa
     return buffer;
 }
 
-hb_buffer_t *hb_buffer_from_hardware(hb_hardware_t *hardware, AVFrame *frame, enum AVPixelFormat software_format,
-                                     hb_frame_choice_t to_host, AVBufferRef *origin)
+hb_buffer_t *hb_buffer_from_hardware(hb_hardware_t *hardware, AVFrame *frame, enum AVPixelFormat software_format)
 {
     hb_shape_t shape = {
         .width = frame->width - (int)(frame->crop_left + frame->crop_right),
@@ -49,16 +49,26 @@ hb_buffer_t *hb_buffer_from_hardware(hb_hardware_t *hardware, AVFrame *frame, en
     };
     hb_format_from_ffmpeg(software_format, &shape.format);
     shape = hb_hardware_shape(shape);
-    hb_buffer_t *surface = hb_hardware_take(hardware, frame, &shape), *buffer = NULL;
-    AVFrame *properties = surface && origin ? properties_of(frame, software_format, &shape) : NULL;
+    hb_buffer_t *surface = hb_hardware_take(hardware, frame, &shape);
+    if (surface && (surface->frame = properties_of(frame, software_format, &shape))) {
+        surface->pts = frame->pts;
+        return surface;
+    }
+    hb_buffer_close(&surface);
+    hb_hardware_retire(hardware, "out of memory");
+    return NULL;
+}
 
-    if (properties && hb_frame_is_chosen(to_host, hb_interlace_of_frame(frame))) {
-        buffer = fetch_into(hardware, surface, properties);
-    } else if (properties) {
-        FFSWAP(AVBufferRef *, properties->opaque_ref, origin);
+hb_buffer_t *hb_hardware_buffer_finish(hb_hardware_t *hardware, hb_buffer_t *surface, hb_frame_choice_t to_host,
+                                       AVBufferRef *origin)
+{
+    hb_buffer_t *buffer = NULL;
+    hardware->counters->hardware_frames++;
+    if (origin && hb_frame_is_chosen(to_host, hb_interlace_of_frame(surface->frame))) {
+        buffer = fetch_whole(hardware, surface);
+    } else if (origin) {
+        FFSWAP(AVBufferRef *, surface->frame->opaque_ref, origin);
         buffer = hb_buffer_ref(surface);
-        buffer->frame = properties;
-        buffer->pts = frame->pts;
     }
     av_buffer_unref(&origin);
     hb_buffer_close(&surface);

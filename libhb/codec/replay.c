@@ -144,8 +144,8 @@ static void free_origin(void *opaque, uint8_t *data)
     free(self);
 }
 
-AVBufferRef *hb_replay_origin(hb_replay_t *self, const hb_history_t *history, int64_t end,
-                              const AVCodecContext *decoder, const AVFrame *frame)
+AVBufferRef *hb_replay_origin(hb_replay_t *self, const hb_history_t *history, int64_t end, int reorder_depth,
+                              const AVFrame *frame)
 {
     origin_t *origin = follow_history(self, history, end) && self->last ? malloc(sizeof *origin) : NULL;
     if (!origin)
@@ -154,7 +154,7 @@ AVBufferRef *hb_replay_origin(hb_replay_t *self, const hb_history_t *history, in
     *origin = (origin_t){
         .origin.remake = remake,
         .replay = *self,
-        .reorder_depth = decoder->has_b_frames,
+        .reorder_depth = reorder_depth,
         .number = number,
         .frames_to_skip = hb_history_passed_on(history, number),
     };

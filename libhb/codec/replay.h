@@ -14,10 +14,10 @@ typedef struct hb_replay {
     int64_t first, end; /* Numbers, as in the history. */
 } hb_replay_t;
 
-/* An hb_picture_origin_t for the frame that has just come out of `decoder`, before the history notes it as passed on.
+/* An hb_picture_origin_t for the frame that has just come out of a decoder, before the history notes it as passed on.
  * The decoder has had the packets before number `end`. NULL if memory ran out. */
-AVBufferRef *hb_replay_origin(hb_replay_t *self, const hb_history_t *history, int64_t end,
-                              const AVCodecContext *decoder, const AVFrame *frame);
+AVBufferRef *hb_replay_origin(hb_replay_t *self, const hb_history_t *history, int64_t end, int reorder_depth,
+                              const AVFrame *frame);
 
 /* Origins keep what they need. */
 void hb_replay_clear(hb_replay_t *self);

@@ -1,11 +1,9 @@
 #include "libhb/compute/chain.h"
 
-#include "libhb/base/log.h"
-#include "libhb/base/thread.h"
 #include "libhb/compute/cpu_chain.h"
-#include "libhb/compute/opencl/device_chain.h"
 #include "libhb/compute/opencl/import.h"
 #include "libhb/compute/private.h"
+#include "libhb/compute/relay.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -27,24 +25,14 @@ struct hb_chain {
     hb_past_t past; /* Of the oldest flight. */
     hb_cpu_chain_t cpu;
 
-    bool device_asked_for, has_preparer;
+    bool device_asked_for;
     int pictures_outlasted;
-    pthread_t preparer;
-    hb_cl_chain_t *_Atomic device; /* Set at most once, perhaps by the preparer. */
+    hb_relay_t *relay;
 
     /* A ring; a flight's index is its lane on the device. */
     flight_t flights[HB_CL_MAX_LANES];
     int ring_size, oldest, pending;
 };
-
-static void *prepare_device(void *argument)
-{
-    hb_chain_t *chain = argument;
-    hb_cl_context_t *context = hb_compute_start_device(chain->compute);
-    if (context)
-        chain->device = hb_cl_chain_open(context, &chain->sequence);
-    return NULL;
-}
 
 static bool wants_device(hb_chain_t *chain, const hb_buffer_t *input)
 {
@@ -64,21 +52,16 @@ static void ask_for_device(hb_chain_t *chain, const hb_buffer_t *input)
         return;
     chain->device_asked_for = true;
     hb_cl_context_t *context = hb_compute_working_device(chain->compute);
-    if (chain->compute->backend == HB_BACKEND_OPENCL ||
-        (context && hb_cl_chain_is_compiled(context, &chain->sequence))) {
-        prepare_device(chain);
-        return;
-    }
-
-    hb_error_t error;
-    chain->has_preparer = hb_thread_start(&chain->preparer, "opencl-start", prepare_device, chain, &error) == HB_OK;
-    if (!chain->has_preparer)
-        hb_log(HB_LOG_VERBOSE, "%s", error.message);
+    const bool is_quick = context && hb_cl_chain_is_compiled(context, &chain->sequence);
+    chain->relay = hb_relay_open(chain->compute, &chain->sequence);
+    if (chain->relay && (is_quick || chain->compute->backend == HB_BACKEND_OPENCL))
+        hb_relay_await_opening(chain->relay);
 }
 
-static hb_cl_chain_t *working_device(const hb_chain_t *chain)
+/* 0 without a working device. */
+static int device_lanes(const hb_chain_t *chain)
 {
-    return hb_compute_working_device(chain->compute) ? chain->device : NULL;
+    return chain->relay ? hb_relay_lanes(chain->relay) : 0;
 }
 
 static hb_status_t get_output(hb_chain_t *chain, hb_cl_flight_t *buffers, hb_error_t *error)
@@ -94,13 +77,6 @@ static hb_status_t get_state(hb_chain_t *chain, hb_buffer_t **state, hb_error_t 
     return size > 0 ? hb_pool_get(chain->states, size, state, error) : HB_OK;
 }
 
-static void release(hb_cl_flight_t *buffers)
-{
-    hb_buffer_close(&buffers->input);
-    hb_buffer_close(&buffers->output);
-    hb_buffer_close(&buffers->state);
-}
-
 static hb_status_t fetch_inputs(hb_chain_t *chain, hb_cl_flight_t *buffers, hb_error_t *error)
 {
     HB_TRY(hb_compute_fetch(chain->compute, &buffers->input, error));
@@ -113,22 +89,6 @@ static hb_status_t run_on_cpu(hb_chain_t *chain, hb_cl_flight_t *buffers, hb_err
     HB_TRY(fetch_inputs(chain, buffers, error));
     HB_TRY(get_output(chain, buffers, error));
     return hb_cpu_chain_run(&chain->cpu, &buffers->input->picture, &chain->past, &buffers->output->picture, error);
-}
-
-/* Takes a picture back from the device, and drops its results. If the driver cannot say that it has stopped, it may yet
- * read and write the buffers, so they are left to it for good. */
-static void recall(hb_chain_t *chain, int lane)
-{
-    hb_cl_flight_t *buffers = &chain->flights[lane].buffers;
-    chain->flights[lane].on_device = false;
-    if (hb_cl_chain_drain(chain->device, lane)) {
-        hb_buffer_close(&buffers->output);
-        hb_buffer_close(&buffers->state);
-    } else {
-        hb_buffer_ref(buffers->input);
-        hb_past_abandon(&chain->past);
-        buffers->output = buffers->state = NULL;
-    }
 }
 
 static hb_status_t prepare(hb_chain_t *chain, const hb_shape_t *input, const hb_step_t *steps, int step_count,
@@ -179,7 +139,7 @@ hb_status_t hb_chain_succeed(hb_chain_t *chain, hb_chain_t *previous, hb_error_t
     return hb_past_inherit(&chain->past, &chain->sequence.plans[0]->input, &previous->past, chain->compute, error);
 }
 
-static hb_status_t start_on_device(hb_chain_t *chain, hb_cl_chain_t *device, int lane, hb_error_t *error)
+static hb_status_t start_on_device(hb_chain_t *chain, int lane, hb_error_t *error)
 {
     flight_t *flight = &chain->flights[lane];
     hb_cl_flight_t *buffers = &flight->buffers;
@@ -190,8 +150,7 @@ static hb_status_t start_on_device(hb_chain_t *chain, hb_cl_chain_t *device, int
     HB_TRY(get_output(chain, buffers, error));
     HB_TRY(get_state(chain, &buffers->state, error));
     flight->on_device = true;
-    if (!hb_cl_chain_start(device, lane, buffers, &chain->past))
-        recall(chain, lane);
+    hb_relay_start(chain->relay, lane, buffers, &chain->past);
     return HB_OK;
 }
 
@@ -201,19 +160,19 @@ hb_status_t hb_chain_submit(hb_chain_t *chain, hb_buffer_t *input, hb_error_t *e
            hb_shape_equal(&input->picture.shape, &chain->sequence.plans[0]->input));
     ask_for_device(chain, input);
 
-    hb_cl_chain_t *device = working_device(chain);
+    const int lanes = device_lanes(chain);
     if (chain->pending == 0) {
-        chain->ring_size = device ? hb_cl_chain_lanes(device) : 1;
+        chain->ring_size = HB_MAX(lanes, 1);
         chain->oldest = 0;
     }
 
     const int lane = (chain->oldest + chain->pending) % chain->ring_size;
     chain->flights[lane].buffers.input = input;
-    const hb_status_t status = device ? start_on_device(chain, device, lane, error) : HB_OK;
+    const hb_status_t status = lanes > 0 ? start_on_device(chain, lane, error) : HB_OK;
     if (status == HB_OK)
         chain->pending++;
     else
-        release(&chain->flights[lane].buffers);
+        hb_flight_release(&chain->flights[lane].buffers);
     return status;
 }
 
@@ -225,7 +184,7 @@ int hb_chain_pending(const hb_chain_t *chain)
 bool hb_chain_is_full(const hb_chain_t *chain)
 {
     /* The CPU takes one picture at a time: it uses every core on each, and more would only hold memory. */
-    return chain->pending >= (working_device(chain) ? chain->ring_size : 1);
+    return chain->pending >= (device_lanes(chain) > 0 ? chain->ring_size : 1);
 }
 
 hb_status_t hb_chain_collect(hb_chain_t *chain, hb_buffer_t **output, hb_error_t *error)
@@ -236,8 +195,12 @@ hb_status_t hb_chain_collect(hb_chain_t *chain, hb_buffer_t **output, hb_error_t
     chain->oldest = (lane + 1) % chain->ring_size;
     chain->pending--;
 
-    if (flight->on_device && !hb_cl_chain_finish(chain->device, lane))
-        recall(chain, lane);
+    if (flight->on_device && !hb_relay_finish(chain->relay, lane)) {
+        /* The device may yet write to these. */
+        hb_buffer_close(&flight->buffers.output);
+        hb_buffer_close(&flight->buffers.state);
+        flight->on_device = false;
+    }
     const hb_status_t status = flight->on_device ? HB_OK : run_on_cpu(chain, &flight->buffers, error);
     flight->on_device = false;
     if (status == HB_OK) {
@@ -248,8 +211,15 @@ hb_status_t hb_chain_collect(hb_chain_t *chain, hb_buffer_t **output, hb_error_t
         }
         *output = hb_buffer_ref(flight->buffers.output);
     }
-    release(&flight->buffers);
+    hb_flight_release(&flight->buffers);
     return status;
+}
+
+static void free_chain(void *opaque)
+{
+    hb_chain_t *self = opaque;
+    hb_sequence_clear(&self->sequence);
+    free(self);
 }
 
 void hb_chain_close(hb_chain_t **chain)
@@ -258,20 +228,14 @@ void hb_chain_close(hb_chain_t **chain)
     *chain = NULL;
     if (!self)
         return;
-    if (self->has_preparer)
-        pthread_join(self->preparer, NULL);
-
-    for (int lane = 0; lane < HB_CL_MAX_LANES; lane++) {
-        if (self->flights[lane].on_device)
-            recall(self, lane);
-        release(&self->flights[lane].buffers);
-    }
+    for (int lane = 0; lane < HB_CL_MAX_LANES; lane++)
+        hb_flight_release(&self->flights[lane].buffers);
     hb_past_clear(&self->past);
-    hb_cl_chain_t *device = self->device;
-    hb_cl_chain_close(&device);
     hb_cpu_chain_release(&self->cpu);
     hb_pool_close(&self->outputs);
     hb_pool_close(&self->states);
-    hb_sequence_clear(&self->sequence);
-    free(self);
+    if (self->relay)
+        hb_relay_close(self->relay, free_chain, self);
+    else
+        free_chain(self);
 }

@@ -17,7 +17,7 @@
 hb_cl_context_t *hb_compute_working_device(hb_compute_t *compute)
 {
     hb_cl_context_t *context = compute->context;
-    return context && !context->retired ? context : NULL;
+    return context && !hb_cl_is_retired(context) ? context : NULL;
 }
 
 static bool allocate_block(hb_allocator_t *self, hb_block_t *block)
@@ -49,7 +49,7 @@ hb_cl_context_t *hb_compute_start_device(hb_compute_t *compute)
         if (compute->device) {
             if (compute->backend == HB_BACKEND_AUTO)
                 hb_log(HB_LOG_INFO, "Moving the kernels to %s", compute->device->name);
-            compute->context = hb_cl_context_open(compute->device, &compute->counters);
+            compute->context = hb_cl_context_open(compute->device, compute->watch, &compute->counters);
         }
         compute->start_tried = true;
     }
@@ -59,7 +59,7 @@ hb_cl_context_t *hb_compute_start_device(hb_compute_t *compute)
 
 bool hb_compute_wants_device(hb_compute_t *compute)
 {
-    if (compute->start_tried)
+    if (compute->start_tried || hb_watch_has_expired(compute->watch))
         return hb_compute_working_device(compute) != NULL;
     if (compute->backend != HB_BACKEND_AUTO)
         return false;
@@ -80,27 +80,34 @@ hb_status_t hb_compute_open(const hb_job_compute_t *settings, hb_compute_t **com
     return hb_compute_open_with(settings, &(hb_interrupt_t){ 0 }, compute, error);
 }
 
-hb_status_t hb_compute_open_with(const hb_job_compute_t *settings, hb_interrupt_t *interrupt, hb_compute_t **compute,
+hb_status_t hb_compute_open_with(const hb_job_compute_t *asked, hb_interrupt_t *interrupt, hb_compute_t **compute,
                                  hb_error_t *error)
 {
+    hb_job_compute_t settings = *asked;
+    if (hb_job_compute_may_use_gpu(&settings) && hb_any_driver_is_stuck()) {
+        hb_log(HB_LOG_WARNING, "a GPU driver has still not answered an earlier job, so this one stays on the CPU");
+        hb_job_compute_avoid_gpu(&settings);
+    }
     hb_compute_t *self = calloc(1, sizeof *self);
-    if (!self)
+    if (!self || !(self->watch = hb_watch_create())) {
+        free(self);
         return hb_fail_memory(error);
+    }
 
     const int threads = hb_core_count();
     self->allocator = (hb_allocator_t){ .allocate = allocate_block, .release = release_block, .reuse = reuse_block };
-    self->backend = settings->backend;
-    self->hw_decode = settings->hw_decode;
+    self->backend = settings.backend;
+    self->hw_decode = settings.hw_decode;
     pthread_mutex_init(&self->start_lock, NULL);
-    self->cpu_flags = settings->backend == HB_BACKEND_C ? 0 : hb_cpu_flags();
+    self->cpu_flags = settings.backend == HB_BACKEND_C ? 0 : hb_cpu_flags();
     snprintf(self->cpu_description, sizeof self->cpu_description, "CPU (%s, %d thread%s)",
              hb_cpu_vectors(self->cpu_flags), threads, threads == 1 ? "" : "s");
     self->bands = hb_bands_create(threads);
     self->tables = hb_table_cache_create();
-    self->hardware =
-        hb_hardware_create(&hb_nvdec, settings->hw_decode == HB_HW_DECODE_NVDEC, &self->allocator, &self->counters);
+    self->hardware = hb_hardware_create(&hb_nvdec, settings.hw_decode == HB_HW_DECODE_NVDEC, self->watch,
+                                        &self->allocator, &self->counters);
     const hb_status_t status = self->bands && self->tables && self->hardware
-                                   ? hb_compute_find_required_device(self, settings->opencl_device, interrupt, error)
+                                   ? hb_compute_find_required_device(self, settings.opencl_device, interrupt, error)
                                    : hb_fail_memory(error);
     if (status != HB_OK) {
         hb_compute_close(&self);
@@ -108,10 +115,8 @@ hb_status_t hb_compute_open_with(const hb_job_compute_t *settings, hb_interrupt_
     }
 
     /* A decoder will wait for this verdict, where nothing could interrupt it. */
-    if (settings->hw_decode == HB_HW_DECODE_NVDEC)
+    if (settings.hw_decode == HB_HW_DECODE_NVDEC)
         hb_nvdec_probe((hb_probe_options_t){ .interrupt = interrupt }, &(hb_error_t){ 0 });
-    if (self->backend == HB_BACKEND_OPENCL)
-        hb_compute_start_device(self);
     *compute = self;
     return HB_OK;
 }
@@ -144,24 +149,41 @@ json_t *hb_compute_stats(hb_compute_t *compute)
                             hb_table_cache_counts(compute->tables));
 }
 
+static void end_trials(hb_compute_t *self)
+{
+    self->closing.has_fired = true;
+    if (self->hardware)
+        self->hardware->closing.has_fired = true;
+}
+
+void hb_compute_hurry(hb_compute_t *compute)
+{
+    end_trials(compute);
+    hb_watch_hurry(compute->watch);
+}
+
+static void free_compute(void *opaque)
+{
+    hb_compute_t *self = opaque;
+    hb_sequence_clear(&self->warm_sequence);
+    hb_hardware_close(&self->hardware);
+    hb_cl_context_t *context = self->context;
+    hb_cl_context_close(&context);
+    free(self->devices);
+    hb_table_cache_close(&self->tables);
+    pthread_mutex_destroy(&self->start_lock);
+    free(self);
+}
+
 void hb_compute_close(hb_compute_t **compute)
 {
     hb_compute_t *self = *compute;
     *compute = NULL;
     if (!self)
         return;
-    self->closing.has_fired = true;
+    end_trials(self);
     if (self->has_prober)
         pthread_join(self->prober, NULL);
-    if (self->has_warmer)
-        pthread_join(self->warmer, NULL);
-    hb_sequence_clear(&self->warm_sequence);
-    hb_hardware_close(&self->hardware);
-    hb_cl_context_t *context = self->context;
-    hb_cl_context_close(&context);
-    free(self->devices);
     hb_bands_close(&self->bands);
-    hb_table_cache_close(&self->tables);
-    pthread_mutex_destroy(&self->start_lock);
-    free(self);
+    hb_watch_close(self->watch, free_compute, self);
 }

@@ -44,6 +44,9 @@ size_t hb_compute_table_bytes(hb_compute_t *compute);
 /* A new object with what was counted so far, as docs/compute.md describes; NULL if memory ran out. */
 json_t *hb_compute_stats(hb_compute_t *compute);
 
+/* The job has been canceled, so a driver gets little time to answer. */
+void hb_compute_hurry(hb_compute_t *compute);
+
 /* Every chain, and every buffer and pool that uses the allocator, must be closed first. */
 void hb_compute_close(hb_compute_t **compute);
 

@@ -33,18 +33,15 @@ static const hb_cl_device_t *load_best_device(hb_cl_device_list_t *list, bool gp
     return device;
 }
 
-hb_status_t hb_compute_find_required_device(hb_compute_t *compute, int index, hb_interrupt_t *interrupt,
-                                            hb_error_t *error)
+static hb_status_t load_required_device(hb_compute_t *compute, int index, hb_error_t *error)
 {
     const hb_backend_t backend = compute->backend;
-    const bool is_named = index >= 0 && backend != HB_BACKEND_C && backend != HB_BACKEND_SIMD;
-    if (!is_named && backend != HB_BACKEND_OPENCL && backend != HB_BACKEND_PREFER_OPENCL)
-        return HB_OK;
+    hb_interrupt_t *interrupt = &compute->closing;
     hb_cl_device_list_t *list = compute->devices = hb_cl_list_devices((hb_probe_options_t){ .interrupt = interrupt });
     if (!list)
         return hb_fail_memory(error);
 
-    if (is_named && (backend != HB_BACKEND_PREFER_OPENCL || hb_cl_best_device(list, false)))
+    if (index >= 0 && (backend != HB_BACKEND_PREFER_OPENCL || hb_cl_best_device(list, false)))
         HB_TRY(find_named_device(list, index, &compute->device, error));
     else
         compute->device = load_best_device(list, false);
@@ -54,11 +51,52 @@ hb_status_t hb_compute_find_required_device(hb_compute_t *compute, int index, hb
     if (backend == HB_BACKEND_PREFER_OPENCL) {
         compute->backend = compute->device ? HB_BACKEND_OPENCL : HB_BACKEND_SIMD;
         if (!compute->device && list->failure[0])
-            hb_cl_warn(NULL, list->failure, NULL);
+            hb_cl_warn(compute->watch, NULL, list->failure, NULL);
     } else if (!compute->device) {
         return hb_fail(error, HB_ERR_STARTUP, "there is no OpenCL device: %s", hb_cl_why_no_device(list));
     }
     return HB_OK;
+}
+
+static void search(void *opaque)
+{
+    hb_compute_t *compute = opaque;
+    compute->search.status = load_required_device(compute, compute->search.index, &compute->search.error);
+    hb_deputy_note_progress();
+    if (compute->search.status == HB_OK && compute->backend == HB_BACKEND_OPENCL)
+        hb_compute_start_device(compute);
+}
+
+/* The caller's interrupt belongs to the caller's thread, so the deputy hears of it through another. */
+static void ask_caller(void *opaque)
+{
+    hb_compute_t *compute = opaque;
+    if (hb_interrupt_check(compute->search.interrupt, &(hb_error_t){ 0 }) != HB_OK)
+        hb_compute_hurry(compute);
+}
+
+hb_status_t hb_compute_find_required_device(hb_compute_t *compute, int index, hb_interrupt_t *interrupt,
+                                            hb_error_t *error)
+{
+    const hb_backend_t backend = compute->backend;
+    if (backend == HB_BACKEND_C || backend == HB_BACKEND_SIMD || (backend == HB_BACKEND_AUTO && index < 0))
+        return HB_OK;
+    hb_deputy_t *deputy = hb_deputy_start(compute->watch, "OpenCL", "opencl-start");
+    if (!deputy) {
+        compute->backend = HB_BACKEND_SIMD;
+        return HB_OK;
+    }
+    compute->search.errand = (hb_errand_t){ .run = search, .opaque = compute };
+    compute->search.index = index;
+    compute->search.interrupt = interrupt;
+    const int64_t ticket = hb_deputy_post(deputy, &compute->search.errand);
+    const bool has_ended = hb_deputy_await_asking(deputy, ticket, "starting", ask_caller, compute);
+    hb_deputy_dismiss(&deputy);
+    if (has_ended && compute->search.status != HB_OK) {
+        *error = compute->search.error;
+        return compute->search.status;
+    }
+    return hb_interrupt_overrule(interrupt, HB_OK, error);
 }
 
 const hb_cl_device_t *hb_compute_find_gpu(hb_compute_t *compute)
@@ -69,7 +107,7 @@ const hb_cl_device_t *hb_compute_find_gpu(hb_compute_t *compute)
     if (gpu || compute->closing.has_fired)
         return gpu;
     if (!list || list->failure[0])
-        hb_cl_warn(NULL, list ? list->failure : "out of memory", NULL);
+        hb_cl_warn(compute->watch, NULL, list ? list->failure : "out of memory", NULL);
     else
         hb_log(HB_LOG_VERBOSE, "OpenCL: no GPU, so the kernels stay on the CPU");
     return NULL;

@@ -2,18 +2,19 @@
 
 #include "libhb/base/log.h"
 #include "libhb/base/thread.h"
+#include "libhb/compute/opencl/import.h"
 
 #include <libavutil/pixdesc.h>
 
 #include <stdlib.h>
-#include <string.h>
 
-/* Each one's thread waits for the one before, so only the last is left to join. */
-typedef struct hb_disposal {
-    AVCodecContext *context;
-    struct hb_disposal *previous;
-    pthread_t thread;
-} disposal_t;
+/* Freed by the deputy or by the thread that waits for it, whichever is done with it last. */
+typedef struct fetch {
+    hb_errand_t errand;
+    atomic_int users;
+    hb_hardware_t *hardware;
+    hb_buffer_t *picture, *copy;
+} fetch_t;
 
 static hb_hardware_t *owner_of(hb_allocator_t *allocator)
 {
@@ -60,14 +61,15 @@ static bool reuse_pinned(hb_allocator_t *allocator, hb_block_t *block)
     return !host->reuse || host->reuse(host, block);
 }
 
-hb_hardware_t *hb_hardware_create(const hb_hardware_class_t *class, bool required, hb_allocator_t *host,
-                                  hb_counters_t *counters)
+hb_hardware_t *hb_hardware_create(const hb_hardware_class_t *class, bool required, hb_watch_t *watch,
+                                  hb_allocator_t *host, hb_counters_t *counters)
 {
     hb_hardware_t *self = calloc(1, class->object_size);
     if (!self)
         return NULL;
     self->class = class;
     self->required = required;
+    self->watch = watch;
     self->counters = counters;
     self->host = host;
     self->on_device = (hb_hardware_allocator_t){ { allocate_surface, release_surface, NULL }, self };
@@ -80,15 +82,18 @@ hb_hardware_t *hb_hardware_create(const hb_hardware_class_t *class, bool require
     return self;
 }
 
-static void give_up(hb_hardware_t *self, hb_log_level_t level, const char *cause)
+#define GIVING_UP "%s: %s; the CPU decodes instead, with the same pictures"
+
+/* True for the first to call it. */
+static bool give_up(hb_hardware_t *self)
 {
-    if (atomic_exchange(&self->state, HB_HARDWARE_GONE) != HB_HARDWARE_GONE)
-        hb_log(level, "%s: %s; the CPU decodes instead, with the same pictures", self->class->name, cause);
+    return atomic_exchange(&self->state, HB_HARDWARE_GONE) != HB_HARDWARE_GONE;
 }
 
 void hb_hardware_retire(hb_hardware_t *self, const char *cause)
 {
-    give_up(self, HB_LOG_WARNING, cause);
+    if (give_up(self))
+        hb_watch_warn(self->watch, GIVING_UP, self->class->name, cause);
 }
 
 void hb_hardware_refuse(hb_hardware_t *self, enum AVCodecID codec, enum AVPixelFormat pixel_format, int width,
@@ -101,37 +106,36 @@ void hb_hardware_refuse(hb_hardware_t *self, enum AVCodecID codec, enum AVPixelF
                pixel_format == AV_PIX_FMT_NONE ? "no format" : av_get_pix_fmt_name(pixel_format), width, height);
 }
 
-static void *start_device(void *argument)
+static void start_device(void *opaque)
 {
-    hb_hardware_t *self = argument;
+    hb_hardware_t *self = opaque;
     const int64_t start_ns = hb_clock_ns();
+    if (self->preferred)
+        hb_cl_device_uuid(self->preferred, self->uuid);
     hb_error_t absence = { 0 };
     if (!self->class->start(self, &absence)) {
-        give_up(self, self->required ? HB_LOG_WARNING : HB_LOG_VERBOSE, absence.message);
-        return NULL;
+        if (give_up(self))
+            hb_log(self->required ? HB_LOG_WARNING : HB_LOG_VERBOSE, GIVING_UP, self->class->name, absence.message);
+        return;
     }
     hb_log(HB_LOG_VERBOSE, "%s: ready after %.2f s", self->class->name,
            (double)(hb_clock_ns() - start_ns) / HB_NS_PER_SECOND);
-    self->state = HB_HARDWARE_READY;
-    return NULL;
+    atomic_compare_exchange_strong(&self->state, &(hb_hardware_state_t){ HB_HARDWARE_STARTING }, HB_HARDWARE_READY);
 }
 
-void hb_hardware_start(hb_hardware_t *self, const uint8_t *uuid)
+void hb_hardware_start(hb_hardware_t *self, const struct hb_cl_device *preferred)
 {
     pthread_mutex_lock(&self->lock);
     if (!self->was_started) {
         self->was_started = true;
-        if (uuid)
-            memcpy(self->uuid, uuid, HB_UUID_SIZE);
+        self->preferred = preferred;
         self->state = HB_HARDWARE_STARTING;
-
-        hb_error_t error;
-        if (self->required)
-            start_device(self);
-        else if (hb_thread_start(&self->starter, "decoder-start", start_device, self, &error) == HB_OK)
-            self->has_thread = true;
-        else
-            give_up(self, HB_LOG_VERBOSE, error.message);
+        self->starting = (hb_errand_t){ .run = start_device, .opaque = self };
+        if (!hb_watch_has_expired(self->watch))
+            self->deputy = hb_deputy_start(self->watch, self->class->name, "decoder-memory");
+        const int64_t ticket = self->deputy ? hb_deputy_post(self->deputy, &self->starting) : 0;
+        if (!self->deputy || (self->required && !hb_deputy_await(self->deputy, ticket, "starting")))
+            give_up(self);
     }
     pthread_mutex_unlock(&self->lock);
 }
@@ -156,11 +160,12 @@ hb_buffer_t *hb_hardware_take(hb_hardware_t *self, const AVFrame *frame, const h
 {
     hb_buffer_t *buffer = NULL;
     hb_error_t error;
-    if (hb_pool_get_picture(self->surfaces, shape, &buffer, &error) != HB_OK)
+    if (hb_pool_get_picture(self->surfaces, shape, &buffer, &error) != HB_OK) {
         hb_hardware_retire(self, error.message);
-    else if (self->class->take(self, frame, &buffer->picture))
-        self->counters->hardware_frames++;
-    else
+        return NULL;
+    }
+    /* If another copy failed meanwhile, it may yet write to the same surface. */
+    if (!self->class->take(self, frame, &buffer->picture) || self->state != HB_HARDWARE_READY)
         hb_buffer_close(&buffer);
     return buffer;
 }
@@ -179,51 +184,66 @@ static hb_status_t remake(const hb_buffer_t *lost, const hb_picture_t *to, hb_er
                           to, error);
 }
 
-hb_status_t hb_hardware_fetch(hb_hardware_t *self, const hb_buffer_t *picture, hb_buffer_t **copy, hb_error_t *error)
+static void leave_fetch(fetch_t *fetch)
 {
-    HB_TRY(hb_pool_get_picture(self->fetched, &picture->picture.shape, copy, error));
-    hb_buffer_copy_properties(*copy, picture);
-    if (self->class->fetch(self, &picture->picture, &(*copy)->picture)) {
-        self->counters->hardware_downloads++;
-        return HB_OK;
+    if (--fetch->users > 0)
+        return;
+    hb_buffer_close(&fetch->picture);
+    hb_buffer_close(&fetch->copy);
+    free(fetch);
+}
+
+static void run_fetch(void *opaque)
+{
+    fetch_t *fetch = opaque;
+    hb_hardware_t *self = fetch->hardware;
+    const hb_picture_t *from = &fetch->picture->picture;
+    hb_error_t ignored;
+    if (!self->cannot_fetch && hb_pool_get_picture(self->fetched, &from->shape, &fetch->copy, &ignored) == HB_OK &&
+        !self->class->fetch(self, from, &fetch->copy->picture)) {
+        self->cannot_fetch = true;
+        hb_buffer_close(&fetch->copy);
     }
-    const hb_status_t status = remake(picture, &(*copy)->picture, error);
-    if (status != HB_OK)
+    leave_fetch(fetch);
+}
+
+static hb_buffer_t *fetch_from_device(hb_hardware_t *self, hb_buffer_t *picture)
+{
+    fetch_t *fetch = self->cannot_fetch || hb_watch_has_expired(self->watch) ? NULL : malloc(sizeof *fetch);
+    if (!fetch)
+        return NULL;
+    *fetch = (fetch_t){
+        .errand = { .run = run_fetch, .opaque = fetch },
+        .users = 2,
+        .hardware = self,
+        .picture = hb_buffer_ref(picture),
+    };
+    hb_buffer_t *copy = NULL;
+    if (hb_deputy_run(self->deputy, &fetch->errand, "copying a picture"))
+        FFSWAP(hb_buffer_t *, copy, fetch->copy);
+    leave_fetch(fetch);
+    self->counters->hardware_downloads += copy != NULL;
+    return copy;
+}
+
+static hb_status_t fetch_from_origin(const hb_buffer_t *picture, hb_buffer_t **copy, hb_error_t *error)
+{
+    hb_pool_t *pool = hb_pool_create(NULL);
+    const hb_status_t status =
+        pool ? hb_pool_get_picture(pool, &picture->picture.shape, copy, error) : hb_fail_memory(error);
+    hb_pool_close(&pool);
+    return status == HB_OK ? remake(picture, &(*copy)->picture, error) : status;
+}
+
+hb_status_t hb_hardware_fetch(hb_hardware_t *self, hb_buffer_t *picture, hb_buffer_t **copy, hb_error_t *error)
+{
+    *copy = fetch_from_device(self, picture);
+    const hb_status_t status = *copy ? HB_OK : fetch_from_origin(picture, copy, error);
+    if (status == HB_OK)
+        hb_buffer_copy_properties(*copy, picture);
+    else
         hb_buffer_close(copy);
     return status;
-}
-
-static void await_disposal(disposal_t *disposal)
-{
-    if (disposal)
-        pthread_join(disposal->thread, NULL);
-    free(disposal);
-}
-
-static void *dispose(void *argument)
-{
-    disposal_t *disposal = argument;
-    avcodec_free_context(&disposal->context);
-    await_disposal(disposal->previous);
-    return NULL;
-}
-
-void hb_hardware_dispose(hb_hardware_t *self, AVCodecContext **context)
-{
-    disposal_t *disposal = calloc(1, sizeof *disposal);
-    if (disposal) {
-        hb_error_t ignored;
-        pthread_mutex_lock(&self->lock);
-        *disposal = (disposal_t){ .context = *context, .previous = self->last_disposal };
-        if (hb_thread_start(&disposal->thread, "decoder-close", dispose, disposal, &ignored) == HB_OK) {
-            self->last_disposal = disposal;
-            *context = NULL;
-        } else {
-            free(disposal);
-        }
-        pthread_mutex_unlock(&self->lock);
-    }
-    avcodec_free_context(context);
 }
 
 void hb_hardware_close(hb_hardware_t **hardware)
@@ -232,10 +252,7 @@ void hb_hardware_close(hb_hardware_t **hardware)
     *hardware = NULL;
     if (!self)
         return;
-    self->closing.has_fired = true;
-    if (self->has_thread)
-        pthread_join(self->starter, NULL);
-    await_disposal(self->last_disposal);
+    hb_deputy_join(&self->deputy);
     hb_pool_close(&self->surfaces);
     hb_pool_close(&self->fetched);
     if (self->was_started)

@@ -1,13 +1,15 @@
 /* A job's hardware video decoder, and the device memory that its pictures are kept in. Every function is thread-safe.
  *
  * It fails in one way: the first call that goes wrong retires it, with one warning, and false or NULL comes back.
- * Pictures that it has already decoded can still be fetched: from the device, or else from their origin. */
+ * Pictures that it has already decoded can still be fetched: from the device, or else from their origin.
+ * Only a deputy (watch.h) may call the functions of a class. */
 #ifndef HB_COMPUTE_HARDWARE_H
 #define HB_COMPUTE_HARDWARE_H
 
 #include "libhb/base/interrupt.h"
 #include "libhb/buffer/pool.h"
 #include "libhb/compute/counters.h"
+#include "libhb/compute/watch.h"
 
 #include <libavcodec/avcodec.h>
 
@@ -16,6 +18,7 @@
 #define HB_UUID_SIZE 16
 
 typedef struct hb_hardware hb_hardware_t;
+struct hb_cl_device;
 
 /* The start of what a block on the device has as its handle. */
 typedef struct hb_surface {
@@ -74,6 +77,7 @@ struct hb_hardware {
     const hb_hardware_class_t *class;
     _Atomic hb_hardware_state_t state;
     uint8_t uuid[HB_UUID_SIZE];
+    hb_watch_t *watch;
     hb_counters_t *counters;
     hb_hardware_allocator_t on_device;
     hb_interrupt_t closing; /* Ends a wait in start(). */
@@ -82,21 +86,23 @@ struct hb_hardware {
     hb_hardware_allocator_t pinned;
     hb_allocator_t *host;
     hb_pool_t *surfaces, *fetched;
-    bool required, has_thread, was_started;
+    bool required, was_started;
     atomic_bool has_refused;
+    atomic_bool cannot_fetch; /* The device may yet write to a block in `fetched`, so none is used again. */
     pthread_mutex_t lock;
-    pthread_t starter;
-    struct hb_disposal *last_disposal;
+    const struct hb_cl_device *preferred;
+    hb_deputy_t *deputy; /* Starts it, and fetches. */
+    hb_errand_t starting;
 };
 
-/* Touches no driver. Fetched pictures go into `host`'s memory. Both pointers must outlive it. `required`
+/* Touches no driver. Fetched pictures go into `host`'s memory. The pointers must outlive it. `required`
  * says that the user asked for it. NULL if memory ran out. */
-hb_hardware_t *hb_hardware_create(const hb_hardware_class_t *class, bool required, hb_allocator_t *host,
-                                  hb_counters_t *counters);
+hb_hardware_t *hb_hardware_create(const hb_hardware_class_t *class, bool required, hb_watch_t *watch,
+                                  hb_allocator_t *host, hb_counters_t *counters);
 
 /* Only the first call does anything. If it is required, this waits, and warns if it is absent; otherwise
- * it starts on another thread. `uuid`, which may be NULL, names the device to prefer. */
-void hb_hardware_start(hb_hardware_t *self, const uint8_t *uuid);
+ * it starts on another thread. `preferred` may be NULL. */
+void hb_hardware_start(hb_hardware_t *self, const struct hb_cl_device *preferred);
 
 void hb_hardware_retire(hb_hardware_t *self, const char *cause);
 
@@ -110,16 +116,13 @@ bool hb_hardware_takes(enum AVCodecID codec, enum AVPixelFormat pixel_format, in
 /* What the device makes of pictures that software would decode to `shape`. */
 hb_shape_t hb_hardware_shape(hb_shape_t shape);
 
-/* Copies a frame out of the decoder's own few surfaces. The result's block is on the device. */
+/* Copies a frame out of the decoder's own few surfaces. The result's block is on the device. For a deputy. */
 hb_buffer_t *hb_hardware_take(hb_hardware_t *self, const AVFrame *frame, const hb_shape_t *shape);
 
 /* A copy on the host of a picture on the device, with its properties. */
-hb_status_t hb_hardware_fetch(hb_hardware_t *self, const hb_buffer_t *picture, hb_buffer_t **copy, hb_error_t *error);
+hb_status_t hb_hardware_fetch(hb_hardware_t *self, hb_buffer_t *picture, hb_buffer_t **copy, hb_error_t *error);
 
-/* Frees a decoder on another thread, and sets *context to NULL. NVIDIA's driver takes up to a quarter of a second. */
-void hb_hardware_dispose(hb_hardware_t *self, AVCodecContext **context);
-
-/* Its decoders and buffers must be closed first. */
+/* Its decoders and buffers must be closed first. For hb_watch_close() to have called. */
 void hb_hardware_close(hb_hardware_t **hardware);
 
 #endif

@@ -46,19 +46,18 @@ hb_hardware_t *hb_compute_hardware(hb_compute_t *compute, const hb_title_video_t
         hb_hardware_refuse(hardware, codec->codec_id, video->pixel_format, codec->width, codec->height);
         return NULL;
     }
-    uint8_t uuid[HB_UUID_SIZE];
-    const bool has_uuid = compute->named_device && hb_cl_device_uuid(compute->named_device, uuid);
-    hb_hardware_start(hardware, has_uuid ? uuid : NULL);
+    hb_hardware_start(hardware, compute->named_device);
     return hardware->state == HB_HARDWARE_GONE ? NULL : hardware;
 }
 
 bool hb_compute_expects_hardware(hb_compute_t *compute)
 {
     const hb_hardware_state_t state = compute->hardware->state;
-    return may_use_opencl(compute) && (state == HB_HARDWARE_STARTING || state == HB_HARDWARE_READY);
+    return may_use_opencl(compute) && !hb_watch_has_expired(compute->watch) &&
+           (state == HB_HARDWARE_STARTING || state == HB_HARDWARE_READY);
 }
 
-static void *warm_up(void *argument)
+static void warm_up(void *argument)
 {
     hb_compute_t *compute = argument;
     hb_cl_context_t *context = hb_compute_start_device(compute);
@@ -66,7 +65,6 @@ static void *warm_up(void *argument)
         hb_cl_can_import(context, compute->hardware);
     if (context && hb_compute_expects_hardware(compute))
         hb_cl_chain_compile(context, &compute->warm_sequence);
-    return NULL;
 }
 
 void hb_compute_warm_up(hb_compute_t *compute, const hb_shape_t *input, const hb_step_t *steps, int step_count)
@@ -75,9 +73,13 @@ void hb_compute_warm_up(hb_compute_t *compute, const hb_shape_t *input, const hb
         return;
     /* If this fails, the chains start the device when they need it. */
     const hb_shape_t shape = hb_hardware_shape(*input);
-    hb_error_t ignored;
-    compute->has_warmer = hb_sequence_plan(&compute->warm_sequence, &shape, steps, step_count, compute->tables) &&
-                          hb_thread_start(&compute->warmer, "opencl-start", warm_up, compute, &ignored) == HB_OK;
+    if (!hb_sequence_plan(&compute->warm_sequence, &shape, steps, step_count, compute->tables))
+        return;
+    compute->warming = (hb_errand_t){ .run = warm_up, .opaque = compute };
+    hb_deputy_t *deputy = hb_deputy_start(compute->watch, "OpenCL", "opencl-start");
+    if (deputy)
+        hb_deputy_post(deputy, &compute->warming);
+    hb_deputy_dismiss(&deputy);
 }
 
 hb_status_t hb_compute_fetch(hb_compute_t *compute, hb_buffer_t **picture, hb_error_t *error)

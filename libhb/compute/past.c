@@ -61,13 +61,14 @@ hb_status_t hb_past_inherit(hb_past_t *past, const hb_shape_t *shape, hb_past_t 
     return status;
 }
 
-void hb_past_abandon(hb_past_t *past)
+hb_past_t hb_past_ref(const hb_past_t *past)
 {
     for (int i = 0; i < past->earlier_count; i++)
         if (past->earlier[i])
             hb_buffer_ref(past->earlier[i]);
     if (past->state)
         hb_buffer_ref(past->state);
+    return *past;
 }
 
 void hb_past_clear(hb_past_t *past)

@@ -27,8 +27,8 @@ hb_status_t hb_past_fetch(hb_past_t *past, hb_compute_t *compute, hb_error_t *er
 hb_status_t hb_past_inherit(hb_past_t *past, const hb_shape_t *shape, hb_past_t *from, hb_compute_t *compute,
                             hb_error_t *error);
 
-/* Keeps its buffers from ever being freed. */
-void hb_past_abandon(hb_past_t *past);
+/* A copy, with references of its own. */
+hb_past_t hb_past_ref(const hb_past_t *past);
 
 void hb_past_clear(hb_past_t *past);
 

@@ -10,7 +10,8 @@
 
 struct hb_compute {
     hb_allocator_t allocator; /* First, so that the allocator is its owner. */
-    hb_backend_t backend;
+    _Atomic hb_backend_t backend;
+    hb_watch_t *watch;
     unsigned cpu_flags;
     char cpu_description[64];
     hb_bands_t *bands;
@@ -23,22 +24,31 @@ struct hb_compute {
     bool has_prober;
     pthread_t prober;
 
+    /* For settings that insist on a device, or prefer one. */
+    struct {
+        hb_errand_t errand;
+        int index;
+        hb_interrupt_t *interrupt;
+        hb_status_t status;
+        hb_error_t error;
+    } search;
+
     pthread_mutex_t start_lock;
-    hb_cl_device_list_t *devices;       /* Holds the next two. */
-    const hb_cl_device_t *named_device; /* By the settings; may be NULL. */
-    const hb_cl_device_t *device;       /* NULL until the automatic back end has chosen. */
+    hb_cl_device_list_t *devices;               /* Holds the next two. */
+    const hb_cl_device_t *_Atomic named_device; /* By the settings; may be NULL. */
+    const hb_cl_device_t *device;               /* NULL until the automatic back end has chosen. */
     atomic_bool start_tried;
     hb_cl_context_t *_Atomic context; /* Set at most once. */
 
     hb_hw_decode_t hw_decode;
     hb_hardware_t *hardware;
     atomic_bool warm_up_tried;
-    bool has_warmer;
-    pthread_t warmer;
+    hb_errand_t warming;
     hb_sequence_t warm_sequence;
 };
 
-/* If the back end or `index` insists on a device, loads it and sets `device`; it also settles a mere preference. */
+/* If the back end or `index` insists on a device, loads it and sets `device`; it also settles a mere preference. For
+ * the OpenCL back end, it then starts the device. */
 hb_status_t hb_compute_find_required_device(hb_compute_t *compute, int index, hb_interrupt_t *interrupt,
                                             hb_error_t *error);
 
@@ -58,10 +68,10 @@ void hb_compute_warm_up(hb_compute_t *compute, const hb_shape_t *input, const hb
 /* Whether a chain should make itself ready for the device now. */
 bool hb_compute_wants_device(hb_compute_t *compute);
 
-/* The working device, or NULL. The first call may take a second. */
+/* The working device, or NULL. The first call may take a second. For a deputy. */
 hb_cl_context_t *hb_compute_start_device(hb_compute_t *compute);
 
-/* The same, but never starts it or waits. */
+/* The same for any thread, but never starts it or waits. */
 hb_cl_context_t *hb_compute_working_device(hb_compute_t *compute);
 
 #endif

@@ -3,6 +3,7 @@
 #include "libhb/base/path.h"
 #include "libhb/base/resources.h"
 #include "libhb/base/thread.h"
+#include "libhb/compute/crash_note.h"
 #include "libhb/container/muxer.h"
 #include "libhb/engine/audio/pipelines.h"
 #include "libhb/engine/omissions.h"
@@ -24,6 +25,8 @@ struct hb_transcode {
     hb_destination_t *destination;
     hb_segments_t *segments; /* NULL if the video is one pass of one piece. */
     hb_runner_t *runner;
+    hb_crash_note_t *crash_note;
+    atomic_bool has_result;
     void (*on_progress)(void *opaque, const hb_progress_t *progress);
     bool (*may_publish)(void *opaque, const char *path);
     bool (*is_canceled)(void *opaque); /* NULL once it is open. */
@@ -105,6 +108,8 @@ static hb_status_t prepare(hb_transcode_t *self, const hb_run_params_t *params, 
     const hb_job_t *job = self->context.job;
     HB_TRY(hb_interrupt_check(&self->context.interrupt, error));
     HB_TRY(hb_destination_open(job->destination, job->source, &self->destination, error));
+    if (!self->destination->direct)
+        self->crash_note = hb_crash_note_open(self->destination->path, &self->context.job->compute);
     HB_TRY(hb_context_start_compute(&self->context, error));
     HB_TRY(hb_interrupt_check(&self->context.interrupt, error));
     hb_log_plan(&self->context);
@@ -171,6 +176,9 @@ static hb_status_t publish_if_allowed(hb_transcode_t *self, hb_error_t *error)
 /* An incomplete result is kept, but never under the name that stands for a complete one. */
 static hb_status_t publish(hb_transcode_t *self, hb_error_t *error)
 {
+    /* First, while the destination still has the name that the note goes by. */
+    if (!self->destination->direct)
+        hb_crash_note_discard(self->destination->path);
     hb_error_t flaw;
     hb_status_t verdict = hb_judge_completeness(&self->context, &flaw);
     if (verdict == HB_OK)
@@ -212,6 +220,7 @@ hb_status_t hb_transcode_run(hb_transcode_t *self, hb_error_t *error)
         hb_error_add_prefix(error, "the source is truncated");
 
     bool has_result = status == HB_OK || status == HB_ERR_INCOMPLETE;
+    self->has_result = has_result;
     if (self->segments)
         hb_segments_finish(self->segments, !has_result);
     else if (has_result)
@@ -227,14 +236,18 @@ void hb_transcode_discard(const hb_job_t *job)
 {
     /* Opening it would fail on a full disk, and block on a pipe. */
     hb_destination_t destination = { .name = job->destination, .path = hb_path_follow_links(job->destination) };
-    if (destination.path)
+    if (destination.path) {
         hb_store_discard(job, &destination);
+        hb_crash_note_discard(destination.path);
+    }
     free(destination.path);
 }
 
 void hb_transcode_cancel(hb_transcode_t *self)
 {
     hb_team_fail(self->context.team, HB_ERR_CANCELED, &(hb_error_t){ "canceled" });
+    if (!self->has_result)
+        hb_compute_hurry(self->context.compute);
 }
 
 void hb_transcode_set_paused(hb_transcode_t *self, bool paused)
@@ -274,6 +287,7 @@ void hb_transcode_close(hb_transcode_t **transcode)
     hb_segments_close(&self->segments);
     hb_destination_close(&self->destination);
     hb_context_close(&self->context);
+    hb_crash_note_close(&self->crash_note);
     free(self);
     *transcode = NULL;
 }

@@ -44,6 +44,16 @@ typedef struct hb_job_compute {
     hb_hw_decode_t hw_decode;
 } hb_job_compute_t;
 
+static inline bool hb_job_compute_may_use_gpu(const hb_job_compute_t *self)
+{
+    return (self->backend != HB_BACKEND_SIMD && self->backend != HB_BACKEND_C) || self->hw_decode == HB_HW_DECODE_NVDEC;
+}
+
+static inline void hb_job_compute_avoid_gpu(hb_job_compute_t *self)
+{
+    *self = (hb_job_compute_t){ self->backend == HB_BACKEND_C ? HB_BACKEND_C : HB_BACKEND_SIMD, -1, HB_HW_DECODE_OFF };
+}
+
 typedef struct hb_job_execution {
     bool segments;
     int parallel; /* Segments at once; 0 fits the machine. */

@@ -67,7 +67,8 @@ hb_probe_outcome_t hb_self_test(const hb_cl_device_t *device)
         return HB_PROBE_FAILED;
 
     const hb_shape_t *result = hb_sequence_output(&sequence);
-    hb_cl_context_t *context = hb_cl_context_open(device, &counters);
+    hb_watch_t *watch = hb_watch_create();
+    hb_cl_context_t *context = watch ? hb_cl_context_open(device, watch, &counters) : NULL;
     if (!context || !allocate(context, &source, &input) || !allocate(context, result, &expected) ||
         !allocate(context, result, &output))
         return HB_PROBE_FAILED;

@@ -35,6 +35,7 @@ typedef struct object {
     cl_context context;  /* A queue's real one. */
     cl_mem destination;  /* A kernel's real one, */
     size_t first_sample; /* and where its picture starts. */
+    bool was_seen;       /* An event, complete. */
 } object_t;
 
 static const cl_icd_dispatch ours, *driver;
@@ -261,8 +262,11 @@ static cl_int event_info(cl_event event, cl_event_info key, ANSWER_PARAMETERS)
 {
     const cl_int code = driver->clGetEventInfo(real(event), key, ANSWER);
     cl_int *state = code == CL_SUCCESS && key == CL_EVENT_COMMAND_EXECUTION_STATUS ? value : NULL;
-    if (state && *state == CL_COMPLETE && commit(fault_due("event", false)))
-        *state = CL_OUT_OF_RESOURCES;
+    object_t *self = (object_t *)event;
+    if (state && *state == CL_COMPLETE && !self->was_seen) {
+        self->was_seen = true;
+        *state = commit(fault_due("event", false)) ? CL_OUT_OF_RESOURCES : CL_COMPLETE;
+    }
     return code;
 }
 

@@ -190,8 +190,8 @@ static void the_past_follows_a_hardware_decoder_in_and_out(void **state)
     fixture_t *f = open_on(state, HB_BACKEND_SIMD);
     hb_compute_t *compute = f->compute;
     hb_hardware_close(&compute->hardware);
-    assert_non_null(compute->hardware =
-                        hb_hardware_create(&fake_hardware_class, true, &compute->allocator, &compute->counters));
+    assert_non_null(compute->hardware = hb_hardware_create(&fake_hardware_class, true, compute->watch,
+                                                           &compute->allocator, &compute->counters));
     hb_hardware_start(compute->hardware, NULL);
     const hb_shape_t interleaved = hb_hardware_shape(planar);
     for (int i = FIRST; i < END; i++) {

@@ -49,6 +49,7 @@ typedef struct trial {
     uint64_t pictures[MAX_PACKETS];
     int count, on_device, warnings;
     int64_t glitches;
+    int takes;
 } trial_t;
 
 static void paint(AVFrame *frame, int number)
@@ -159,11 +160,17 @@ static void release(hb_allocator_t *self, hb_block_t *block)
     hb_host_release(block);
 }
 
+static void close_hardware(void *hardware)
+{
+    hb_hardware_close(hardware);
+}
+
 static void run(const stream_t *stream, trial_t *trial, int64_t *hardware_frames)
 {
     hb_allocator_t host = { .allocate = allocate, .release = release };
     hb_counters_t counters = { 0 };
-    trial->hardware = hb_hardware_create(&fake_hardware_class, true, &host, &counters);
+    hb_watch_t *watch = hb_watch_create();
+    trial->hardware = hb_hardware_create(&fake_hardware_class, true, watch, &host, &counters);
     fake_hardware_t *fake = (fake_hardware_t *)trial->hardware;
     fake->failing_take = trial->failing_take;
     fake->dying_fetch = trial->dying_fetch;
@@ -194,7 +201,8 @@ static void run(const stream_t *stream, trial_t *trial, int64_t *hardware_frames
     hb_video_decoding_close(&decoding);
     for (int i = 0; i < IN_FLIGHT; i++)
         queue(trial, NULL, &error);
-    hb_hardware_close(&trial->hardware);
+    trial->takes = fake->takes;
+    hb_watch_close(watch, close_hardware, &trial->hardware);
     hb_log_set_callback(NULL, NULL, HB_LOG_WARNING);
     *hardware_frames = counters.hardware_frames;
 }
@@ -237,8 +245,14 @@ static void take_turns_at_every_frame(stream_t *stream, const encoding_t *encodi
     /* Every picture is among those that are lost. */
     for (int i = 1; i <= FRAMES; i += 1 + IN_FLIGHT)
         assert_int_equal(compare(stream, &software, (trial_t){ .ready_at = -1, .dying_fetch = i }, 1), i + IN_FLIGHT);
-    for (int i = 0; i < FRAMES / 2; i++)
-        assert_int_equal(compare(stream, &software, (trial_t){ .ready_at = FRAMES / 2, .failing_take = i + 1 }, 1), i);
+
+    /* The pictures that software has already passed on are taken too, and then dropped. */
+    trial_t late = { .ready_at = FRAMES / 2 };
+    int64_t frames;
+    run(stream, &late, &frames);
+    for (int i = 0; i < late.takes; i++)
+        assert_int_equal(compare(stream, &software, (trial_t){ .ready_at = FRAMES / 2, .failing_take = i + 1 }, 1),
+                         HB_MAX(i - (late.takes - frames), 0));
 }
 
 static void h264_takes_turns(void **state)

@@ -46,7 +46,7 @@ static bool enter(nvdec_t *self)
 static void leave(nvdec_t *self)
 {
     CUcontext ignored;
-    self->driver.cuCtxPopCurrent(&ignored);
+    CALL(self, cuCtxPopCurrent, &ignored);
 }
 
 /* Without a wish, the one with the most memory, which is what OpenCL's side takes. */
@@ -107,9 +107,10 @@ static bool start(hb_hardware_t *hardware, hb_error_t *absence)
 
     /* CUDA's default is to spin on a core in every wait. */
     CUdevice device = 0;
-    if (!choose_device(self, count, &device) ||
-        !CALL(self, cuCtxCreate, &self->context, CU_CTX_SCHED_BLOCKING_SYNC, device))
+    CUcontext context;
+    if (!choose_device(self, count, &device) || !CALL(self, cuCtxCreate, &context, CU_CTX_SCHED_BLOCKING_SYNC, device))
         return false;
+    self->context = context;
     self->exportable = (hb_cu_allocation_properties_t){
         .type = HB_CU_ALLOCATION_PINNED,
         .handle_types = HB_CU_HANDLE_POSIX_FD,
@@ -124,7 +125,7 @@ static void stop(hb_hardware_t *hardware)
 {
     nvdec_t *self = (nvdec_t *)hardware;
     if (self->context)
-        self->driver.cuCtxDestroy(self->context);
+        CALL(self, cuCtxDestroy, self->context);
 }
 
 static void destroy_stream(AVHWDeviceContext *device)
@@ -132,7 +133,7 @@ static void destroy_stream(AVHWDeviceContext *device)
     nvdec_t *self = device->user_opaque;
     const AVCUDADeviceContext *cuda = device->hwctx;
     if (cuda->stream && enter(self)) {
-        self->driver.cuStreamDestroy(cuda->stream);
+        CALL(self, cuStreamDestroy, cuda->stream);
         leave(self);
     }
 }
@@ -163,11 +164,11 @@ static void free_surface(nvdec_t *self, surface_t *surface)
 {
     if (enter(self)) {
         if (surface->is_mapped)
-            self->driver.cuMemUnmap(surface->address, surface->surface.size);
+            CALL(self, cuMemUnmap, surface->address, surface->surface.size);
         if (surface->address)
-            self->driver.cuMemAddressFree(surface->address, surface->surface.size);
+            CALL(self, cuMemAddressFree, surface->address, surface->surface.size);
         if (surface->is_created)
-            self->driver.cuMemRelease(surface->allocation);
+            CALL(self, cuMemRelease, surface->allocation);
         leave(self);
     }
     free(surface);

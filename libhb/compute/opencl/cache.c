@@ -19,7 +19,7 @@ typedef struct hb_cl_cached {
 /* A new entry has neither a program nor a table. NULL once the context is retired. */
 static cached_t *find_or_add(hb_cl_context_t *context, const void *origin, const char *options)
 {
-    if (context->retired)
+    if (hb_cl_is_retired(context))
         return NULL;
     for (cached_t *entry = context->cache; entry; entry = entry->next)
         if (entry->origin == origin && strcmp(entry->options, options) == 0)
@@ -83,7 +83,7 @@ static cl_program build(hb_cl_context_t *context, const hb_kernel_t *kernel, con
     char *log = build_log(program, context->device->id);
     hb_cl_retire(context, call, code, log);
     free(log);
-    clReleaseProgram(program);
+    HB_CL_CALL(context, clReleaseProgram, program);
     return NULL;
 }
 
@@ -94,7 +94,7 @@ cl_program hb_cl_program(hb_cl_context_t *context, const hb_kernel_t *kernel, co
     while (entry && entry->is_building)
         pthread_cond_wait(&context->built, &context->cache_lock);
     cl_program program = entry ? entry->program : NULL;
-    if (entry && !program && !context->retired) {
+    if (entry && !program && !hb_cl_is_retired(context)) {
         entry->is_building = true;
         pthread_mutex_unlock(&context->cache_lock);
         program = build(context, kernel, options);
@@ -104,6 +104,7 @@ cl_program hb_cl_program(hb_cl_context_t *context, const hb_kernel_t *kernel, co
         pthread_cond_broadcast(&context->built);
     }
     pthread_mutex_unlock(&context->cache_lock);
+    hb_deputy_note_progress();
     return program;
 }
 
@@ -120,12 +121,16 @@ cl_mem hb_cl_table(hb_cl_context_t *context, const hb_table_t *table)
 {
     pthread_mutex_lock(&context->cache_lock);
     cached_t *entry = find_or_add(context, table, "");
+    pthread_mutex_unlock(&context->cache_lock);
+
+    pthread_mutex_lock(&context->table_lock);
     if (entry && !entry->table) {
         entry->table = hb_cl_buffer(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, table->size, table->data);
         context->counters->table_uploads += entry->table != NULL;
     }
-    pthread_mutex_unlock(&context->cache_lock);
-    return entry ? entry->table : NULL;
+    cl_mem buffer = entry ? entry->table : NULL;
+    pthread_mutex_unlock(&context->table_lock);
+    return buffer;
 }
 
 void hb_cl_cache_clear(hb_cl_context_t *context)
@@ -134,8 +139,8 @@ void hb_cl_cache_clear(hb_cl_context_t *context)
         cached_t *entry = context->cache;
         context->cache = entry->next;
         if (entry->program)
-            clReleaseProgram(entry->program);
-        hb_cl_release_buffer(&entry->table);
+            HB_CL_CALL(context, clReleaseProgram, entry->program);
+        hb_cl_release_buffer(context, &entry->table);
         free(entry);
     }
 }

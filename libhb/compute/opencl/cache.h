@@ -7,7 +7,7 @@
 /* If the build fails, the warning has the compiler's log. */
 cl_program hb_cl_program(hb_cl_context_t *context, const hb_kernel_t *kernel, const char *options);
 
-/* Whether that would come back at once. */
+/* Whether that would come back at once. For any thread. */
 bool hb_cl_has_program(hb_cl_context_t *context, const hb_kernel_t *kernel, const char *options);
 
 cl_mem hb_cl_table(hb_cl_context_t *context, const hb_table_t *table);

@@ -172,13 +172,13 @@ static bool enqueue_legacy(hb_cl_chain_t *chain, lane_t *lane, int step, const h
     const hb_plan_t *plan = chain->sequence->plans[step];
     cl_event *turn = &chain->turns[step];
     if (plan->earlier_count > 0) {
-        hb_cl_release_event(turn);
+        hb_cl_release_event(chain->context, turn);
         if (!hb_cl_step_keep(chain->context, &chain->steps[step], lane->queue, src, &chain->earlier, turn))
             return false;
     }
     if (plan->state_size == 0)
         return true;
-    hb_cl_release_event(turn);
+    hb_cl_release_event(chain->context, turn);
     return HB_CL_CALL(chain->context, clEnqueueReadBuffer, lane->queue, chain->state, CL_FALSE, 0, plan->state_size,
                       state->block->data, 0, NULL, turn);
 }
@@ -227,7 +227,8 @@ bool hb_cl_chain_start(hb_cl_chain_t *chain, int index, const hb_cl_flight_t *fl
 {
     hb_cl_context_t *context = chain->context;
     lane_t *lane = &chain->lanes[index];
-    if (context->retired || (!chain->has_past && !send_past(chain, lane, past)) || !enqueue_steps(chain, lane, flight))
+    if (hb_cl_is_retired(context) || (!chain->has_past && !send_past(chain, lane, past)) ||
+        !enqueue_steps(chain, lane, flight))
         return false;
 
     /* Mapping may have moved the block. */
@@ -237,12 +238,17 @@ bool hb_cl_chain_start(hb_cl_chain_t *chain, int index, const hb_cl_flight_t *fl
     return HB_CL_CALL(context, clFlush, lane->queue);
 }
 
-static void release_events(lane_t *lane)
+static void release_events(hb_cl_context_t *context, lane_t *lane)
 {
     for (int step = 0; step < HB_MAX_STEPS; step++)
         for (int launch = 0; launch < HB_MAX_LAUNCHES; launch++)
-            hb_cl_release_event(&lane->launched[step][launch]);
-    hb_cl_release_event(&lane->done);
+            hb_cl_release_event(context, &lane->launched[step][launch]);
+    hb_cl_release_event(context, &lane->done);
+}
+
+bool hb_cl_chain_is_ready(hb_cl_chain_t *chain, int index)
+{
+    return hb_cl_is_complete(chain->context, chain->lanes[index].done);
 }
 
 bool hb_cl_chain_finish(hb_cl_chain_t *chain, int index)
@@ -262,7 +268,7 @@ bool hb_cl_chain_finish(hb_cl_chain_t *chain, int index)
         counter->frames++;
         counter->ns += ns[i];
     }
-    release_events(lane);
+    release_events(chain->context, lane);
     return true;
 }
 
@@ -270,7 +276,7 @@ bool hb_cl_chain_drain(hb_cl_chain_t *chain, int index)
 {
     lane_t *lane = &chain->lanes[index];
     const bool idle = HB_CL_CALL(chain->context, clFinish, lane->queue);
-    release_events(lane);
+    release_events(chain->context, lane);
     return idle;
 }
 
@@ -280,19 +286,20 @@ void hb_cl_chain_close(hb_cl_chain_t **chain)
     *chain = NULL;
     if (!self)
         return;
+    hb_cl_context_t *context = self->context;
     for (lane_t *lane = self->lanes; lane < self->lanes + HB_CL_MAX_LANES; lane++) {
-        hb_cl_release_buffer(&lane->input.buffer);
+        hb_cl_release_buffer(context, &lane->input.buffer);
         for (int slot = 0; slot < HB_MAX_SLOTS; slot++)
-            hb_cl_release_buffer(&lane->slots[slot]);
-        hb_cl_release_buffer(&lane->temporary);
+            hb_cl_release_buffer(context, &lane->slots[slot]);
+        hb_cl_release_buffer(context, &lane->temporary);
         if (lane->queue)
-            clReleaseCommandQueue(lane->queue);
+            HB_CL_CALL(context, clReleaseCommandQueue, lane->queue);
     }
     for (int i = 0; i < HB_MAX_STEPS; i++) {
-        hb_cl_step_clear(&self->steps[i]);
-        hb_cl_release_event(&self->turns[i]);
+        hb_cl_step_clear(context, &self->steps[i]);
+        hb_cl_release_event(context, &self->turns[i]);
     }
-    hb_cl_release_buffer(&self->earlier.picture.buffer);
-    hb_cl_release_buffer(&self->state);
+    hb_cl_release_buffer(context, &self->earlier.picture.buffer);
+    hb_cl_release_buffer(context, &self->state);
     free(self);
 }

@@ -24,16 +24,21 @@ typedef struct hb_cl_flight {
 /* Compiles what the job has not compiled yet. `sequence` must outlive the chain. */
 hb_cl_chain_t *hb_cl_chain_open(hb_cl_context_t *context, const hb_sequence_t *sequence);
 
-/* Compiles ahead of a chain; and tells, without waiting, whether opening one would compile nothing. Thread-safe. */
+/* Compiles ahead of a chain; and tells, without waiting, whether opening one would compile nothing. Thread-safe,
+ * and the second is for any thread. */
 void hb_cl_chain_compile(hb_cl_context_t *context, const hb_sequence_t *sequence);
 bool hb_cl_chain_is_compiled(hb_cl_context_t *context, const hb_sequence_t *sequence);
 
+/* For any thread. */
 int hb_cl_chain_lanes(const hb_cl_chain_t *chain);
 
 /* Starts a picture in the lane of that index, which is idle. The chain's first picture is sent with its `past`; later
  * ones follow on from it. The buffers are the device's until hb_cl_chain_finish() succeeds or hb_cl_chain_drain() does,
  * whatever this returns. */
 bool hb_cl_chain_start(hb_cl_chain_t *chain, int index, const hb_cl_flight_t *flight, const hb_past_t *past);
+
+/* Whether hb_cl_chain_finish() would not sleep. */
+bool hb_cl_chain_is_ready(hb_cl_chain_t *chain, int index);
 
 /* Sleeps until the lane's picture is in its output. */
 bool hb_cl_chain_finish(hb_cl_chain_t *chain, int index);

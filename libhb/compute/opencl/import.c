@@ -4,6 +4,7 @@
 #include "libhb/compute/opencl/errors.h"
 
 #include <string.h>
+#include <unistd.h>
 
 /* From OpenCL 3.0 and its extensions, which the build does not ask for. */
 enum {
@@ -38,13 +39,15 @@ static cl_int import(hb_cl_context_t *context, const hb_block_t *block)
     if (fd < 0)
         return CL_INVALID_OPERATION;
 
-    /* The descriptor is the driver's from here on. */
+    /* The descriptor is the driver's if this succeeds. */
     const cl_ulong properties[] = {
         EXTERNAL_MEMORY_OPAQUE_FD, (cl_ulong)fd, DEVICE_HANDLE_LIST, (uintptr_t)context->device->id, 0, 0,
     };
     cl_int code;
     surface->imported = create(context->handle, properties, CL_MEM_READ_WRITE, surface->size, NULL, &code);
     surface->release_imported = release_imported;
+    if (code != CL_SUCCESS)
+        close(fd);
     return code;
 }
 
@@ -60,13 +63,12 @@ static cl_int read_back(hb_cl_context_t *context, const hb_block_t *surface, siz
     cl_int code = import(context, surface);
     if (code == CL_SUCCESS)
         code = hand_over(context->import.acquire, queue, surface);
-    if (code == CL_SUCCESS)
-        code = clEnqueueReadBuffer(queue, ((const hb_surface_t *)surface->handle)->imported, CL_TRUE, 0, size, to, 0,
-                                   NULL, NULL);
-    if (code == CL_SUCCESS)
-        code = hand_over(context->import.release, queue, surface);
-    const cl_int finished = clFinish(queue);
-    return code == CL_SUCCESS ? finished : code;
+    if (code != CL_SUCCESS)
+        return code;
+    cl_mem buffer = ((const hb_surface_t *)surface->handle)->imported;
+    code = clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, size, to, 0, NULL, NULL);
+    const cl_int released = hand_over(context->import.release, queue, surface), finished = clFinish(queue);
+    return code != CL_SUCCESS ? code : released != CL_SUCCESS ? released : finished;
 }
 
 /* NULL if OpenCL reads what the hardware wrote; otherwise why not. */
@@ -109,7 +111,6 @@ static const char *find_defect(hb_cl_context_t *context, hb_hardware_t *hardware
         return "they are on another device";
 
     cl_platform_id platform = context->device->platform_id;
-    context->import.hardware = hardware;
     context->import.acquire =
         (hb_cl_hand_over_t)clGetExtensionFunctionAddressForPlatform(platform, "clEnqueueAcquireExternalMemObjectsKHR");
     context->import.release =
@@ -119,18 +120,31 @@ static const char *find_defect(hb_cl_context_t *context, hb_hardware_t *hardware
     return test_surface(context, hardware);
 }
 
+static void test_once(void *opaque)
+{
+    hb_cl_context_t *context = opaque;
+    hb_hardware_t *hardware = context->import.hardware;
+    if (context->import.was_tested)
+        return;
+    const char *defect = find_defect(context, hardware);
+    if (defect)
+        hb_log(HB_LOG_VERBOSE, "OpenCL cannot read %s's pictures in place (%s), so they pass through the host",
+               hardware->class->name, defect);
+    context->import.works = !defect;
+    context->import.was_tested = true;
+}
+
+void hb_cl_import_init(hb_cl_context_t *context)
+{
+    context->import.testing = (hb_errand_t){ .run = test_once, .opaque = context };
+}
+
 bool hb_cl_can_import(hb_cl_context_t *context, hb_hardware_t *hardware)
 {
-    pthread_mutex_lock(&context->import.lock);
     if (!context->import.was_tested) {
-        const char *defect = find_defect(context, hardware);
-        if (defect)
-            hb_log(HB_LOG_VERBOSE, "OpenCL cannot read %s's pictures in place (%s), so they pass through the host",
-                   hardware->class->name, defect);
-        context->import.was_tested = true;
-        context->import.works = !defect;
+        context->import.hardware = hardware;
+        hb_deputy_run(context->deputy, &context->import.testing, "importing memory");
     }
-    pthread_mutex_unlock(&context->import.lock);
     return context->import.works;
 }
 

@@ -8,8 +8,11 @@
 /* False if the driver does not say. */
 bool hb_cl_device_uuid(const hb_cl_device_t *device, uint8_t uuid[HB_UUID_SIZE]);
 
+/* For hb_cl_context_open(). */
+void hb_cl_import_init(hb_cl_context_t *context);
+
 /* Whether it works between these two, which no specification promises. The first call tests it; a test that fails
- * retires nothing. The hardware must have started. */
+ * retires nothing. The hardware must have started. For any thread. */
 bool hb_cl_can_import(hb_cl_context_t *context, hb_hardware_t *hardware);
 
 /* Hands a block on the device to the commands that follow in `queue`, and takes it back. The buffer is the block's. */

@@ -6,6 +6,10 @@
 #include "libhb/buffer/buffer.h"
 #include "libhb/compute/opencl/context.h"
 
+/* For hb_cl_context_open(). */
+void hb_cl_memory_init(hb_cl_context_t *context);
+
+/* For any thread. */
 bool hb_cl_block_allocate(hb_cl_context_t *context, hb_block_t *block);
 void hb_cl_block_release(hb_cl_context_t *context, hb_block_t *block);
 

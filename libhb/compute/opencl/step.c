@@ -80,28 +80,48 @@ static bool set_operand(hb_cl_context_t *context, cl_kernel kernel, cl_uint inde
     }
 }
 
-static bool create_kernel(hb_cl_context_t *context, cl_program program, const hb_launch_t *launch, cl_kernel *kernel)
+/* Lowers *group_limit to what the kernel allows, which its use of registers may make less than the device does. */
+static bool create_kernel(hb_cl_context_t *context, cl_program program, const hb_launch_t *launch, cl_kernel *kernel,
+                          size_t *group_limit)
 {
     cl_int code;
+    size_t limit;
     *kernel = clCreateKernel(program, launch->entry, &code);
-    return hb_cl_check(context, "clCreateKernel", code) && set_constants(context, *kernel, launch);
+    if (!hb_cl_check(context, "clCreateKernel", code) ||
+        !HB_CL_CALL(context, clGetKernelWorkGroupInfo, *kernel, context->device->id, CL_KERNEL_WORK_GROUP_SIZE,
+                    sizeof limit, &limit, NULL))
+        return false;
+    *group_limit = HB_CLAMP(limit, 1, *group_limit);
+    return set_constants(context, *kernel, launch);
 }
 
-bool hb_cl_step_prepare(hb_cl_context_t *context, hb_cl_step_t *step, const hb_kernel_t *kernel, const hb_plan_t *plan)
+static bool create_kernels(hb_cl_context_t *context, hb_cl_step_t *step, const hb_kernel_t *kernel,
+                           const hb_plan_t *plan, size_t *group_limit)
 {
-    kernel->opencl.describe(plan, &context->target, &step->list);
+    step->target.group_size = (int)*group_limit;
+    kernel->opencl.describe(plan, &step->target, &step->list);
     cl_program program = hb_cl_program(context, kernel, step->list.options);
     if (!program)
         return false;
 
     for (int i = 0; i < step->list.count; i++)
-        if (!create_kernel(context, program, &step->list.launches[i], &step->kernels[i]))
+        if (!create_kernel(context, program, &step->list.launches[i], &step->kernels[i], group_limit))
             return false;
-    return plan->earlier_count == 0 || create_kernel(context, program, &step->list.keeper, &step->keeper);
+    return plan->earlier_count == 0 || create_kernel(context, program, &step->list.keeper, &step->keeper, group_limit);
 }
 
-static bool enqueue(hb_cl_context_t *context, cl_command_queue queue, cl_kernel kernel, const hb_launch_t *launch,
-                    const hb_cl_operands_t *operands, cl_event *launched)
+bool hb_cl_step_prepare(hb_cl_context_t *context, hb_cl_step_t *step, const hb_kernel_t *kernel, const hb_plan_t *plan)
+{
+    for (size_t group_limit = context->target.group_size; create_kernels(context, step, kernel, plan, &group_limit);) {
+        if (group_limit == (size_t)step->target.group_size)
+            return true;
+        hb_cl_step_clear(context, step);
+    }
+    return false;
+}
+
+static bool enqueue(hb_cl_context_t *context, const hb_cl_step_t *step, cl_command_queue queue, cl_kernel kernel,
+                    const hb_launch_t *launch, const hb_cl_operands_t *operands, cl_event *launched)
 {
     if (!set_picture(context, kernel, SOURCE_ARGUMENT, &operands->src) ||
         !set_picture(context, kernel, DESTINATION_ARGUMENT, &operands->dst))
@@ -111,7 +131,7 @@ static bool enqueue(hb_cl_context_t *context, cl_command_queue queue, cl_kernel 
         if (!set_operand(context, kernel, index, &launch->arguments[i], operands))
             return false;
 
-    const size_t local = context->target.group_size, global = launch->groups * local;
+    const size_t local = step->target.group_size, global = launch->groups * local;
     const cl_event *after = operands->after ? &operands->after : NULL;
     return HB_CL_CALL(context, clEnqueueNDRangeKernel, queue, kernel, 1, NULL, &global, &local, after != NULL, after,
                       launched);
@@ -121,7 +141,7 @@ bool hb_cl_step_enqueue(hb_cl_context_t *context, const hb_cl_step_t *step, cl_c
                         const hb_cl_operands_t *operands, cl_event launched[HB_MAX_LAUNCHES])
 {
     for (int i = 0; i < step->list.count; i++)
-        if (!enqueue(context, queue, step->kernels[i], &step->list.launches[i], operands, &launched[i]))
+        if (!enqueue(context, step, queue, step->kernels[i], &step->list.launches[i], operands, &launched[i]))
             return false;
     return true;
 }
@@ -133,7 +153,7 @@ bool hb_cl_step_keep(hb_cl_context_t *context, const hb_cl_step_t *step, cl_comm
     hb_cl_operands_t operands = { .src = *src, .dst = earlier->picture };
     for (int plane = 0; plane < HB_MAX_PLANES; plane++)
         operands.dst.layout.offset[plane] += earlier->latest * earlier->picture.layout.size;
-    return enqueue(context, queue, step->keeper, &step->list.keeper, &operands, kept);
+    return enqueue(context, step, queue, step->keeper, &step->list.keeper, &operands, kept);
 }
 
 bool hb_cl_step_time(hb_cl_context_t *context, const hb_cl_step_t *step, const cl_event launched[HB_MAX_LAUNCHES],
@@ -151,12 +171,12 @@ bool hb_cl_step_time(hb_cl_context_t *context, const hb_cl_step_t *step, const c
     return true;
 }
 
-void hb_cl_step_clear(hb_cl_step_t *step)
+void hb_cl_step_clear(hb_cl_context_t *context, hb_cl_step_t *step)
 {
     for (int i = 0; i < HB_MAX_LAUNCHES; i++)
         if (step->kernels[i])
-            clReleaseKernel(step->kernels[i]);
+            HB_CL_CALL(context, clReleaseKernel, step->kernels[i]);
     if (step->keeper)
-        clReleaseKernel(step->keeper);
+        HB_CL_CALL(context, clReleaseKernel, step->keeper);
     *step = (hb_cl_step_t){ 0 };
 }

@@ -5,6 +5,7 @@
 #include "libhb/compute/opencl/upload.h"
 
 typedef struct hb_cl_step {
+    hb_launch_target_t target;
     hb_launch_list_t list;
     cl_kernel kernels[HB_MAX_LAUNCHES];
     cl_kernel keeper;
@@ -40,6 +41,6 @@ bool hb_cl_step_keep(hb_cl_context_t *context, const hb_cl_step_t *step, cl_comm
 bool hb_cl_step_time(hb_cl_context_t *context, const hb_cl_step_t *step, const cl_event launched[HB_MAX_LAUNCHES],
                      int64_t *ns);
 
-void hb_cl_step_clear(hb_cl_step_t *step);
+void hb_cl_step_clear(hb_cl_context_t *context, hb_cl_step_t *step);
 
 #endif

@@ -44,7 +44,7 @@ static bool make_room(hb_cl_context_t *context, hb_cl_picture_t *to, hb_layout_t
     if (to->buffer && to->layout.size >= layout.size) {
         layout.size = to->layout.size;
     } else {
-        hb_cl_release_buffer(&to->buffer);
+        hb_cl_release_buffer(context, &to->buffer);
         if (!(to->buffer = hb_cl_buffer(context, CL_MEM_READ_ONLY, layout.size, NULL)))
             return false;
     }

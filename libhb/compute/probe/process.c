@@ -2,6 +2,7 @@
 
 #include "libhb/base/log.h"
 #include "libhb/base/thread.h"
+#include "libhb/compute/watch.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -141,6 +142,7 @@ static void await_answer(child_t *child, int fd, hb_interrupt_t *interrupt, hb_p
     const int64_t deadline_ns = hb_clock_ns() + seconds * HB_NS_PER_SECOND;
     struct pollfd pipe_end = { .fd = fd, .events = POLLIN };
     for (size_t size = 0; size < sizeof *report;) {
+        hb_deputy_note_progress(); /* This wait has a limit of its own. */
         const bool had_ended = has_ended(child);
         if (poll(&pipe_end, 1, had_ended ? 0 : POLL_MS) > 0) {
             const ssize_t count = read(fd, (char *)report + size, sizeof *report - size);

@@ -18,4 +18,8 @@
  * for a driver that hangs. Thread-safe. NULL if memory ran out; release the text with free(). */
 HB_API char *hb_devices_json(void);
 
+/* Ends the process like exit(). But once a job has used a GPU driver, it only flushes stdout and stderr, and
+ * runs no exit handlers: a driver's own may hang or crash, above all while one of its calls has yet to return. */
+HB_API void hb_exit(int status) __attribute__((noreturn));
+
 #endif
