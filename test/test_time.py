@@ -85,6 +85,15 @@ def test_a_range_gives_exactly_its_frames(clips, transcode, container, codec):
         assert output.times == [Fraction(n, 25) for n in range(count)], start
 
 
+def test_frames_are_counted_in_an_avi_with_a_gap_after_its_first(clips, transcode):
+    """Xvid leaves one where it held B-frames back."""
+    source = clips.make("-i", moving(clips, codec=MPEG4, container="avi"), "-c", "copy",
+                        "-bsf:v", r"setts=pts=NOPTS:dts=DTS+2*gt(N\,0)", container="avi")
+    hashes = shown(source).hashes
+    for first in 56, len(hashes):
+        assert shown(transcode(source, *EXACT, "--start-at", f"frames:{first}")).hashes == hashes[first - 1:]
+
+
 def test_a_range_of_a_variable_source(clips, transcode):
     path = moving(clips, *UNEVEN, container="mkv")
     source = shown(path)

@@ -19,7 +19,7 @@ struct hb_frame_list {
     bool ended;
     int64_t packets, last_pts;
     bool goes_by_dts;
-    int64_t first_dts;
+    int64_t delayed; /* Frames that the decoder will still hold at the end, when it goes by those. */
     uint64_t hash, last_packet_hash;
 };
 
@@ -49,6 +49,18 @@ hb_status_t hb_frame_list_open(const hb_title_t *title, int64_t start_us, AVIOIn
     return status;
 }
 
+static void insert(hb_frame_list_t *self, hb_listed_frame_t frame)
+{
+    const hb_title_video_t *video = &self->title->video;
+    frame.time_us =
+        av_sat_sub64(av_rescale_q(frame.pts, video->track.time_base, AV_TIME_BASE_Q), self->title->origin_us);
+
+    int place = self->waiting_count++;
+    for (; place > 0 && self->waiting[place - 1].pts <= frame.pts; place--)
+        self->waiting[place] = self->waiting[place - 1];
+    self->waiting[place] = frame;
+}
+
 static void add_packet(hb_frame_list_t *self, const AVPacket *packet)
 {
     const hb_title_video_t *video = &self->title->video;
@@ -65,13 +77,11 @@ static void add_packet(hb_frame_list_t *self, const AVPacket *packet)
     if (packet->flags & AV_PKT_FLAG_DISCARD)
         return;
 
-    /* AVI only says when frames are decoded. They are shown at those same steps, though in another order. */
-    if (self->packets == 0 && !frame.is_timed && strcmp(self->title->container, "avi") == 0) {
-        self->goes_by_dts = true;
-        self->first_dts = packet->dts;
-    }
-    if (self->goes_by_dts && packet->dts != AV_NOPTS_VALUE && self->first_dts != AV_NOPTS_VALUE) {
-        frame.pts = video->first_pts + packet->dts - self->first_dts;
+    /* AVI only says when frames are decoded. Each is shown at the time of the packet that brings it out. */
+    self->goes_by_dts |= self->packets == 0 && !frame.is_timed && strcmp(self->title->container, "avi") == 0;
+    if (self->goes_by_dts && packet->dts != AV_NOPTS_VALUE) {
+        frame.pts = packet->dts;
+        self->delayed += frame.pts < video->first_pts;
         frame.is_timed = false;
     } else if (!frame.is_timed) {
         frame.pts = video->first_pts + av_rescale_q(self->packets, av_inv_q(video->frame_rate), video->track.time_base);
@@ -80,21 +90,28 @@ static void add_packet(hb_frame_list_t *self, const AVPacket *packet)
     /* Frames before the first that can be decoded are never shown. */
     if (frame.pts < video->first_pts)
         return;
-    frame.time_us =
-        av_sat_sub64(av_rescale_q(frame.pts, video->track.time_base, AV_TIME_BASE_Q), self->title->origin_us);
+    insert(self, frame);
+}
 
-    int place = self->waiting_count++;
-    for (; place > 0 && self->waiting[place - 1].pts <= frame.pts; place--)
-        self->waiting[place] = self->waiting[place - 1];
-    self->waiting[place] = frame;
+static int64_t period_of(const hb_title_video_t *video)
+{
+    return av_rescale_q(1, av_inv_q(video->frame_rate), video->track.time_base);
+}
+
+static void add_delayed_frame(hb_frame_list_t *self)
+{
+    const hb_title_video_t *video = &self->title->video;
+    const int64_t pts =
+        self->waiting_count > 0 ? av_sat_add64(self->waiting[0].pts, period_of(video)) : video->first_pts;
+    insert(self, (hb_listed_frame_t){ .pts = pts });
+    self->delayed--;
 }
 
 static bool is_second_field(const hb_frame_list_t *self, const hb_listed_frame_t *frame)
 {
     const hb_title_video_t *video = &self->title->video;
-    int64_t period = av_rescale_q(1, av_inv_q(video->frame_rate), video->track.time_base);
     return video->interlace != HB_PROGRESSIVE && self->last_pts != AV_NOPTS_VALUE &&
-           frame->pts - self->last_pts < period * 3 / 4;
+           frame->pts - self->last_pts < period_of(video) * 3 / 4;
 }
 
 hb_status_t hb_frame_list_next(hb_frame_list_t *self, hb_listed_frame_t *frame, hb_error_t *error)
@@ -108,6 +125,8 @@ hb_status_t hb_frame_list_next(hb_frame_list_t *self, hb_listed_frame_t *frame, 
                 add_packet(self, packet);
             av_packet_free(&packet);
         }
+        while (self->delayed > 0 && self->waiting_count < REORDER_WINDOW)
+            add_delayed_frame(self);
         if (self->waiting_count == 0) {
             *frame = (hb_listed_frame_t){ .time_us = HB_TIME_END };
             return HB_OK;
