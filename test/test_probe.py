@@ -140,6 +140,30 @@ def test_a_gpu_with_wrong_pixels_yields_to_the_next_device(job, machine, assert_
     assert "wrong pixels" in job(env, "--opencl-device", 0, status=3).stderr
 
 
+@pytest.mark.parametrize("more", [(), ("--nlmeans=y-strength=20:y-frame-count=3", "--stretch-contrast=clip=10")],
+                         ids=["plain", "temporal"])
+def test_a_jobs_own_kernels_are_checked_on_its_pictures(downshift, clips, tmp_path, more):
+    """The probe is spared this fault."""
+    source = clips.pattern((132, 76), FRAMES)
+    flags = (*NO_CROP, *LOSSLESS, *more) if more else JOB
+    expected = media.frame_hashes(clips.transcoded(source, *flags, "--backend", "c"))
+    for fault, warnings in (({}, 0), ({"OPENCL_FAULT": "pixels:1+"}, 1)):
+        result = downshift("-i", source, "-o", "out.mp4", *flags, "--backend", "opencl", "--stats=json",
+                           env=icd(**DISCRETE, **fault))
+        assert ["wrong pixels" in line for line in warnings_in(result)] == [True] * warnings
+        assert result.stats["Compute"]["SpotChecks"] == 1
+        assert media.frame_hashes(tmp_path / "out.mp4") == expected
+
+
+def test_a_black_opening_does_not_use_up_the_check(downshift, clips, tmp_path):
+    source = clips.make("-i", clips.pattern((132, 76), FRAMES), "-vf", "drawbox=t=fill:enable='lt(n,3)'", "-qp", 0)
+    result = downshift("-i", source, "-o", "out.mp4", *JOB, "--backend", "opencl", "--stats=json",
+                       env=icd(**DISCRETE, OPENCL_FAULT="pixels:7+"))
+    assert (len(warnings_in(result)), result.stats["Compute"]["SpotChecks"]) == (1, 2)
+    expected = clips.transcoded(source, *JOB, "--backend", "c")
+    assert media.frame_hashes(tmp_path / "out.mp4") == media.frame_hashes(expected)
+
+
 def test_auto_warns_of_a_crashing_driver_and_carries_on(long_job, machine):
     lines = long_job(machine(CRASH)).stdout
     assert "the driver crashed" in next(line for line in lines if "warning: OpenCL" in line)

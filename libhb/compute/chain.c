@@ -4,6 +4,7 @@
 #include "libhb/compute/opencl/import.h"
 #include "libhb/compute/private.h"
 #include "libhb/compute/relay.h"
+#include "libhb/compute/spot_check.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -28,6 +29,7 @@ struct hb_chain {
     bool device_asked_for;
     int pictures_outlasted;
     hb_relay_t *relay;
+    hb_spot_check_t check;
 
     /* A ring; a flight's index is its lane on the device. */
     flight_t flights[HB_CL_MAX_LANES];
@@ -187,6 +189,12 @@ bool hb_chain_is_full(const hb_chain_t *chain)
     return chain->pending >= (device_lanes(chain) > 0 ? chain->ring_size : 1);
 }
 
+static bool finish_on_device(hb_chain_t *chain, int lane)
+{
+    return hb_relay_finish(chain->relay, lane) &&
+           hb_spot_check(&chain->check, chain->compute, &chain->sequence, &chain->flights[lane].buffers, &chain->past);
+}
+
 hb_status_t hb_chain_collect(hb_chain_t *chain, hb_buffer_t **output, hb_error_t *error)
 {
     assert(chain->pending > 0);
@@ -195,7 +203,7 @@ hb_status_t hb_chain_collect(hb_chain_t *chain, hb_buffer_t **output, hb_error_t
     chain->oldest = (lane + 1) % chain->ring_size;
     chain->pending--;
 
-    if (flight->on_device && !hb_relay_finish(chain->relay, lane)) {
+    if (flight->on_device && !finish_on_device(chain, lane)) {
         /* The device may yet write to these. */
         hb_buffer_close(&flight->buffers.output);
         hb_buffer_close(&flight->buffers.state);

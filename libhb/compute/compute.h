@@ -24,6 +24,9 @@ hb_status_t hb_compute_open_with(const hb_job_compute_t *settings, hb_interrupt_
  * work left would repay that; without this hint it takes the work left to equal the work done. */
 void hb_compute_expect(hb_compute_t *compute, int64_t frames);
 
+/* Has the CPU repeat a device's first pictures, and take over if they differ: see spot_check.h. */
+void hb_compute_check_device(hb_compute_t *compute);
+
 /* Memory for pictures that a chain will read: mapped device memory while there is a device. */
 hb_allocator_t *hb_compute_allocator(hb_compute_t *compute);
 

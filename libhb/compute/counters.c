@@ -42,6 +42,7 @@ json_t *hb_counters_json(const hb_counters_t *counters, const char *device, unsi
         { "TableUploads", counters->table_uploads },
         { "ProgramsBuilt", counters->programs_built },
         { "ProgramsLoaded", counters->programs_loaded },
+        { "SpotChecks", counters->spot_checks },
         { "HardwareFrames", counters->hardware_frames },
         { "HardwareDownloads", counters->hardware_downloads },
     };

@@ -15,7 +15,7 @@ typedef struct hb_counters {
     hb_kernel_counter_t cpu[HB_KERNEL_COUNT], opencl[HB_KERNEL_COUNT];
     _Atomic int64_t uploads, upload_commands, upload_bytes, pageable_uploads;
     _Atomic int64_t downloads, download_bytes;
-    _Atomic int64_t table_uploads, programs_built, programs_loaded;
+    _Atomic int64_t table_uploads, programs_built, programs_loaded, spot_checks;
     _Atomic int64_t hardware_frames, hardware_downloads;
 } hb_counters_t;
 

@@ -40,6 +40,10 @@ struct hb_compute {
     atomic_bool start_tried;
     hb_cl_context_t *_Atomic context; /* Set at most once. */
 
+    /* Belong to spot_check.c. */
+    atomic_bool checks_device, computes_wrongly;
+    _Atomic uint64_t checked_sequence;
+
     hb_hw_decode_t hw_decode;
     hb_hardware_t *hardware;
     atomic_bool warm_up_tried;

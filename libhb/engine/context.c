@@ -81,6 +81,7 @@ hb_status_t hb_context_start_compute(hb_context_t *self, hb_error_t *error)
     if ((self->job->strict || needs_host) && settings.hw_decode == HB_HW_DECODE_AUTO)
         settings.hw_decode = HB_HW_DECODE_OFF;
     HB_TRY(hb_compute_open_with(&settings, &self->interrupt, &self->compute, error));
+    hb_compute_check_device(self->compute);
     hb_compute_expect(self->compute, av_rescale_q(self->length_us, AV_TIME_BASE_Q, av_inv_q(self->video.frame_rate)));
     return HB_OK;
 }

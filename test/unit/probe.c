@@ -39,8 +39,11 @@ static void make_the_driver_hang(void)
     trials = 0;
 }
 
+/* Running or unreaped. A canceled job does not wait long for its thread to see to that. */
 static void assert_no_child_is_left(void)
 {
+    for (int ms = 0; ms < 60000 && waitid(P_ALL, 0, &(siginfo_t){ 0 }, WEXITED | WNOHANG | WNOWAIT) == 0; ms++)
+        usleep(1000);
     assert_true(waitpid(-1, NULL, WNOHANG) == -1 && errno == ECHILD);
 }
 

@@ -5,6 +5,7 @@
 #include "libhb/base/thread.h"
 #include "libhb/compute/probe/fingerprint.h"
 #include "libhb/compute/probe/process.h"
+#include "libhb/compute/watch.h"
 
 #include <poll.h>
 #include <stdio.h>
@@ -92,6 +93,7 @@ static bool take(memo_t *memo, hb_interrupt_t *interrupt)
     while (atomic_exchange(&memo->is_taken, true)) {
         if (hb_interrupt_check(interrupt, &(hb_error_t){ 0 }) != HB_OK)
             return false;
+        hb_deputy_note_progress(); /* The other job's trial has a limit of its own. */
         poll(NULL, 0, TURN_POLL_MS);
     }
     return true;
