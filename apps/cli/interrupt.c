@@ -69,7 +69,9 @@ hb_status_t interrupt_watch(hb_error_t *error)
     pthread_t thread;
     int failure = pthread_create(&thread, NULL, await_signal, NULL);
     if (failure)
-        return cli_fail(error, HB_ERR_STARTUP, "cannot start a thread: %s", strerror(failure));
+        return cli_fail(error, HB_ERR_STARTUP,
+                        "cannot start a thread: %s; see ulimit -u, ulimit -v, ulimit -d and pids.max",
+                        strerror(failure));
     pthread_detach(thread);
     return HB_OK;
 }

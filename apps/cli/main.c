@@ -6,6 +6,7 @@
 #include "console.h"
 #include "encode.h"
 #include "interrupt.h"
+#include "memory.h"
 #include "report.h"
 #include "request.h"
 #include "titles.h"
@@ -13,8 +14,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
-
-#include <malloc.h>
 
 static hb_status_t transcode(request_t *request, hb_error_t *error)
 {
@@ -67,17 +66,9 @@ static void occupy_standard_streams(void)
     }
 }
 
-/* Left alone, glibc moves pictures into its heaps once the first is freed, and they fragment over a long job. */
-static void keep_large_blocks_mapped(void)
-{
-#ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, 1 << 20);
-#endif
-}
-
 int main(int argc, char **argv)
 {
-    keep_large_blocks_mapped();
+    memory_set_up();
     occupy_standard_streams();
     setvbuf(stderr, NULL, _IOLBF, 0);
 

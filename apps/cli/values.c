@@ -1,6 +1,7 @@
 #include "values.h"
 
 #include "console.h"
+#include "memory.h"
 
 #include <handbrake/presets.h>
 
@@ -37,8 +38,8 @@ json_t *file_name_json(const char *path)
 
 json_t *list_json(const char *text, char separator, json_t *(*convert)(const char *item))
 {
-    char *item = malloc(strlen(text) + 1);
-    json_t *list = item ? json_array() : NULL;
+    char *item = memory_or_exit(strlen(text) + 1);
+    json_t *list = json_array();
     for (size_t length = 0; list; text++) {
         if (*text && *text != separator) {
             text += text[0] == '\\' && text[1] == separator;

@@ -4,6 +4,7 @@
 #include "kernels/common.h"
 #include "libhb/base/error.h"
 #include "libhb/base/log.h"
+#include "libhb/base/shortage.h"
 #include "libhb/base/thread.h"
 #include "libhb/engine/transcode.h"
 #include "libhb/job/json.h"
@@ -24,7 +25,7 @@ struct hb_run {
 static void *run_transcode(void *argument)
 {
     hb_run_t *run = argument;
-    run->status = hb_transcode_run(run->transcode, &run->error);
+    run->status = hb_explain_shortage(hb_transcode_run(run->transcode, &run->error), HB_ERR_FAILED, &run->error);
     return NULL;
 }
 
@@ -74,7 +75,7 @@ hb_status_t hb_run_start(const hb_run_params_t *params, hb_run_t **run, hb_error
         free_run(self);
         *run = NULL;
     }
-    return status;
+    return hb_explain_shortage(status, HB_ERR_STARTUP, error);
 }
 
 hb_status_t hb_run_wait(hb_run_t *run, hb_error_t *error)

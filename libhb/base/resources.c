@@ -2,45 +2,74 @@
 
 #include "kernels/common.h"
 
+#include <dirent.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <malloc.h>
+#include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-/* The first two numbers in a file; what is missing, negative or "max" comes back as 0. */
-static void read_numbers(const char *folder, const char *name, int64_t numbers[2])
+/* No job comes near so many threads or files, so what is in use need not be counted. */
+#define PLENTY 8192
+
+/* A job needs so many threads on any machine, and for each core one to decode, one to filter and two to encode. */
+#define BASIC_THREADS    16
+#define THREADS_PER_CORE 4
+
+static void lower(int *room, int64_t left)
 {
-    char path[PATH_MAX], text[64] = "", *rest;
-    FILE *file = snprintf(path, sizeof path, "%s/%s", folder, name) < (int)sizeof path ? fopen(path, "re") : NULL;
-    if (file && !fgets(text, sizeof text, file))
-        text[0] = '\0';
-    if (file)
-        fclose(file);
-    int64_t first = strtoll(text, &rest, 10);
-    numbers[0] = HB_MAX(0, first);
-    numbers[1] = strtoll(rest, NULL, 10);
+    if (left < PLENTY && (*room == 0 || left < *room))
+        *room = (int)HB_MAX(1, left);
+}
+
+/* The first numbers in a file; what is missing, negative or "max" comes back as 0. */
+static void read_numbers(const char *folder, const char *name, int64_t *numbers, int count)
+{
+    char path[PATH_MAX], text[128] = "", *rest = text;
+    const int fd =
+        snprintf(path, sizeof path, "%s/%s", folder, name) < (int)sizeof path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (fd >= 0) {
+        (void)!read(fd, text, sizeof text - 1);
+        close(fd);
+    }
+    for (int i = 0; i < count; i++) {
+        const int64_t number = strtoll(rest, &rest, 10);
+        numbers[i] = HB_MAX(0, number);
+    }
+}
+
+static int64_t read_number(const char *folder, const char *name)
+{
+    int64_t number;
+    read_numbers(folder, name, &number, 1);
+    return number;
 }
 
 /* Version 2's files, then version 1's. */
 static void apply_group(hb_limits_t *limits, const char *folder)
 {
     static const char *const memory_files[] = { "memory.max", "memory.high", "memory.limit_in_bytes" };
-    int64_t numbers[2], period[2];
     for (size_t i = 0; i < HB_COUNT(memory_files); i++) {
-        read_numbers(folder, memory_files[i], numbers);
-        if (numbers[0] > 0)
-            limits->memory = HB_MIN(limits->memory, numbers[0]);
+        const int64_t memory = read_number(folder, memory_files[i]);
+        if (memory > 0)
+            limits->memory = HB_MIN(limits->memory, memory);
     }
 
-    read_numbers(folder, "cpu.max", numbers);
+    const int64_t tasks = read_number(folder, "pids.max");
+    if (tasks > 0)
+        lower(&limits->threads, tasks - read_number(folder, "pids.current"));
+
+    int64_t numbers[2];
+    read_numbers(folder, "cpu.max", numbers, 2);
     if (numbers[0] == 0) {
-        read_numbers(folder, "cpu.cfs_quota_us", numbers);
-        read_numbers(folder, "cpu.cfs_period_us", period);
-        numbers[1] = period[0];
+        numbers[0] = read_number(folder, "cpu.cfs_quota_us");
+        numbers[1] = read_number(folder, "cpu.cfs_period_us");
     }
     if (numbers[0] > 0 && numbers[1] > 0)
         limits->cores = (int)HB_MIN(limits->cores, HB_DIVIDE_UP(numbers[0], numbers[1]));
@@ -68,6 +97,60 @@ void hb_apply_cgroup_limits(hb_limits_t *limits, const char *membership, const c
     fclose(file);
 }
 
+void hb_apply_own_cgroup_limits(hb_limits_t *limits)
+{
+    hb_apply_cgroup_limits(limits, "/proc/self/cgroup", "/sys/fs/cgroup");
+}
+
+int64_t hb_resource_limit(int resource)
+{
+    struct rlimit limit;
+    return getrlimit(resource, &limit) == 0 && limit.rlim_cur < INT64_MAX ? (int64_t)limit.rlim_cur : INT64_MAX;
+}
+
+static int count_user_threads(void)
+{
+    DIR *processes = opendir("/proc");
+    int count = 0;
+    for (const struct dirent *entry; processes && (entry = readdir(processes));) {
+        char path[sizeof entry->d_name + sizeof "/task"];
+        struct stat tasks;
+        snprintf(path, sizeof path, "%s/task", entry->d_name);
+        /* A folder has two links more than it has folders. */
+        if (entry->d_type == DT_DIR && fstatat(dirfd(processes), path, &tasks, 0) == 0 && tasks.st_uid == getuid())
+            count += (int)tasks.st_nlink - 2;
+    }
+    if (processes)
+        closedir(processes);
+    return count;
+}
+
+static int count_open_files(int limit)
+{
+    int count = 0;
+    for (int fd = 0; fd < limit; fd++)
+        count += fcntl(fd, F_GETFD) >= 0;
+    return count;
+}
+
+/* These limits count the whole of each thread's stack, used or not. Stacks may have half of what is left. */
+static void apply_mapping_limits(hb_limits_t *limits)
+{
+    const int64_t space = hb_resource_limit(RLIMIT_AS), data = hb_resource_limit(RLIMIT_DATA);
+    pthread_attr_t attributes;
+    if ((space == INT64_MAX && data == INT64_MAX) || pthread_attr_init(&attributes) != 0)
+        return;
+    size_t stack;
+    pthread_attr_getstacksize(&attributes, &stack);
+    pthread_attr_destroy(&attributes);
+
+    int64_t pages[6];
+    read_numbers("/proc/self", "statm", pages, HB_COUNT(pages));
+    const int64_t page = sysconf(_SC_PAGESIZE), left = HB_MIN(space - pages[0] * page, data - pages[5] * page);
+    limits->memory = HB_CLAMP(left, 1, limits->memory);
+    lower(&limits->threads, left / 2 / (int64_t)stack);
+}
+
 hb_limits_t hb_process_limits(void)
 {
     cpu_set_t allowed;
@@ -75,10 +158,16 @@ hb_limits_t hb_process_limits(void)
         .cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1,
         .memory = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE),
     };
-    struct rlimit address_space;
-    if (getrlimit(RLIMIT_AS, &address_space) == 0 && address_space.rlim_cur < (rlim_t)limits.memory)
-        limits.memory = (int64_t)address_space.rlim_cur;
-    hb_apply_cgroup_limits(&limits, "/proc/self/cgroup", "/sys/fs/cgroup");
+    apply_mapping_limits(&limits);
+    hb_apply_own_cgroup_limits(&limits);
+
+    const int64_t threads = hb_resource_limit(RLIMIT_NPROC), files = hb_resource_limit(RLIMIT_NOFILE);
+    if (threads < PLENTY && getuid() != 0)
+        lower(&limits.threads, threads - count_user_threads());
+    if (files < PLENTY)
+        lower(&limits.files, files - count_open_files((int)files));
+    if (limits.threads > 0)
+        limits.cores = HB_CLAMP((limits.threads - BASIC_THREADS) / THREADS_PER_CORE, 1, limits.cores);
     return limits;
 }
 

@@ -3,7 +3,7 @@
 #include "libhb/base/error.h"
 #include "libhb/base/ffmpeg.h"
 #include "libhb/base/isolation.h"
-#include "libhb/codec/frame_memory.h"
+#include "libhb/base/shortage.h"
 
 #include <libavutil/opt.h>
 
@@ -33,16 +33,18 @@ hb_status_t hb_decoding_open(hb_decoding_t *self, const hb_decoding_params_t *pa
     /* Old releases of x264 had faults that the decoder has to mirror, wherever it starts. */
     if (params->track->x264_build > 0)
         av_opt_set_int(context, "x264_build", params->track->x264_build, AV_OPT_SEARCH_CHILDREN);
+    self->memory.pool = params->pool;
     if (params->pool)
-        hb_frame_memory_use(context, params->pool);
+        hb_frame_memory_use(context, &self->memory);
     if (params->reorder_depth > context->has_b_frames)
         context->has_b_frames = params->reorder_depth;
 
+    const hb_memory_watch_t watch = hb_watch_memory();
     const hb_isolation_t host = hb_isolation_begin();
     int code = !params->set_up || params->set_up(params->opaque, context) ? avcodec_open2(context, codec, NULL)
                                                                           : AVERROR_EXTERNAL;
     hb_isolation_end(&host);
-    if (code == AVERROR(ENOMEM))
+    if (code == AVERROR(ENOMEM) || (!context->hw_device_ctx && hb_memory_ran_out(watch)))
         return hb_fail_memory(error);
     return code >= 0 ? HB_OK
                      : hb_fail(error, HB_ERR_INVALID, "cannot decode its %s (%s): %s", kind, name, av_err2str(code));
@@ -98,8 +100,8 @@ static int send_packet(AVCodecContext *context, const AVPacket *packet)
     return code;
 }
 
-hb_status_t hb_decoding_feed(hb_decoding_t *self, const AVPacket *packet, hb_frame_handler_t handler, void *opaque,
-                             hb_error_t *error)
+static hb_status_t decode_packet(hb_decoding_t *self, const AVPacket *packet, hb_frame_handler_t handler, void *opaque,
+                                 hb_error_t *error)
 {
     int code = send_packet(self->context, packet);
     if (code == AVERROR(EAGAIN)) {
@@ -115,6 +117,18 @@ hb_status_t hb_decoding_feed(hb_decoding_t *self, const AVPacket *packet, hb_fra
     if (!packet)
         avcodec_flush_buffers(self->context);
     return HB_OK;
+}
+
+hb_status_t hb_decoding_feed(hb_decoding_t *self, const AVPacket *packet, hb_frame_handler_t handler, void *opaque,
+                             hb_error_t *error)
+{
+    const hb_memory_watch_t watch = hb_watch_memory();
+    const int64_t glitches = self->glitches;
+    HB_TRY(decode_packet(self, packet, handler, opaque, error));
+    if (self->memory.ran_out)
+        return hb_fail_memory(error);
+    /* Only damage is suspect, since the handler may have called on a device. */
+    return self->glitches > glitches && !self->context->hw_device_ctx ? hb_memory_overrule(watch, HB_OK, error) : HB_OK;
 }
 
 void hb_decoding_close(hb_decoding_t *self)

@@ -2,7 +2,7 @@
 #ifndef HB_CODEC_DECODING_H
 #define HB_CODEC_DECODING_H
 
-#include "libhb/buffer/pool.h"
+#include "libhb/codec/frame_memory.h"
 #include "libhb/job/title.h"
 
 #include <libavcodec/avcodec.h>
@@ -11,6 +11,7 @@ typedef struct hb_decoding {
     AVCodecContext *context;
     int64_t glitches; /* Packets refused and frames concealed, for the owner to collect. */
     int first_error;  /* The AVERROR code of the first refusal; 0 if there has been none. */
+    hb_frame_memory_t memory;
 } hb_decoding_t;
 
 typedef struct hb_decoding_params {

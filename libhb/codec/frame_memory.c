@@ -1,6 +1,7 @@
 #include "libhb/codec/frame_memory.h"
 
 #include "libhb/base/ffmpeg.h"
+#include "libhb/base/shortage.h"
 #include "libhb/buffer/format.h"
 
 /* Decoders' vector code reads a little past each plane. */
@@ -28,7 +29,7 @@ static hb_layout_t layout_for_decoder(AVCodecContext *context, hb_shape_t shape)
     return layout;
 }
 
-static int get_buffer(AVCodecContext *context, AVFrame *frame, int flags)
+static int take_from_pool(hb_pool_t *pool, AVCodecContext *context, AVFrame *frame, int flags)
 {
     hb_shape_t shape = { .width = frame->width, .height = frame->height };
     if (!(context->codec->capabilities & AV_CODEC_CAP_DR1) || !hb_format_from_ffmpeg(frame->format, &shape.format))
@@ -37,7 +38,7 @@ static int get_buffer(AVCodecContext *context, AVFrame *frame, int flags)
     hb_layout_t layout = layout_for_decoder(context, shape);
     hb_buffer_t *buffer;
     hb_error_t ignored;
-    if (hb_pool_get(context->opaque, layout.size, &buffer, &ignored) != HB_OK)
+    if (hb_pool_get(pool, layout.size, &buffer, &ignored) != HB_OK)
         return AVERROR(ENOMEM);
     frame->buf[0] = av_buffer_create(buffer->block->data, layout.size, release_buffer, buffer, 0);
     if (!frame->buf[0]) {
@@ -53,14 +54,27 @@ static int get_buffer(AVCodecContext *context, AVFrame *frame, int flags)
     return 0;
 }
 
-void hb_frame_memory_use(AVCodecContext *context, hb_pool_t *pool)
+static int get_buffer(AVCodecContext *context, AVFrame *frame, int flags)
 {
-    context->opaque = pool;
+    hb_frame_memory_t *memory = context->opaque;
+    const bool ran_out = hb_memory_just_ran_out();
+    const int code = take_from_pool(memory->pool, context, frame, flags);
+    if (!context->hw_device_ctx && (ran_out || code == AVERROR(ENOMEM)))
+        memory->ran_out = true;
+    /* The pool may have done without a device's memory, which is no failure. */
+    errno = 0;
+    return code;
+}
+
+void hb_frame_memory_use(AVCodecContext *context, hb_frame_memory_t *memory)
+{
+    context->opaque = memory;
     context->get_buffer2 = get_buffer;
     hb_av_allow_threaded_callbacks(context);
 }
 
 hb_block_t *hb_frame_memory_block(const AVCodecContext *context, const AVFrame *frame)
 {
-    return frame->buf[0] && !frame->buf[1] ? hb_pool_find(context->opaque, frame->buf[0]->data) : NULL;
+    const hb_frame_memory_t *memory = context->opaque;
+    return frame->buf[0] && !frame->buf[1] ? hb_pool_find(memory->pool, frame->buf[0]->data) : NULL;
 }

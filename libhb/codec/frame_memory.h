@@ -6,8 +6,15 @@
 
 #include <libavcodec/avcodec.h>
 
-/* Before avcodec_open2(); uses context->opaque. */
-void hb_frame_memory_use(AVCodecContext *context, hb_pool_t *pool);
+#include <stdatomic.h>
+
+typedef struct hb_frame_memory {
+    hb_pool_t *pool;
+    atomic_bool ran_out; /* On one of the decoder's threads, which would make up the pictures and say nothing. */
+} hb_frame_memory_t;
+
+/* Before avcodec_open2(); `memory` becomes context->opaque. */
+void hb_frame_memory_use(AVCodecContext *context, hb_frame_memory_t *memory);
 
 /* The block that holds a frame of that context; NULL if the decoder used other memory. */
 hb_block_t *hb_frame_memory_block(const AVCodecContext *context, const AVFrame *frame);

@@ -3,6 +3,7 @@
 #include "libhb/base/error.h"
 #include "libhb/base/isolation.h"
 #include "libhb/base/log.h"
+#include "libhb/base/shortage.h"
 #include "libhb/container/clock.h"
 #include "libhb/container/file_size.h"
 #include "libhb/container/reorder.h"
@@ -97,8 +98,7 @@ static void close_format(hb_demuxer_t *self)
     self->follows_landmarks = false;
 }
 
-/* Starts at the beginning of the file, again if need be. */
-static hb_status_t open_format(hb_demuxer_t *self, hb_error_t *error)
+static hb_status_t read_header(hb_demuxer_t *self, hb_error_t *error)
 {
     const char *path = self->params.path;
     const int wanted = self->params.stream_index;
@@ -154,6 +154,13 @@ static hb_status_t watch_headers(hb_demuxer_t *self, hb_error_t *error)
 static bool notes_headers(const hb_demuxer_t *self)
 {
     return self->headers && (self->params.notes_landmarks || !self->params.landmarks);
+}
+
+/* Starts at the beginning of the file, again if need be. */
+static hb_status_t open_format(hb_demuxer_t *self, hb_error_t *error)
+{
+    const hb_memory_watch_t watch = hb_watch_memory();
+    return hb_memory_overrule(watch, read_header(self, error), error);
 }
 
 hb_status_t hb_demuxer_open(const hb_demuxer_params_t *params, hb_demuxer_t **demuxer, hb_error_t *error)
@@ -221,7 +228,10 @@ static int read_wanted(hb_demuxer_t *self, AVPacket *packet)
         if (interrupt->callback && interrupt->callback(interrupt->opaque))
             break;
 
+        const hb_memory_watch_t watch = hb_watch_memory();
         int code = av_read_frame(self->format, packet);
+        if (hb_memory_ran_out(watch))
+            return AVERROR(ENOMEM);
         if (code == AVERROR_EOF || code == AVERROR_EXIT)
             break;
         if (code == AVERROR(ENOMEM))

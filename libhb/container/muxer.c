@@ -2,6 +2,7 @@
 
 #include "libhb/base/ffmpeg.h"
 #include "libhb/base/isolation.h"
+#include "libhb/base/shortage.h"
 #include "libhb/container/file_tags.h"
 #include "libhb/container/output_io.h"
 
@@ -17,9 +18,11 @@ typedef struct muxer {
     int64_t length_us, end_us; /* As planned, and as written so far. */
 } muxer_t;
 
-/* libavformat does not check every write, so the context's own record of a failure counts too. */
-static hb_status_t check_write(const muxer_t *self, int code, hb_error_t *error)
+/* libavformat does not check every write or allocation, so the records of their failures count too. */
+static hb_status_t check_write(const muxer_t *self, hb_memory_watch_t watch, int code, hb_error_t *error)
 {
+    if (hb_memory_ran_out(watch))
+        code = AVERROR(ENOMEM);
     if (self->format->pb->error < 0)
         code = self->format->pb->error;
     return code >= 0 ? HB_OK
@@ -67,7 +70,8 @@ static hb_status_t write_packet(hb_work_t *work, hb_buffer_t *input, hb_error_t 
             "near %.0f s the source has too few pictures for MP4, which at its clock cannot span over %.0f s; "
             "write MKV, or use --cfr",
             (double)packet->pts * av_q2d(packet->time_base), INT32_MAX * av_q2d(packet->time_base));
-    return check_write(self, av_write_frame(self->format, packet), error);
+    const hb_memory_watch_t watch = hb_watch_memory();
+    return check_write(self, watch, av_write_frame(self->format, packet), error);
 }
 
 static hb_status_t write_trailer(hb_work_t *work, hb_error_t *error)
@@ -76,12 +80,13 @@ static hb_status_t write_trailer(hb_work_t *work, hb_error_t *error)
     if (!self->has_video)
         return hb_fail(error, HB_ERR_INVALID, "%s has no picture in the part that was to be encoded",
                        self->job->source);
+    const hb_memory_watch_t watch = hb_watch_memory();
     int code = hb_tag_chapters(self->format, self->job->mux, self->late_chapters, self->late_chapter_count,
                                HB_MIN(self->length_us, self->end_us));
     if (code >= 0)
         code = av_write_trailer(self->format);
     avio_flush(self->format->pb);
-    return check_write(self, code, error);
+    return check_write(self, watch, code, error);
 }
 
 static void close_muxer(hb_work_t *work)

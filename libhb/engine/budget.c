@@ -5,6 +5,15 @@
 #define MAX_DECODER_THREADS 16
 #define MAX_ENCODER_THREADS 32
 
+/* At most: a pipeline's stages with every filter, and its source, segment, statistics and folder. */
+#define PIPELINE_THREADS 12
+#define PIPELINE_FILES   6
+
+/* The job itself with its joiner and muxer, and each track of sound or subtitles. */
+#define JOB_THREADS   4
+#define JOB_FILES     6
+#define TRACK_THREADS 4
+
 /* One x264 keeps only a few cores truly busy, and fewer on a small picture. In thirds of a core. */
 static int thirds_per_pipeline(int height)
 {
@@ -34,11 +43,36 @@ static int64_t memory_needed(const hb_workload_t *work, hb_budget_t budget)
     return budget.parallel * (decoder + encoder);
 }
 
+static bool has_threads_for(const hb_workload_t *work, hb_limits_t limits, hb_budget_t budget)
+{
+    /* x264 adds threads to look ahead. The kernels have one for each core. */
+    const int each = PIPELINE_THREADS + budget.decoder_threads + budget.encoder_threads * 3 / 2;
+    return limits.threads == 0 ||
+           JOB_THREADS + TRACK_THREADS * work->other_tracks + limits.cores + budget.parallel * each <= limits.threads;
+}
+
+static bool has_files_for(const hb_workload_t *work, hb_limits_t limits, hb_budget_t budget)
+{
+    return limits.files == 0 || JOB_FILES + work->other_tracks + budget.parallel * PIPELINE_FILES <= limits.files;
+}
+
+hb_budget_t hb_fit_budget(const hb_workload_t *work, hb_limits_t limits, hb_budget_t budget)
+{
+    while (budget.parallel > 1 && !(has_threads_for(work, limits, budget) && has_files_for(work, limits, budget)))
+        budget.parallel--;
+
+    /* Last, since the encoder's output depends on its threads. */
+    while (budget.parallel == 1 && budget.encoder_threads + budget.decoder_threads > 2 &&
+           (!has_threads_for(work, limits, budget) || memory_needed(work, budget) > limits.memory * 3 / 4))
+        --*(budget.decoder_threads >= budget.encoder_threads ? &budget.decoder_threads : &budget.encoder_threads);
+    return budget;
+}
+
 hb_budget_t hb_choose_budget(const hb_workload_t *work, hb_limits_t limits)
 {
     const int segments = HB_MAX(1, work->segments);
     if (work->parallel > 0)
-        return hb_budget_for(work->parallel, limits.cores);
+        return hb_fit_budget(work, limits, hb_budget_for(work->parallel, limits.cores));
 
     int parallel =
         HB_DIVIDE_UP(3 * limits.cores, thirds_per_pipeline(work->output_height) * HB_MAX(1, work->width_in_x264s));
@@ -49,5 +83,5 @@ hb_budget_t hb_choose_budget(const hb_workload_t *work, hb_limits_t limits)
 
     while (parallel > 1 && memory_needed(work, hb_budget_for(parallel, limits.cores)) > limits.memory / 2)
         parallel--;
-    return hb_budget_for(parallel, limits.cores);
+    return hb_fit_budget(work, limits, hb_budget_for(parallel, limits.cores));
 }

@@ -10,6 +10,7 @@ typedef struct hb_workload {
     int output_height;
     int lookahead, references; /* Pictures that x264 holds. */
     int width_in_x264s;        /* How many times as many cores the encoder keeps busy; 0 counts as 1. */
+    int other_tracks;          /* Of sound and subtitles. */
     int segments;              /* An estimate. */
     int parallel;              /* The user's choice, or 0. */
 } hb_workload_t;
@@ -20,6 +21,9 @@ typedef struct hb_budget {
 } hb_budget_t;
 
 hb_budget_t hb_budget_for(int parallel, int cores);
+
+/* Lowers a budget until it is within the limits, or is one pipeline with a thread each to decode and encode. */
+hb_budget_t hb_fit_budget(const hb_workload_t *work, hb_limits_t limits, hb_budget_t budget);
 
 /* Fits the number of pipelines to the cores, the memory and the number of segments. */
 hb_budget_t hb_choose_budget(const hb_workload_t *work, hb_limits_t limits);

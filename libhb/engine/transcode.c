@@ -2,6 +2,7 @@
 
 #include "libhb/base/path.h"
 #include "libhb/base/resources.h"
+#include "libhb/base/shortage.h"
 #include "libhb/base/thread.h"
 #include "libhb/compute/crash_note.h"
 #include "libhb/container/muxer.h"
@@ -74,18 +75,24 @@ static hb_status_t add_video(hb_transcode_t *self, hb_outputs_t *outputs, hb_err
     return hb_add_video_pipeline(self->runner, &self->context, &whole, outputs, error);
 }
 
-static hb_status_t add_stages(hb_transcode_t *self, hb_outputs_t *outputs, hb_error_t *error)
+static hb_status_t add_other_tracks_and_muxer(hb_transcode_t *self, hb_outputs_t *outputs, hb_error_t *error)
 {
     hb_context_t *context = &self->context;
+    HB_TRY(hb_add_audio_pipelines(self->runner, context, outputs, error));
+    HB_TRY(hb_add_subtitle_pipelines(self->runner, context, context->subtitles, outputs, error));
+    hb_log_omissions(context);
+    return add_muxer(self, outputs, error);
+}
+
+static hb_status_t add_stages(hb_transcode_t *self, hb_outputs_t *outputs, hb_error_t *error)
+{
     self->runner = hb_runner_create();
     if (!self->runner)
         return hb_fail_memory(error);
 
     HB_TRY(add_video(self, outputs, error));
-    HB_TRY(hb_add_audio_pipelines(self->runner, context, outputs, error));
-    HB_TRY(hb_add_subtitle_pipelines(self->runner, context, context->subtitles, outputs, error));
-    hb_log_omissions(context);
-    return add_muxer(self, outputs, error);
+    const hb_memory_watch_t watch = hb_watch_memory();
+    return hb_memory_overrule(watch, add_other_tracks_and_muxer(self, outputs, error), error);
 }
 
 static hb_status_t assemble(hb_transcode_t *self, hb_error_t *error)
@@ -104,7 +111,8 @@ static bool is_interrupted(void *opaque)
 
 static hb_status_t prepare(hb_transcode_t *self, const hb_run_params_t *params, hb_error_t *error)
 {
-    HB_TRY(hb_context_open(&self->context, params->job, params->title, error));
+    const hb_memory_watch_t watch = hb_watch_memory();
+    HB_TRY(hb_memory_overrule(watch, hb_context_open(&self->context, params->job, params->title, error), error));
     const hb_job_t *job = self->context.job;
     HB_TRY(hb_interrupt_check(&self->context.interrupt, error));
     HB_TRY(hb_destination_open(job->destination, job->source, &self->destination, error));

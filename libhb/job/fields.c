@@ -3,6 +3,7 @@
 #include <handbrake/job.h>
 
 #include "libhb/base/number.h"
+#include "libhb/job/json.h"
 
 #include <libavutil/avstring.h>
 
@@ -25,8 +26,10 @@ typedef struct spelling {
 hb_fields_t hb_document_open(hb_document_t *document, const char *what, const char *text, hb_error_t *error)
 {
     json_error_t fault;
-    *document = (hb_document_t){ .root = json_loads(text, 0, &fault), .error = error };
-    if (!document->root)
+    *document = (hb_document_t){ .error = error };
+    if (!hb_json_load(text, &document->root, &fault))
+        document->status = hb_fail_memory(error);
+    else if (!document->root)
         document->status = hb_fail(error, HB_ERR_INVALID, "the %s is not JSON: line %d, column %d: %s", what,
                                    fault.line, fault.column, fault.text);
     else if (!json_is_object(document->root))

@@ -1,5 +1,7 @@
 #include "libhb/job/json.h"
 
+#include "libhb/base/shortage.h"
+
 #include <libavutil/avutil.h>
 
 #include <stdlib.h>
@@ -17,9 +19,24 @@ int64_t hb_ticks_to_us(int64_t ticks)
 
 char *hb_json_dump(json_t *root)
 {
+    const hb_memory_watch_t watch = hb_watch_memory();
     char *text = json_dumps(root, JSON_INDENT(4) | JSON_SORT_KEYS | JSON_REAL_PRECISION(15));
     json_decref(root);
-    return text;
+    if (!hb_memory_ran_out(watch))
+        return text;
+    free(text);
+    return NULL;
+}
+
+bool hb_json_load(const char *text, json_t **root, json_error_t *fault)
+{
+    const hb_memory_watch_t watch = hb_watch_memory();
+    *root = json_loads(text, 0, fault);
+    if (!hb_memory_ran_out(watch))
+        return true;
+    json_decref(*root);
+    *root = NULL;
+    return false;
 }
 
 json_t *hb_json_with(json_t *object, const char *key, json_t *value)

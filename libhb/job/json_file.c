@@ -14,7 +14,8 @@ hb_status_t hb_json_text_read(const char *text, const char *name, json_t **root,
 {
     av_strstart(text, "\xEF\xBB\xBF", &text);
     json_error_t fault;
-    *root = json_loads(text, 0, &fault);
+    if (!hb_json_load(text, root, &fault))
+        return hb_fail_memory(error);
     if (*root)
         return HB_OK;
 

@@ -47,13 +47,14 @@ static void put(const char *path, const char *text)
     fclose(file);
 }
 
-static void expect(const char *membership, const char *root, int cores, int64_t memory)
+static hb_limits_t expect(const char *membership, const char *root, int cores, int64_t memory)
 {
-    hb_limits_t limits = { 16, 8000 };
+    hb_limits_t limits = { .cores = 16, .memory = 8000 };
     put("membership", membership);
     hb_apply_cgroup_limits(&limits, "membership", root);
     assert_int_equal(limits.cores, cores);
     assert_int_equal(limits.memory, memory);
+    return limits;
 }
 
 static void version_2_takes_the_least_of_all_levels(void **state)
@@ -88,11 +89,27 @@ static void no_limit_and_nonsense_change_nothing(void **state)
     expect("2:cpu:/\n1:memory:/\n0::/\nnonsense\n\n", "free", 16, 8000);
 }
 
+static void threads_are_what_the_fullest_group_has_left(void **state)
+{
+    (void)state;
+    put("tasks/outer/pids.max", "100\n");
+    put("tasks/outer/pids.current", "70\n");
+    put("tasks/outer/inner/pids.max", "50\n");
+    put("tasks/outer/inner/pids.current", "2\n");
+    put("tasks/over/pids.max", "5\n");
+    put("tasks/over/pids.current", "9\n");
+    put("tasks/free/pids.max", "max\n");
+    assert_int_equal(expect("0::/outer/inner\n", "tasks", 16, 8000).threads, 30);
+    assert_int_equal(expect("0::/over\n", "tasks", 16, 8000).threads, 1);
+    assert_int_equal(expect("0::/free\n", "tasks", 16, 8000).threads, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(version_2_takes_the_least_of_all_levels),
         cmocka_unit_test(version_1_in_a_container_has_its_group_at_the_top),
+        cmocka_unit_test(threads_are_what_the_fullest_group_has_left),
         cmocka_unit_test(no_limit_and_nonsense_change_nothing),
     };
     return cmocka_run_group_tests(tests, enter_folder, remove_folder);

@@ -4,6 +4,7 @@
 
 #include <libavcodec/avcodec.h>
 
+#include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -38,7 +39,13 @@ HB_PRINTF(3, 0) static void log_from_x264(void *opaque, int level, const char *f
 static hb_status_t fail_with_complaint(video_encoder_t *self, hb_status_t status, hb_error_t *error)
 {
     pthread_mutex_lock(&self->complaint_lock);
-    hb_error_set(error, "x264: %s", self->complaint[0] ? self->complaint : "failed without a reason");
+    /* It gives its own reason for everything but a lack of memory or of threads. */
+    if (self->complaint[0])
+        hb_error_set(error, "x264: %s", self->complaint);
+    else if (errno == ENOMEM || self->x264)
+        status = hb_fail_memory(error);
+    else
+        hb_error_set(error, "x264 cannot start its threads: %s", strerror(EAGAIN));
     pthread_mutex_unlock(&self->complaint_lock);
     return status;
 }
@@ -151,6 +158,7 @@ static hb_status_t start_x264(video_encoder_t *self, const hb_job_video_t *video
             hb_x264_favor_first_picture(&param, &opening);
         param.pf_log = log_from_x264;
         param.p_log_private = self;
+        errno = 0;
         self->x264 = x264_encoder_open(&param);
         if (!self->x264)
             status = fail_with_complaint(self, HB_ERR_INVALID, error);

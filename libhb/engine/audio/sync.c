@@ -1,6 +1,7 @@
 #include "libhb/engine/audio/sync.h"
 
 #include "libhb/base/log.h"
+#include "libhb/base/shortage.h"
 #include "libhb/codec/audio_formats.h"
 #include "libhb/engine/audio/mixer.h"
 #include "libhb/engine/audio/timing.h"
@@ -91,12 +92,14 @@ static hb_status_t restart_resampler(audio_sync_t *self, int input_rate, hb_erro
     self->input_rate = input_rate;
     self->drifting = false;
 
+    const hb_memory_watch_t watch = hb_watch_memory();
     int code = swr_alloc_set_opts2(&self->resampler, &format->layout, format->sample_format, format->sample_rate,
                                    &format->layout, AV_SAMPLE_FMT_FLTP, input_rate, 0, NULL);
     if (code >= 0)
         code = av_opt_set_int(self->resampler, "dither_method", self->dither, 0);
     if (code >= 0)
         code = swr_init(self->resampler);
+    HB_TRY(hb_memory_overrule(watch, HB_OK, error));
     return code >= 0
                ? HB_OK
                : hb_fail(error, HB_ERR_FAILED, "cannot resample sound of %d Hz: %s", input_rate, av_err2str(code));

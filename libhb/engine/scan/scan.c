@@ -1,6 +1,7 @@
 /* Makes a title. What it says of the picture comes from a decoded frame, since headers leave much out. */
 #include "libhb/base/ffmpeg.h"
 #include "libhb/base/log.h"
+#include "libhb/base/shortage.h"
 #include "libhb/codec/decoding.h"
 #include "libhb/container/demuxer.h"
 #include "libhb/container/file_size.h"
@@ -193,7 +194,9 @@ hb_status_t hb_title_scan_with(const char *path, const hb_scan_params_t *params,
     atomic_init(&self.title->references, 1);
     self.title->path = strdup(path);
 
+    const hb_memory_watch_t watch = hb_watch_memory();
     hb_status_t status = self.title->path ? fill_title(&self, error) : hb_fail_memory(error);
+    status = hb_memory_overrule(watch, status, error);
     status = hb_interrupt_overrule(&self.progress.interrupt, status, error);
     av_frame_free(&self.first_frame);
     hb_decoding_close(&self.decoding);
@@ -201,7 +204,7 @@ hb_status_t hb_title_scan_with(const char *path, const hb_scan_params_t *params,
     if (status != HB_OK)
         hb_title_close(&self.title);
     *title = self.title;
-    return status;
+    return hb_explain_shortage(status, HB_ERR_STARTUP, error);
 }
 
 hb_status_t hb_title_scan(const char *path, unsigned flags, hb_title_t **title, hb_error_t *error)

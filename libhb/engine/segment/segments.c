@@ -6,8 +6,6 @@
 #include "libhb/engine/segment/key.h"
 #include "libhb/engine/segment/statistics.h"
 
-#include <libavutil/imgutils.h>
-
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -49,33 +47,26 @@ static hb_status_t plan_opening(hb_segments_t *self, hb_error_t *error)
     return hb_interrupt_overrule(&context->interrupt, hb_planner_next(self->planner, &self->opening, error), error);
 }
 
-static hb_budget_t choose_budget(const hb_segments_t *self)
+static hb_workload_t describe_work(const hb_segments_t *self)
 {
     const hb_context_t *context = self->setup.context;
-    const hb_title_video_t *source = &context->title->video;
-    const hb_video_format_t *output = &context->video;
     int64_t opening_us = self->opening.is_last
                              ? context->length_us
-                             : av_rescale_q(self->opening.span.end, output->time_base, AV_TIME_BASE_Q);
+                             : av_rescale_q(self->opening.span.end, context->video.time_base, AV_TIME_BASE_Q);
 
-    const hb_workload_t work = {
-        .source_bytes = HB_MAX(0, av_image_get_buffer_size(source->pixel_format, source->width, source->height, 1)),
-        .output_bytes = (int64_t)output->width * output->height * (output->depth > 8 ? 2 : 1),
-        .output_height = HB_MIN(output->width, output->height),
-        .lookahead = self->setup.traits.lookahead,
-        .references = self->setup.traits.references,
-        .width_in_x264s = self->setup.traits.width_in_x264s,
-        .segments = (int)HB_MIN(av_rescale(context->length_us, 1, HB_MAX(1, opening_us)), INT16_MAX),
-        .parallel = self->opening.is_last ? 1 : context->job->execution.parallel,
-    };
-    return hb_choose_budget(&work, hb_process_limits());
+    hb_workload_t work = hb_video_workload(context, &self->setup.traits);
+    work.segments = (int)HB_MIN(av_rescale(context->length_us, 1, HB_MAX(1, opening_us)), INT16_MAX);
+    work.parallel = self->opening.is_last ? 1 : context->job->execution.parallel;
+    return work;
 }
 
 static hb_status_t claim_store(hb_segments_t *self, const hb_destination_t *destination, hb_error_t *error)
 {
     hb_segment_setup_t *setup = &self->setup;
     const hb_job_t *job = setup->context->job;
-    const hb_budget_t budget = choose_budget(self);
+    const hb_workload_t work = describe_work(self);
+    const hb_limits_t limits = hb_process_limits();
+    hb_budget_t budget = hb_choose_budget(&work, limits);
 
     HB_TRY(hb_job_resume_key(setup->context, setup->codec, &setup->key, error));
     hb_resume_record_t record = { setup->key, budget.encoder_threads };
@@ -86,8 +77,14 @@ static hb_status_t claim_store(hb_segments_t *self, const hb_destination_t *dest
     else if (setup->store->lasting) /* A run that is killed has no chance to say so. */
         hb_log(HB_LOG_INFO, "Segments: kept in %s until the job is done", setup->store->folder);
 
+    /* An earlier run may have had more threads than this one can. */
+    budget.encoder_threads = record.encoder_threads;
+    budget = hb_fit_budget(&work, limits, budget);
+    if (budget.parallel < work.parallel)
+        hb_log(HB_LOG_INFO, "Segments: %d at once, as the limits on memory, threads and open files allow no more",
+               budget.parallel);
     self->parallel = self->progress.parallel = budget.parallel;
-    setup->encoder_threads = record.encoder_threads;
+    setup->encoder_threads = budget.encoder_threads;
     setup->decoder_threads = budget.decoder_threads;
     hb_log(HB_LOG_VERBOSE, "segments: %d at once, each with %d decoder and %d encoder threads", self->parallel,
            setup->decoder_threads, setup->encoder_threads);

@@ -4,8 +4,7 @@
 #include "libhb/base/hash.h"
 #include "libhb/base/log.h"
 #include "libhb/base/path.h"
-
-#include <jansson.h>
+#include "libhb/job/json.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -273,20 +272,20 @@ static hb_status_t read_record(const char *path, hb_resume_record_t *record, boo
     if (fd < 0 && errno == ENOENT)
         return HB_OK;
     char text[MAX_RECORD];
-    const ssize_t size = fd < 0 ? -1 : TEMP_FAILURE_RETRY(read(fd, text, sizeof text));
+    const ssize_t size = fd < 0 ? -1 : TEMP_FAILURE_RETRY(read(fd, text, sizeof text - 1));
     const int code = errno;
     if (fd >= 0)
         close(fd);
     if (size < 0)
         return hb_fail(error, HB_ERR_STARTUP, "cannot read %s: %s", path, strerror(code));
 
-    /* Jansson calls most failures to allocate a fault of syntax, and overlooks some. */
-    errno = 0;
-    json_t *root = json_loadb(text, size, 0, NULL);
-    const bool lacked_memory = errno == ENOMEM;
+    text[size] = '\0';
+    json_t *root;
+    if (!hb_json_load(text, &root, NULL))
+        return hb_fail_memory(error);
     *found = parse_record(root, record);
     json_decref(root);
-    return lacked_memory ? hb_fail_memory(error) : HB_OK;
+    return HB_OK;
 }
 
 static hb_status_t write_record(const char *path, const hb_resume_record_t *record, hb_error_t *error)

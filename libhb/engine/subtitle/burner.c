@@ -1,5 +1,6 @@
 #include "libhb/engine/subtitle/burner.h"
 
+#include "libhb/base/shortage.h"
 #include "libhb/engine/subtitle/loading.h"
 #include "libhb/filter/bitmap_subtitle.h"
 #include "libhb/filter/pad.h"
@@ -90,10 +91,13 @@ static hb_status_t burn(hb_work_t *work, hb_buffer_t *input, hb_error_t *error)
     }
 
     const int64_t time_ms = av_rescale_q(input->pts, self->view.output->time_base, (AVRational){ 1, 1000 });
+    /* libass leaves out what it has no memory to draw. */
+    const hb_memory_watch_t watch = hb_watch_memory();
     if (time_ms >= self->sweep.until_ms)
         HB_TRY(change_cues(self, time_ms, error));
     if (self->typesetter && self->sweep.count > 0)
         hb_typesetter_draw(self->typesetter, time_ms, self->overlay);
+    HB_TRY(hb_memory_overrule(watch, HB_OK, error));
     return hb_overlay_is_clear(self->overlay) ? hb_work_emit(work, hb_buffer_ref(input), error)
                                               : emit_with_overlay(self, input, error);
 }

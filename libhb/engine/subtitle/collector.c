@@ -1,6 +1,7 @@
 #include "libhb/engine/subtitle/collector.h"
 
 #include "libhb/base/log.h"
+#include "libhb/base/shortage.h"
 #include "libhb/buffer/bytes.h"
 #include "libhb/codec/display_set.h"
 #include "libhb/codec/subtitle_text.h"
@@ -175,12 +176,14 @@ static hb_status_t decode(hb_collector_t *self, AVPacket *packet, hb_error_t *er
 
     AVSubtitle subtitle;
     int is_ready = 0;
+    const hb_memory_watch_t watch = hb_watch_memory();
     self->bad_count += avcodec_decode_subtitle2(self->decoder, &subtitle, &is_ready, packet) < 0;
-    if (!is_ready)
-        return HB_OK;
-    hb_status_t status = add_decoded(self, &subtitle, packet, error);
-    avsubtitle_free(&subtitle);
-    return status;
+    hb_status_t status = HB_OK;
+    if (is_ready) {
+        status = add_decoded(self, &subtitle, packet, error);
+        avsubtitle_free(&subtitle);
+    }
+    return hb_memory_overrule(watch, status, error);
 }
 
 static hb_status_t collect(hb_collector_t *self, AVPacket *packet, hb_error_t *error)

@@ -1,5 +1,6 @@
 #include "libhb/engine/subtitle/feeder.h"
 
+#include "libhb/base/shortage.h"
 #include "libhb/buffer/bytes.h"
 #include "libhb/codec/display_set.h"
 #include "libhb/codec/subtitle_text.h"
@@ -112,9 +113,11 @@ static bool is_timed_text(const feeder_t *self)
 static hb_status_t feed(hb_work_t *work, hb_error_t *error)
 {
     feeder_t *self = (feeder_t *)work;
-    HB_TRY(hb_subtitles_load(self->subtitles, work, error));
-    if (!hb_work_is_stopped(work))
-        HB_TRY(is_timed_text(self) ? emit_screens(self, error) : emit_cues(self, error));
+    const hb_memory_watch_t watch = hb_watch_memory();
+    hb_status_t status = hb_subtitles_load(self->subtitles, work, error);
+    if (status == HB_OK && !hb_work_is_stopped(work))
+        status = is_timed_text(self) ? emit_screens(self, error) : emit_cues(self, error);
+    HB_TRY(hb_memory_overrule(watch, status, error));
     hb_work_stop(work);
     return HB_OK;
 }

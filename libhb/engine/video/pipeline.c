@@ -3,17 +3,35 @@
 #include "libhb/base/ffmpeg.h"
 #include "libhb/codec/decoder.h"
 #include "libhb/container/reader.h"
-#include "libhb/engine/budget.h"
 #include "libhb/engine/subtitle/pipelines.h"
 #include "libhb/engine/video/filters.h"
 
 #include <libavformat/avformat.h>
+#include <libavutil/imgutils.h>
 
 #include <string.h>
 
+hb_workload_t hb_video_workload(const hb_context_t *context, const hb_encoder_traits_t *traits)
+{
+    const hb_title_video_t *source = &context->title->video;
+    const hb_video_format_t *output = &context->video;
+    return (hb_workload_t){
+        .source_bytes = HB_MAX(0, av_image_get_buffer_size(source->pixel_format, source->width, source->height, 1)),
+        .output_bytes = (int64_t)output->width * output->height * (output->depth > 8 ? 2 : 1),
+        .output_height = HB_MIN(output->width, output->height),
+        .lookahead = traits->lookahead,
+        .references = traits->references,
+        .width_in_x264s = traits->width_in_x264s,
+        .other_tracks = context->job->audio_count + context->job->subtitle_count,
+        .parallel = 1,
+    };
+}
+
 hb_video_part_t hb_whole_video(hb_context_t *context)
 {
-    const hb_budget_t budget = hb_budget_for(1, hb_process_limits().cores);
+    /* Those of x264's medium preset: the true ones would cost the opening of an encoder. */
+    const hb_workload_t work = hb_video_workload(context, &(hb_encoder_traits_t){ .lookahead = 43, .references = 3 });
+    const hb_budget_t budget = hb_choose_budget(&work, hb_process_limits());
     return (hb_video_part_t){
         .span = hb_timeline_span(&context->timeline),
         .decoder_threads = budget.decoder_threads,

@@ -4,6 +4,7 @@
 
 #include "libhb/codec/video_encoder.h"
 #include "libhb/container/landmarks.h"
+#include "libhb/engine/budget.h"
 #include "libhb/engine/context.h"
 #include "libhb/engine/pipeline.h"
 #include "libhb/engine/video/sync.h"
@@ -22,6 +23,9 @@ typedef struct hb_video_part {
 
 /* All of the output, with all of the machine. */
 hb_video_part_t hb_whole_video(hb_context_t *context);
+
+/* The job's video in one piece, for an encoder with these traits. */
+hb_workload_t hb_video_workload(const hb_context_t *context, const hb_encoder_traits_t *traits);
 
 /* About how many of the output's frames before its span a pipeline starts. */
 int hb_lead_in_length(const hb_context_t *context);

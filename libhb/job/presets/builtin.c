@@ -12,7 +12,8 @@ extern const unsigned char hb_builtin_presets_json[];
 
 static json_t *load_table(void)
 {
-    return json_loads((const char *)hb_builtin_presets_json, 0, NULL);
+    json_t *table;
+    return hb_json_load((const char *)hb_builtin_presets_json, &table, NULL) ? table : NULL;
 }
 
 static void add_settings(hb_draft_t *preset, json_t *settings)

@@ -17,7 +17,8 @@ typedef void (*change_t)(const json_t *keys, json_t *defaults, hb_draft_t *draft
 
 json_t *hb_preset_keys_load(void)
 {
-    return json_loads((const char *)hb_preset_keys_json, 0, NULL);
+    json_t *table;
+    return hb_json_load((const char *)hb_preset_keys_json, &table, NULL) ? table : NULL;
 }
 
 static json_t *preset_defaults(const json_t *keys)
