@@ -35,3 +35,10 @@ engine-test-programs: $(BUILD)/test/soak/soak
 $(BUILD)/test/soak/soak: $(call objects,$(call sources,test/soak)) $(BUILD)/libhb.a
 	@mkdir -p $(@D)
 	$(LINK) -Wl,--allow-shlib-undefined -o $@ $^ $(PACKAGE_LIBS) -lm -ldl
+
+# It takes the allocator's place, as a sanitizer would, so only the ordinary build uses it.
+test-programs: $(BUILD)/test/injector.so
+
+$(BUILD)/test/injector.so: $(wildcard test/support/injector/*.[ch]) make/config.mk
+	@mkdir -p $(@D)
+	$(CC) $(BASE_CPPFLAGS) $(CPPFLAGS) -std=c11 -fPIC $(WARNINGS) $(CFLAGS) $(LDFLAGS) -shared -o $@ $(filter %.c,$^) -ldl

@@ -17,7 +17,7 @@ from pathlib import Path
 ANSWER = struct.Struct("i")
 
 
-def _can_serve(program):
+def can_serve(program):
     """A script has no main(), and a sanitizer must watch a program from its start."""
     path = shutil.which(program)
     content = Path(path).read_bytes() if path else b""
@@ -87,7 +87,7 @@ class ForkServer:
 @functools.lru_cache(maxsize=8)
 def _server(program, library, variables, _thread):
     env = dict(variables)
-    is_possible = library.exists() and "LD_PRELOAD" not in env and _can_serve(program)
+    is_possible = library.exists() and "LD_PRELOAD" not in env and can_serve(program)
     return ForkServer(program, library, env) if is_possible else None
 
 
