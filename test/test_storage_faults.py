@@ -44,7 +44,7 @@ def trial_of(clips, tmp_path):
 def points(trial, call):
     """The number of each such call; but of the writes to one file, only the first two, the middle and the last two."""
     by_file = {}
-    for number, (inode, path) in enumerate(trial.sound.reports(call), 1):
+    for number, (inode, path, *_) in enumerate(trial.sound.reports(call), 1):
         by_file.setdefault((inode, path) if call == "write" else number, []).append(number)
     return sorted({number for each in by_file.values() for number in (*each[:2], each[len(each) // 2], *each[-2:])})
 

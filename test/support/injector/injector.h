@@ -18,7 +18,7 @@
 #include <stdbool.h>
 
 /* The function that this library's own of that name stands in front of. */
-#define NEXT(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
+#define NEXT(name) ((__typeof__(name) *)dlsym(RTLD_NEXT, #name))
 
 enum {
     EFFECT_NONE = 0,
