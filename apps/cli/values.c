@@ -12,7 +12,7 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 enum {
-    MAX_CHAPTER = 9999,
+    MAX_CHAPTER = 9999, /* The library's limit. */
     MAX_LINE = 4096
 };
 
@@ -89,7 +89,9 @@ static const char *read_chapter(char *line, json_t *names)
 
     char *name;
     long number = strtol(line, &name, 10);
-    if (number < 1 || number > MAX_CHAPTER || *name != ',')
+    if (number > MAX_CHAPTER)
+        return "has too high a chapter number; the limit is 9999";
+    if (number < 1 || *name != ',')
         return "is not a chapter's number, a comma and a name";
     name += 1 + strspn(name + 1, " ");
     unquote(name);

@@ -22,7 +22,8 @@ hb_status_t hb_file_read(const char *path, size_t limit, const char *kind, hb_by
     if (!S_ISREG(about.st_mode))
         return hb_fail(error, HB_ERR_INVALID, "%s is not an ordinary file", path);
     if ((size_t)about.st_size > limit)
-        return hb_fail(error, HB_ERR_INVALID, "%s is too large to be %s", path, kind);
+        return hb_fail(error, HB_ERR_INVALID, "%s is too large to be %s; the limit is %zu MiB", path, kind,
+                       limit >> 20);
     char *data = calloc(1, about.st_size + 1);
     if (!data)
         return hb_fail_memory(error);

@@ -11,9 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The most heavily typeset scripts stay under this; a film named by mistake does not. */
-#define MAX_FILE_BYTES (256 << 20)
-
 #define REPLACEMENT_CHARACTER "\xEF\xBF\xBD"
 #define BYTE_ORDER_MARK       "\xEF\xBB\xBF"
 
@@ -168,7 +165,7 @@ hb_status_t hb_text_file_read(const char *path, const hb_text_kind_t *kind, cons
 {
     hb_bytes_t bytes;
     *text = NULL;
-    HB_TRY(hb_file_read(path, MAX_FILE_BYTES, kind->name, &bytes, error));
+    HB_TRY(hb_file_read(path, kind->max_bytes, kind->name, &bytes, error));
     const hb_status_t status = decode(path, kind, bytes, codeset, text, error);
     free(bytes.data);
     return status;

@@ -4,10 +4,12 @@
 
 #include <handbrake/status.h>
 
-/* Words for messages. */
+#include <stddef.h>
+
 typedef struct hb_text_kind {
     const char *name;   /* "a subtitle file" */
     const char *advice; /* What to do if the encoding was guessed wrongly. */
+    size_t max_bytes;
 } hb_text_kind_t;
 
 /* Sets *text, which the caller frees, to UTF-8 with LF line ends. A byte order mark decides the encoding; then

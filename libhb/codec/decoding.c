@@ -3,6 +3,7 @@
 #include "libhb/base/error.h"
 #include "libhb/base/ffmpeg.h"
 #include "libhb/base/isolation.h"
+#include "libhb/base/limits.h"
 #include "libhb/base/shortage.h"
 
 #include <libavutil/opt.h>
@@ -13,12 +14,30 @@
 /* Older releases show AV1's pre-roll, since libdav1d's frames lose their packets' flags. They keep the duration. */
 #define PRE_ROLL_DURATION (-2)
 
+/* One header may be damaged; this many in a row mean what they say. */
+#define MAX_OVERSIZE_PICTURES 3
+
+/* libavcodec's own max_pixels would forget the size that it refused. */
+static int get_bounded_buffer(AVCodecContext *context, AVFrame *frame, int flags)
+{
+    return hb_picture_is_too_large(frame->width, frame->height) ? AVERROR(ERANGE)
+                                                                : avcodec_default_get_buffer2(context, frame, flags);
+}
+
+static void bound_pictures(AVCodecContext *context)
+{
+    if (!(context->codec->capabilities & AV_CODEC_CAP_DR1))
+        context->max_pixels = HB_MAX_PIXELS;
+    context->get_buffer2 = get_bounded_buffer;
+    hb_av_allow_threaded_callbacks(context);
+}
+
 hb_status_t hb_decoding_open(hb_decoding_t *self, const hb_decoding_params_t *params, hb_error_t *error)
 {
     const AVCodecParameters *parameters = params->track->codec;
     const char *kind = av_get_media_type_string(parameters->codec_type), *name = avcodec_get_name(parameters->codec_id);
 
-    *self = (hb_decoding_t){ 0 };
+    *self = (hb_decoding_t){ .path = params->track->path };
     const AVCodec *codec = avcodec_find_decoder(parameters->codec_id);
     if (!codec)
         return hb_fail(error, HB_ERR_INVALID, "there is no decoder for its %s (%s)", kind, name);
@@ -33,6 +52,8 @@ hb_status_t hb_decoding_open(hb_decoding_t *self, const hb_decoding_params_t *pa
     /* Old releases of x264 had faults that the decoder has to mirror, wherever it starts. */
     if (params->track->x264_build > 0)
         av_opt_set_int(context, "x264_build", params->track->x264_build, AV_OPT_SEARCH_CHILDREN);
+    if (parameters->codec_type == AVMEDIA_TYPE_VIDEO)
+        bound_pictures(context);
     self->memory.pool = params->pool;
     if (params->pool)
         hb_frame_memory_use(context, &self->memory);
@@ -55,6 +76,19 @@ static void note_error(hb_decoding_t *self, int code)
     self->glitches++;
     if (!self->first_error)
         self->first_error = code;
+    /* libdav1d tells only by its code. */
+    const AVCodecContext *context = self->context;
+    self->oversize_count += hb_picture_is_too_large(context->width, context->height) ||
+                            (code == AVERROR(ERANGE) && context->codec_id == AV_CODEC_ID_AV1);
+}
+
+static hb_status_t check_size(const hb_decoding_t *self, bool has_ended, hb_error_t *error)
+{
+    if (self->oversize_count < (has_ended && !self->has_decoded ? 1 : MAX_OVERSIZE_PICTURES))
+        return HB_OK;
+    HB_TRY(hb_check_picture_size(self->path, self->context->width, self->context->height, error));
+    return hb_fail(error, HB_ERR_INVALID, "%s has a picture that is too large; the limit is %d pixels", self->path,
+                   HB_MAX_PIXELS);
 }
 
 static hb_status_t receive_frames(hb_decoding_t *self, hb_frame_handler_t handler, void *opaque, hb_error_t *error)
@@ -66,8 +100,11 @@ static hb_status_t receive_frames(hb_decoding_t *self, hb_frame_handler_t handle
             av_frame_free(&frame);
             continue;
         }
+        if (code >= 0 && hb_picture_is_too_large(frame->width, frame->height))
+            code = AVERROR(ERANGE);
         if (code >= 0) {
-            errors = 0;
+            errors = self->oversize_count = 0;
+            self->has_decoded = true;
             self->glitches += frame->decode_error_flags || (frame->flags & AV_FRAME_FLAG_CORRUPT);
             frame->pts = frame->best_effort_timestamp;
             HB_TRY(handler(opaque, frame, error));
@@ -114,6 +151,7 @@ static hb_status_t decode_packet(hb_decoding_t *self, const AVPacket *packet, hb
         note_error(self, code < 0 ? code : AVERROR_INVALIDDATA);
 
     HB_TRY(receive_frames(self, handler, opaque, error));
+    HB_TRY(check_size(self, !packet, error));
     if (!packet)
         avcodec_flush_buffers(self->context);
     return HB_OK;

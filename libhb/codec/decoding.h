@@ -12,6 +12,9 @@ typedef struct hb_decoding {
     int64_t glitches; /* Packets refused and frames concealed, for the owner to collect. */
     int first_error;  /* The AVERROR code of the first refusal; 0 if there has been none. */
     hb_frame_memory_t memory;
+    const char *path;
+    int oversize_count; /* Pictures refused for their size since the last good one. */
+    bool has_decoded;
 } hb_decoding_t;
 
 typedef struct hb_decoding_params {
@@ -30,8 +33,9 @@ typedef hb_status_t (*hb_frame_handler_t)(void *opaque, AVFrame *frame, hb_error
 /* HB_ERR_INVALID if there is no decoder for the track. Close `self` whatever the outcome. */
 hb_status_t hb_decoding_open(hb_decoding_t *self, const hb_decoding_params_t *params, hb_error_t *error);
 
-/* Decodes a packet, and hands over each frame that is ready. Damage is counted, not an error. A NULL packet brings out
- * the remaining frames and readies the decoder for another part of the stream. */
+/* Decodes a packet, and hands over each frame that is ready. Damage is counted, not an error; pictures past the size
+ * limit are HB_ERR_INVALID. A NULL packet brings out the remaining frames and readies the decoder for another part of
+ * the stream. */
 hb_status_t hb_decoding_feed(hb_decoding_t *self, const AVPacket *packet, hb_frame_handler_t handler, void *opaque,
                              hb_error_t *error);
 

@@ -1,6 +1,7 @@
 #include "libhb/codec/frame_memory.h"
 
 #include "libhb/base/ffmpeg.h"
+#include "libhb/base/limits.h"
 #include "libhb/base/shortage.h"
 #include "libhb/buffer/format.h"
 
@@ -31,6 +32,8 @@ static hb_layout_t layout_for_decoder(AVCodecContext *context, hb_shape_t shape)
 
 static int take_from_pool(hb_pool_t *pool, AVCodecContext *context, AVFrame *frame, int flags)
 {
+    if (hb_picture_is_too_large(frame->width, frame->height))
+        return AVERROR(ERANGE);
     hb_shape_t shape = { .width = frame->width, .height = frame->height };
     if (!(context->codec->capabilities & AV_CODEC_CAP_DR1) || !hb_format_from_ffmpeg(frame->format, &shape.format))
         return avcodec_default_get_buffer2(context, frame, flags);

@@ -2,6 +2,7 @@
 
 #include "libhb/base/error.h"
 #include "libhb/base/isolation.h"
+#include "libhb/base/limits.h"
 #include "libhb/base/log.h"
 #include "libhb/base/shortage.h"
 #include "libhb/container/clock.h"
@@ -28,6 +29,8 @@
 struct hb_demuxer {
     hb_demuxer_params_t params;
     AVFormatContext *format;
+    const AVFormatContext *opening; /* The same, while its header is read. */
+    bool has_large_header;
     hb_source_clock_t *clock; /* NULL if the format's clock cannot jump. */
     bool follows_landmarks;   /* They mend the times in the clock's place. */
     int64_t shift;            /* The latest that they gave. */
@@ -36,6 +39,7 @@ struct hb_demuxer {
     /* Set if the stream's palette or codec header may change along the way, where only reading finds it: the caller's
      * landmarks, or else the demuxer's own. */
     hb_landmarks_t *headers;
+    bool is_marked_by_use; /* libavformat now has state that a seek may not reset. */
     hb_reorder_t reorder;
     AVPacket *pending; /* Read by a seek. */
 };
@@ -70,6 +74,23 @@ static hb_status_t check_file(const char *path, hb_error_t *error)
     return HB_OK;
 }
 
+/* libavformat reads all of a Matroska file's attachments into memory as it opens it. */
+static bool header_is_too_large(const AVFormatContext *format)
+{
+    return format && format->iformat && format->pb && format->pb->bytes_read > HB_MAX_MATROSKA_HEADER_BYTES &&
+           av_match_name("matroska", format->iformat->name);
+}
+
+static int is_interrupted(void *opaque)
+{
+    hb_demuxer_t *self = opaque;
+    const AVIOInterruptCB *interrupt = &self->params.interrupt;
+    self->has_large_header |= self->opening && header_is_too_large(self->opening);
+    const bool stops = self->has_large_header || (interrupt->callback && interrupt->callback(interrupt->opaque));
+    self->is_marked_by_use |= stops;
+    return stops;
+}
+
 static int open_local_file(hb_demuxer_t *self)
 {
     char *url = av_asprintf("file:%s", self->params.path);
@@ -78,10 +99,14 @@ static int open_local_file(hb_demuxer_t *self)
     /* The whitelist also binds whatever a source refers to; and "%d" in an image's name is no pattern. */
     if (url && av_dict_set(&options, "protocol_whitelist", "file", 0) >= 0 &&
         av_dict_set(&options, "pattern_type", "none", 0) >= 0 && (self->format = avformat_alloc_context())) {
-        self->format->interrupt_callback = self->params.interrupt;
+        self->format->interrupt_callback = (AVIOInterruptCB){ is_interrupted, self };
+        /* At its own limit libavformat claims to be out of memory, or leaves tracks out. */
+        self->format->max_streams = 64 * HB_MAX_SOURCE_TRACKS;
+        self->opening = self->format;
         const hb_isolation_t host = hb_isolation_begin();
         code = avformat_open_input(&self->format, url, NULL, &options);
         hb_isolation_end(&host);
+        self->opening = NULL;
     }
     av_dict_free(&options);
     av_free(url);
@@ -95,7 +120,48 @@ static void close_format(hb_demuxer_t *self)
     avformat_close_input(&self->format);
     free(self->clock);
     self->clock = NULL;
-    self->follows_landmarks = false;
+    self->follows_landmarks = self->is_marked_by_use = false;
+}
+
+static hb_status_t check_limits(const AVFormatContext *format, const char *path, hb_error_t *error)
+{
+    HB_TRY(hb_check_count(path, format->nb_streams, HB_MAX_SOURCE_TRACKS, "tracks and attachments", error));
+    HB_TRY(hb_check_count(path, format->nb_chapters, HB_MAX_CHAPTERS, "chapters", error));
+    for (unsigned i = 0; i < format->nb_streams; i++) {
+        const AVStream *stream = format->streams[i];
+        if (stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO && !(stream->disposition & AV_DISPOSITION_ATTACHED_PIC))
+            HB_TRY(hb_check_picture_size(path, stream->codecpar->width, stream->codecpar->height, error));
+    }
+    return HB_OK;
+}
+
+/* The probe decodes pictures, which must not be of any size that they like. */
+static hb_status_t probe_streams(AVFormatContext *format, const char *path, hb_error_t *error)
+{
+    const unsigned count = format->nb_streams;
+    AVDictionary **options = (AVDictionary **)calloc(count + 1, sizeof *options);
+    int code = options ? 0 : AVERROR(ENOMEM);
+    for (unsigned i = 0; i < count && code >= 0; i++)
+        code = av_dict_set_int(&options[i], "max_pixels", HB_MAX_PIXELS, 0);
+    if (code >= 0)
+        code = avformat_find_stream_info(format, options);
+    for (unsigned i = 0; options && i < count; i++)
+        av_dict_free(&options[i]);
+    free((void *)options);
+    if (code == AVERROR(ENOMEM))
+        return hb_fail_memory(error);
+    return code >= 0 ? check_limits(format, path, error)
+                     : hb_fail(error, HB_ERR_INVALID, "cannot read the streams of %s: %s", path, av_err2str(code));
+}
+
+static void ignore_stream(AVStream *stream)
+{
+    stream->discard = AVDISCARD_ALL;
+    /* Or every reader would hold a copy of every font. */
+    if (stream->codecpar->codec_type == AVMEDIA_TYPE_ATTACHMENT) {
+        av_freep((void *)&stream->codecpar->extradata);
+        stream->codecpar->extradata_size = 0;
+    }
 }
 
 static hb_status_t read_header(hb_demuxer_t *self, hb_error_t *error)
@@ -105,6 +171,10 @@ static hb_status_t read_header(hb_demuxer_t *self, hb_error_t *error)
 
     close_format(self);
     int code = open_local_file(self);
+    if (self->has_large_header)
+        return hb_fail(error, HB_ERR_INVALID,
+                       "%s has too many bytes of fonts and other attachments; the limit is %d MiB", path,
+                       HB_MAX_MATROSKA_HEADER_BYTES >> 20);
     bool is_unparsable = code == AVERROR_INVALIDDATA || code == AVERROR_EOF || code == AVERROR(EINVAL);
     if ((is_unparsable || code == AVERROR(EIO)) && hb_file_is_cut_short(NULL, path))
         return hb_fail(error, HB_ERR_INVALID, "%s is truncated and has lost its index, so none of it can be read",
@@ -119,11 +189,9 @@ static hb_status_t read_header(hb_demuxer_t *self, hb_error_t *error)
     self->is_matroska = av_match_name("matroska", format->iformat->name);
     self->shares_index = self->params.landmarks && (self->is_matroska || av_match_name("flv", format->iformat->name));
     bool has_full_header = self->is_matroska || av_match_name("mov", format->iformat->name);
-    if (wanted == HB_ALL_STREAMS || !has_full_header) {
-        code = avformat_find_stream_info(format, NULL);
-        if (code < 0)
-            return hb_fail(error, HB_ERR_INVALID, "cannot read the streams of %s: %s", path, av_err2str(code));
-    }
+    HB_TRY(check_limits(format, path, error));
+    if (wanted == HB_ALL_STREAMS || !has_full_header)
+        HB_TRY(probe_streams(format, path, error));
     if (wanted >= (int)format->nb_streams)
         return hb_fail(error, HB_ERR_INVALID, "%s has changed since it was scanned", path);
 
@@ -133,7 +201,7 @@ static hb_status_t read_header(hb_demuxer_t *self, hb_error_t *error)
     }
     for (int i = 0; i < (int)format->nb_streams; i++) {
         if (wanted != HB_ALL_STREAMS && i != wanted)
-            format->streams[i]->discard = AVDISCARD_ALL;
+            ignore_stream(format->streams[i]);
     }
     return HB_OK;
 }
@@ -221,9 +289,17 @@ static bool note_index_entry(hb_demuxer_t *self, AVStream *stream, const AVPacke
     return !entry || hb_landmarks_note_index_entry(params->landmarks, entry->pos, entry->timestamp);
 }
 
+/* libavformat sends these when they change, and takes it that the same decoder still listens after a seek. */
+static bool is_said_once(const AVPacket *packet)
+{
+    return av_packet_get_side_data(packet, AV_PKT_DATA_NEW_EXTRADATA, NULL) ||
+           av_packet_get_side_data(packet, AV_PKT_DATA_PALETTE, NULL);
+}
+
 static int read_wanted(hb_demuxer_t *self, AVPacket *packet)
 {
     const AVIOInterruptCB *interrupt = &self->params.interrupt;
+    bool has_skipped = false;
     for (int bad_reads = 0; bad_reads < MAX_BAD_READS;) {
         if (interrupt->callback && interrupt->callback(interrupt->opaque))
             break;
@@ -234,6 +310,7 @@ static int read_wanted(hb_demuxer_t *self, AVPacket *packet)
             return AVERROR(ENOMEM);
         if (code == AVERROR_EOF || code == AVERROR_EXIT)
             break;
+        self->is_marked_by_use |= code < 0 || is_said_once(packet);
         if (code == AVERROR(ENOMEM))
             return code;
         if (code < 0) {
@@ -242,6 +319,7 @@ static int read_wanted(hb_demuxer_t *self, AVPacket *packet)
             if (io && io->error < 0 && io->error != AVERROR_EOF && io->error != AVERROR_EXIT)
                 return io->error;
             bad_reads++;
+            has_skipped |= code != AVERROR(EAGAIN);
             continue;
         }
 
@@ -251,6 +329,7 @@ static int read_wanted(hb_demuxer_t *self, AVPacket *packet)
         if (packet->size > 0 &&
             (self->params.stream_index == HB_ALL_STREAMS || self->params.stream_index == stream->index)) {
             packet->time_base = stream->time_base;
+            packet->flags |= has_skipped ? AV_PKT_FLAG_CORRUPT : 0;
             return !notes_headers(self) || hb_landmarks_note_headers(self->headers, packet) ? 0 : AVERROR(ENOMEM);
         }
         av_packet_unref(packet);
@@ -456,6 +535,21 @@ bool hb_demuxer_skim(hb_demuxer_t *self, int64_t time_us)
     if (self->shares_index && hb_landmarks_find(self->params.landmarks, time, &mark))
         av_add_index_entry(stream, mark.position, mark.pts, 0, 0, AVINDEX_KEYFRAME);
     return av_seek_frame(self->format, index, time, AVSEEK_FLAG_BACKWARD) >= 0;
+}
+
+bool hb_demuxer_set_aside(hb_demuxer_t *self)
+{
+    self->params.interrupt = (AVIOInterruptCB){ 0 };
+    if (!self->format || self->is_marked_by_use)
+        return false;
+    /* Other formats take no longer to open for being long. */
+    const char *names = self->format->iformat->name;
+    return self->is_matroska || av_match_name("mov", names) || av_match_name("avi", names);
+}
+
+void hb_demuxer_take_over(hb_demuxer_t *self, AVIOInterruptCB interrupt)
+{
+    self->params.interrupt = interrupt;
 }
 
 void hb_demuxer_close(hb_demuxer_t **demuxer)

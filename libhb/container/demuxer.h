@@ -32,7 +32,7 @@ hb_status_t hb_demuxer_open(const hb_demuxer_params_t *params, hb_demuxer_t **de
 const AVFormatContext *hb_demuxer_format(const hb_demuxer_t *demuxer);
 
 /* Sets *packet to the next one, which the caller frees, or to NULL at the end. Pre-roll, which is to be decoded but not
- * shown, has AV_PKT_FLAG_DISCARD. */
+ * shown, has AV_PKT_FLAG_DISCARD; a packet that follows something unreadable has AV_PKT_FLAG_CORRUPT. */
 hb_status_t hb_demuxer_read(hb_demuxer_t *self, AVPacket **packet, hb_error_t *error);
 
 /* The same, but skips packets until one is a keyframe. */
@@ -45,6 +45,12 @@ hb_status_t hb_demuxer_seek(hb_demuxer_t *self, int64_t time_us, hb_error_t *err
 
 /* Goes quickly to about `time_us`, for a look at the picture; timestamps mean little afterwards. False if it cannot. */
 bool hb_demuxer_skim(hb_demuxer_t *self, int64_t time_us);
+
+/* Ends one owner's use of a demuxer. False unless, after a seek, it would serve another just as a new one does. */
+bool hb_demuxer_set_aside(hb_demuxer_t *self);
+
+/* Starts another's. */
+void hb_demuxer_take_over(hb_demuxer_t *self, AVIOInterruptCB interrupt);
 
 void hb_demuxer_close(hb_demuxer_t **demuxer);
 

@@ -1,13 +1,12 @@
 #include "libhb/container/reader.h"
 
-#include "libhb/container/demuxer.h"
-
 typedef struct reader {
     hb_work_t work;
     const hb_title_t *title;
     const hb_track_t *track;
     int64_t start_us;
     hb_landmarks_t *landmarks;
+    hb_demuxer_pool_t *pool;
     hb_demuxer_t *demuxer;
 } reader_t;
 
@@ -25,7 +24,8 @@ static hb_status_t open_source(reader_t *self, hb_error_t *error)
         .interrupt = { is_interrupted, &self->work },
         .landmarks = self->landmarks,
     };
-    HB_TRY(hb_demuxer_open(&params, &self->demuxer, error));
+    HB_TRY(self->pool && self->start_us > 0 ? hb_demuxer_pool_take(self->pool, &params, &self->demuxer, error)
+                                            : hb_demuxer_open(&params, &self->demuxer, error));
     return self->start_us > 0 ? hb_demuxer_seek(self->demuxer, self->title->origin_us + self->start_us, error) : HB_OK;
 }
 
@@ -47,11 +47,14 @@ static hb_status_t read_packet(hb_work_t *work, hb_error_t *error)
 
 static void close_reader(hb_work_t *work)
 {
-    hb_demuxer_close(&((reader_t *)work)->demuxer);
+    reader_t *self = (reader_t *)work;
+    if (self->pool)
+        hb_demuxer_pool_return(self->pool, &self->demuxer);
+    hb_demuxer_close(&self->demuxer);
 }
 
 hb_status_t hb_reader_open(const hb_title_t *title, const hb_track_t *track, int64_t start_us,
-                           hb_landmarks_t *landmarks, hb_work_t **work, hb_error_t *error)
+                           hb_landmarks_t *landmarks, hb_demuxer_pool_t *pool, hb_work_t **work, hb_error_t *error)
 {
     static const hb_work_class_t video = { .name = "video reader", .produce = read_packet, .close = close_reader };
     static const hb_work_class_t audio = { .name = "audio reader", .produce = read_packet, .close = close_reader };
@@ -63,6 +66,7 @@ hb_status_t hb_reader_open(const hb_title_t *title, const hb_track_t *track, int
     self->track = track;
     self->start_us = start_us;
     self->landmarks = landmarks;
+    self->pool = pool;
     *work = &self->work;
     return HB_OK;
 }

@@ -2,6 +2,7 @@
 #include "libhb/container/subtitle_file.h"
 
 #include "kernels/common.h"
+#include "libhb/base/limits.h"
 #include "libhb/base/log.h"
 #include "libhb/base/text_file.h"
 #include "libhb/buffer/bytes.h"
@@ -235,7 +236,8 @@ static hb_status_t copy_ssa_header(const hb_subtitle_file_t *self, AVCodecParame
 
 static hb_status_t load(hb_subtitle_file_t *self, const char *codeset, AVCodecParameters *codec, hb_error_t *error)
 {
-    static const hb_text_kind_t kind = { "a subtitle file", "--srt-codeset names another encoding" };
+    static const hb_text_kind_t kind = { "a subtitle file", "--srt-codeset names another encoding",
+                                         HB_MAX_SUBTITLE_FILE_BYTES };
     HB_TRY(hb_text_file_read(self->path, &kind, codeset, &self->text, error));
     HB_TRY(split_lines(self, error));
     codec->codec_type = AVMEDIA_TYPE_SUBTITLE;

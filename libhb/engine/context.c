@@ -34,6 +34,8 @@ hb_status_t hb_context_plan_video(hb_context_t *self, hb_time_range_t range, hb_
         hb_timeline_open_at_zero(&self->timeline);
     self->length_us = HB_MIN(self->timeline.range.end_us, self->title->duration_us) - self->timeline.range.start_us;
     HB_TRY(hb_picture_output_format(self->job, &self->source, &self->fields, &self->video, error));
+    if (hb_check_picture_size("its output", self->video.width, self->video.height, error) != HB_OK)
+        return hb_error_prefix(error, HB_ERR_INVALID, "%s", self->title->path);
     self->video.time_base = self->timeline.time_base;
     self->video.frame_rate = self->timeline.frame_rate;
     self->video.constant_rate = self->timeline.constant;
@@ -51,7 +53,8 @@ static bool scan_goes_on(void *interrupt, int preview, int preview_count)
 hb_status_t hb_context_open(hb_context_t *self, const hb_job_t *job, const hb_title_t *title, hb_error_t *error)
 {
     self->team = hb_team_create();
-    if (!self->team)
+    self->demuxers = hb_demuxer_pool_create();
+    if (!self->team || !self->demuxers)
         return hb_fail_memory(error);
     HB_TRY(hb_job_copy(job, &self->job, error));
     if (self->job->picture.filters.lut.on)
@@ -93,6 +96,7 @@ void hb_context_close(hb_context_t *self)
     hb_compute_close(&self->compute);
     free(self->cube);
     hb_team_close(&self->team);
+    hb_demuxer_pool_close(&self->demuxers);
     hb_title_close(&self->title);
     hb_job_close(&self->job);
 }

@@ -5,6 +5,7 @@
 #include "libhb/base/interrupt.h"
 #include "libhb/buffer/format.h"
 #include "libhb/compute/compute.h"
+#include "libhb/container/demuxer_pool.h"
 #include "libhb/engine/chapters.h"
 #include "libhb/engine/video/timeline.h"
 #include "libhb/filter/color/cube.h"
@@ -26,7 +27,8 @@ typedef struct hb_context {
     hb_cube_t *cube;                /* Likewise. */
     hb_compute_t *compute;
     hb_team_t *team;
-    hb_interrupt_t interrupt; /* For reading the source outside a pipeline. */
+    hb_demuxer_pool_t *demuxers; /* Of the video. */
+    hb_interrupt_t interrupt;    /* For reading the source outside a pipeline. */
     hb_tally_t tally;
     atomic_bool announced_deinterlacing;
 } hb_context_t;

@@ -192,6 +192,7 @@ static hb_status_t add_output(const hb_audio_rules_t *rules, int output, int tra
 
 static hb_status_t add_outputs(const hb_audio_rules_t *rules, const hb_picks_t *picks, hb_job_t *job, hb_error_t *error)
 {
+    HB_TRY(hb_check_count("the preset", rules->output_count, HB_MAX_OUTPUT_TRACKS, "audio encodings", error));
     job->audio = calloc((size_t)picks->count * rules->output_count + 1, sizeof *job->audio);
     if (!job->audio)
         return hb_fail_memory(error);

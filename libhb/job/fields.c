@@ -2,6 +2,7 @@
 
 #include <handbrake/job.h>
 
+#include "libhb/base/limits.h"
 #include "libhb/base/number.h"
 #include "libhb/job/json.h"
 
@@ -14,8 +15,7 @@
 #include <string.h>
 
 enum {
-    MAX_CHOICES = 32,
-    MAX_FRAME_RATE = 1000
+    MAX_CHOICES = 32
 };
 
 /* A value as a message or a list of choices would spell it. */
@@ -25,8 +25,13 @@ typedef struct spelling {
 
 hb_fields_t hb_document_open(hb_document_t *document, const char *what, const char *text, hb_error_t *error)
 {
+    char name[64];
+    snprintf(name, sizeof name, "the %s", what);
+    *document = (hb_document_t){ .status = hb_check_json_limits(name, text, error), .error = error };
+    if (document->status != HB_OK)
+        return (hb_fields_t){ .document = document };
+
     json_error_t fault;
-    *document = (hb_document_t){ .error = error };
     if (!hb_json_load(text, &document->root, &fault))
         document->status = hb_fail_memory(error);
     else if (!document->root)
@@ -225,10 +230,10 @@ AVRational hb_field_rate(const hb_fields_t *fields, const char *key)
     double rate = hb_parse_number(strsep(&divisor, "/"));
     if (divisor)
         rate /= hb_parse_number(divisor);
-    if (rate >= 1.0 / MAX_FRAME_RATE && rate <= MAX_FRAME_RATE)
+    if (rate >= 1.0 / HB_MAX_FRAME_RATE && rate <= HB_MAX_FRAME_RATE)
         return divisor ? av_d2q(rate, 1000000) : rate_of_decimal(rate);
     hb_field_reject(fields, key, "\"%s\" is not a frame rate from %g to %d, such as 25, 29.97 or 30000/1001", word.text,
-                    1.0 / MAX_FRAME_RATE, MAX_FRAME_RATE);
+                    1.0 / HB_MAX_FRAME_RATE, HB_MAX_FRAME_RATE);
     return (AVRational){ 0, 1 };
 }
 

@@ -126,6 +126,9 @@ hb_status_t hb_job_check_against(const hb_job_t *job, const hb_title_t *title, h
 {
     const hb_title_video_t video = hb_video_turned(&title->video, &job->picture.filters.rotate);
     HB_TRY(hb_crop_check(job->picture.crop, video.width, video.height, error));
+    if (hb_check_count("its output", HB_MAX(job->audio_count, job->subtitle_count), HB_MAX_OUTPUT_TRACKS,
+                       job->audio_count > job->subtitle_count ? "audio tracks" : "subtitle tracks", error) != HB_OK)
+        return hb_error_prefix(error, HB_ERR_INVALID, "%s", title->path);
     for (int i = 0; i < job->audio_count; i++)
         HB_TRY(check_track("Audio", i, job->audio[i].track, title->audio_count, error));
     for (int i = 0; i < job->subtitle_count; i++) {

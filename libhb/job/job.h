@@ -3,6 +3,7 @@
 #define HB_JOB_JOB_H
 
 #include "kernels/scale/scale.h"
+#include "libhb/base/limits.h"
 #include "libhb/job/filters.h"
 #include "libhb/job/title.h"
 #include "libhb/job/video_encoders.h"
@@ -10,9 +11,6 @@
 #include <handbrake/job.h>
 
 #define HB_TIME_END INT64_MAX
-
-/* The longest side of an output picture. */
-#define HB_MAX_SIDE 16384
 
 /* [start, end) in microseconds from the title's origin. */
 typedef struct hb_time_range {

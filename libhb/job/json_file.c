@@ -2,6 +2,7 @@
 
 #include "libhb/base/destination.h"
 #include "libhb/base/error.h"
+#include "libhb/base/limits.h"
 #include "libhb/base/text_file.h"
 #include "libhb/job/json.h"
 
@@ -13,6 +14,8 @@
 hb_status_t hb_json_text_read(const char *text, const char *name, json_t **root, hb_error_t *error)
 {
     av_strstart(text, "\xEF\xBB\xBF", &text);
+    *root = NULL;
+    HB_TRY(hb_check_json_limits(name, text, error));
     json_error_t fault;
     if (!hb_json_load(text, root, &fault))
         return hb_fail_memory(error);
@@ -30,7 +33,8 @@ hb_status_t hb_json_file_read(const char *path, const char *kind, json_t **root,
 {
     char *text;
     *root = NULL;
-    HB_TRY(hb_text_file_read(path, &(hb_text_kind_t){ kind, "JSON is best saved as UTF-8" }, NULL, &text, error));
+    const hb_text_kind_t json = { kind, "JSON is best saved as UTF-8", HB_MAX_JSON_BYTES };
+    HB_TRY(hb_text_file_read(path, &json, NULL, &text, error));
     const hb_status_t status = hb_json_text_read(text, path, root, error);
     free(text);
     return status;

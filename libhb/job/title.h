@@ -23,6 +23,7 @@ typedef struct hb_crop {
 
 /* One stream of the source. */
 typedef struct hb_track {
+    const char *path; /* The title's, for messages. Only its video has it. */
     int stream_index;
     AVCodecParameters *codec;
     AVRational time_base;

@@ -1,6 +1,7 @@
 #include "libhb/engine/audio/mixer.h"
 
 #include "libhb/base/error.h"
+#include "libhb/base/limits.h"
 #include "libhb/codec/audio_formats.h"
 
 #include <libswresample/swresample.h>
@@ -8,11 +9,8 @@
 #include <math.h>
 #include <string.h>
 
-/* libswresample's limit. It works on the whole matrix, however few channels there are. */
-#define MAX_CHANNELS 64
-
-/* [output channel][input channel] */
-typedef double matrix_t[MAX_CHANNELS][MAX_CHANNELS];
+/* [output channel][input channel]. libswresample works on all of it, however few channels there are. */
+typedef double matrix_t[HB_MAX_CHANNELS][HB_MAX_CHANNELS];
 
 static enum AVMatrixEncoding matrix_encoding(hb_downmix_t mixdown)
 {
@@ -36,7 +34,7 @@ static void route_channels(const hb_mixer_t *self, const AVChannelLayout *from, 
 {
     bool routed = from->order != AV_CHANNEL_ORDER_UNSPEC &&
                   swr_build_matrix2(from, to, self->center_level, self->surround_level, 0, INT_MAX, 1, matrix[0],
-                                    MAX_CHANNELS, matrix_encoding(self->mixdown), NULL) >= 0;
+                                    HB_MAX_CHANNELS, matrix_encoding(self->mixdown), NULL) >= 0;
 
     /* The first of an ambisonic recording's channels holds all of the sound. */
     int inputs = from->order == AV_CHANNEL_ORDER_AMBISONIC ? 1 : from->nb_channels;
@@ -70,7 +68,7 @@ static void set_level(const hb_mixer_t *self, matrix_t matrix, int inputs)
 static int start_converter(hb_mixer_t *self, int rate)
 {
     const int inputs = self->input_layout.nb_channels;
-    if (inputs > MAX_CHANNELS)
+    if (inputs > HB_MAX_CHANNELS)
         return AVERROR(ERANGE);
 
     const AVChannelLayout from = hb_audio_layout_or_guess(&self->input_layout), stereo = AV_CHANNEL_LAYOUT_STEREO;
@@ -87,7 +85,7 @@ static int start_converter(hb_mixer_t *self, int rate)
     int code = swr_alloc_set_opts2(&self->converter, &self->layout, AV_SAMPLE_FMT_FLTP, rate, &unnamed,
                                    self->input_format, rate, 0, NULL);
     if (code >= 0)
-        code = swr_set_matrix(self->converter, matrix[0], MAX_CHANNELS);
+        code = swr_set_matrix(self->converter, matrix[0], HB_MAX_CHANNELS);
     return code < 0 ? code : swr_init(self->converter);
 }
 

@@ -96,7 +96,8 @@ static hb_status_t add_stages(hb_pipeline_t *pipeline, const hb_audio_source_t *
                               hb_mux_t mux, AVCodecParameters *codec, hb_error_t *error)
 {
     hb_work_t *reader;
-    HB_TRY(hb_reader_open(source->title, source->track, source->range.start_us - RUN_UP_US, NULL, &reader, error));
+    HB_TRY(
+        hb_reader_open(source->title, source->track, source->range.start_us - RUN_UP_US, NULL, NULL, &reader, error));
     HB_TRY(hb_pipeline_append(pipeline, 0, reader, error));
 
     if (audio->copy_mask) {

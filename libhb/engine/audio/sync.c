@@ -43,6 +43,12 @@ static hb_status_t emit(audio_sync_t *self, AVFrame *frame, hb_error_t *error)
 
 static hb_status_t fill_with_silence(audio_sync_t *self, int64_t until, hb_error_t *error)
 {
+    const int64_t hour = INT64_C(3600) * self->format.sample_rate;
+    if (until - self->emitted > HB_MAX_GAP_HOURS * hour)
+        return hb_fail(error, HB_ERR_INVALID,
+                       "%s, audio track %d: it would take %.1f hours of silence to reach its sound; the limit is %d",
+                       self->source.title->path, self->source.number, (double)(until - self->emitted) / (double)hour,
+                       HB_MAX_GAP_HOURS);
     while (self->emitted < until && !hb_work_is_stopped(&self->work)) {
         AVFrame *frame = hb_audio_frame_create(&self->format, (int)HB_MIN(until - self->emitted, SILENCE_SAMPLES));
         if (frame)
@@ -140,12 +146,22 @@ static hb_status_t place_piece(void *opaque, const hb_audio_piece_t *piece, hb_e
     return status;
 }
 
+static bool is_within_limits(int channels, int rate)
+{
+    return channels <= HB_MAX_CHANNELS && rate >= HB_MIN_SAMPLE_RATE && rate <= HB_MAX_SAMPLE_RATE;
+}
+
 static hb_status_t take_frame(hb_work_t *work, hb_buffer_t *input, hb_error_t *error)
 {
     audio_sync_t *self = (audio_sync_t *)work;
     const AVFrame *frame = input->frame;
-    if (frame->nb_samples <= 0 || frame->sample_rate <= 0)
+    if (frame->nb_samples <= 0)
         return HB_OK;
+    /* The track began within the limits, so this is damage. */
+    if (!is_within_limits(frame->ch_layout.nb_channels, frame->sample_rate)) {
+        self->source.tally->glitches++;
+        return HB_OK;
+    }
     self->has_input = true;
     return hb_audio_timing_add(self->timing, input, (double)frame->nb_samples / frame->sample_rate, error);
 }
@@ -193,6 +209,12 @@ hb_status_t hb_audio_sync_open(const hb_audio_source_t *source, const hb_job_aud
     static const hb_work_class_t class = {
         .name = "audio sync", .work = take_frame, .flush = finish, .close = close_sync
     };
+
+    const AVCodecParameters *codec = source->track->codec;
+    if (!is_within_limits(codec->ch_layout.nb_channels, codec->sample_rate))
+        return hb_fail(error, HB_ERR_INVALID, "it has %d channels at %d Hz; the limit is %d channels, at %d to %d Hz",
+                       codec->ch_layout.nb_channels, codec->sample_rate, HB_MAX_CHANNELS, HB_MIN_SAMPLE_RATE,
+                       HB_MAX_SAMPLE_RATE);
 
     audio_sync_t *self = hb_work_create(&class, sizeof *self);
     if (!self)

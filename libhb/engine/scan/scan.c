@@ -154,6 +154,7 @@ static hb_status_t fill_title(scan_t *self, hb_error_t *error)
     const AVFormatContext *format = hb_demuxer_format(self->demuxer);
     title->container = format->iformat->name;
     HB_TRY(hb_list_tracks(format, title, error));
+    title->video.track.path = title->path;
 
     hb_status_t status =
         hb_decoding_open(&self->decoding, &(hb_decoding_params_t){ .track = &title->video.track }, error);
@@ -166,7 +167,7 @@ static hb_status_t fill_title(scan_t *self, hb_error_t *error)
         title->video.track.x264_build = (int)HB_MAX(x264_build, 0);
 
     describe_picture(format->streams[title->video.track.stream_index], self->first_frame, &title->video);
-    hb_timing_survey_conclude(&self->survey, format, title);
+    HB_TRY(hb_timing_survey_conclude(&self->survey, format, title, error));
     title->cut_short = hb_file_is_cut_short(format, title->path);
     HB_TRY(hb_read_tags(format, title, error));
     HB_TRY(hb_list_subtitles(format, self->first_frame, title, error));

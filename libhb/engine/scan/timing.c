@@ -1,5 +1,7 @@
 #include "libhb/engine/scan/timing.h"
 
+#include "libhb/base/error.h"
+#include "libhb/base/limits.h"
 #include "libhb/container/demuxer.h"
 
 #include <libavutil/avstring.h>
@@ -9,7 +11,6 @@
 
 #define MAX_REORDER      16
 #define MAX_SURVEY_BYTES (32 << 20)
-#define MAX_FRAME_RATE   1000
 
 /* The length of a transport stream is a guess from the clock at its two ends, which a jump spoils. One up to this size
  * is read through; a longer one only if the guess is far from what its bit rate suggests. */
@@ -66,7 +67,7 @@ static int compare_times(const void *a, const void *b)
 
 static bool is_plausible(AVRational rate)
 {
-    return rate.num > 0 && rate.den > 0 && av_q2d(rate) <= MAX_FRAME_RATE;
+    return rate.num > 0 && rate.den > 0 && av_q2d(rate) <= HB_MAX_FRAME_RATE;
 }
 
 static bool is_exact(AVRational rate, AVRational time_base)
@@ -95,8 +96,22 @@ static bool keeps_rate(const int64_t *times, int count, int step, AVRational tim
     return true;
 }
 
-static void find_rate(hb_timing_survey_t *survey, const AVStream *stream, hb_title_video_t *video)
+/* By the frames' own times, as headers often state their clock for a rate. A few may crowd together in any file. */
+static hb_status_t check_rate(const char *path, const int64_t *times, int count, AVRational time_base,
+                              hb_error_t *error)
 {
+    if (count <= MAX_REORDER || times[count - 1] == times[0])
+        return HB_OK;
+    const double ticks = (double)times[count - 1] - (double)times[0], frames_a_tick = (count - 1) / (ticks + 1);
+    if (frames_a_tick / av_q2d(time_base) <= HB_MAX_FRAME_RATE)
+        return HB_OK;
+    return hb_fail(error, HB_ERR_INVALID, "%s has %.0f frames a second; the limit is %d", path,
+                   (count - 1) / ticks / av_q2d(time_base), HB_MAX_FRAME_RATE);
+}
+
+static hb_status_t find_rate(hb_timing_survey_t *survey, const AVStream *stream, hb_title_t *title, hb_error_t *error)
+{
+    hb_title_video_t *video = &title->video;
     qsort(survey->times, survey->time_count, sizeof survey->times[0], compare_times);
     /* Frames that belong among the last few may be still to come, and an open GOP's first ones are never shown. */
     int count = survey->time_count, first = 0;
@@ -118,7 +133,7 @@ static void find_rate(hb_timing_survey_t *survey, const AVStream *stream, hb_tit
                                         (may_be_fields && keeps_rate(times, count, 2, stream->time_base, stated[i])))) {
             video->frame_rate = stated[i];
             video->constant_rate = true;
-            return;
+            return HB_OK;
         }
     }
 
@@ -126,6 +141,7 @@ static void find_rate(hb_timing_survey_t *survey, const AVStream *stream, hb_tit
     if (!is_plausible(rate) && count > 1 && times[count - 1] > times[0])
         rate = av_d2q((count - 1) / ((double)(times[count - 1] - times[0]) * av_q2d(stream->time_base)), 100000);
     video->frame_rate = is_plausible(rate) ? rate : (AVRational){ 25, 1 };
+    return check_rate(title->path, times, count, stream->time_base, error);
 }
 
 static int64_t find_origin(const AVFormatContext *format, const hb_title_t *title, int64_t video_start_us)
@@ -173,13 +189,15 @@ static int64_t find_stated_length(const AVFormatContext *format, const hb_title_
     return HB_MAX(0, stated_file_end(format, video_start_us) - title->origin_us);
 }
 
-void hb_timing_survey_conclude(hb_timing_survey_t *survey, const AVFormatContext *format, hb_title_t *title)
+hb_status_t hb_timing_survey_conclude(hb_timing_survey_t *survey, const AVFormatContext *format, hb_title_t *title,
+                                      hb_error_t *error)
 {
     hb_title_video_t *video = &title->video;
-    find_rate(survey, format->streams[video->track.stream_index], video);
+    HB_TRY(find_rate(survey, format->streams[video->track.stream_index], title, error));
 
     int64_t video_start_us = av_rescale_q(video->first_pts, video->track.time_base, AV_TIME_BASE_Q);
     title->origin_us = find_origin(format, title, video_start_us);
     title->duration_us = HB_MAX(0, find_end(survey, format, video, video_start_us) - title->origin_us);
     title->stated_end_us = find_stated_length(format, title, video_start_us);
+    return HB_OK;
 }

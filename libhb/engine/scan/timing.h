@@ -23,6 +23,7 @@ void hb_timing_survey_add(hb_timing_survey_t *survey, const AVPacket *packet);
 bool hb_timing_survey_suffices(const hb_timing_survey_t *survey, const AVFormatContext *format, const AVStream *stream);
 
 /* Sets the title's origin and length, and its video's rate. The video's track and first_pts must be set. */
-void hb_timing_survey_conclude(hb_timing_survey_t *survey, const AVFormatContext *format, hb_title_t *title);
+hb_status_t hb_timing_survey_conclude(hb_timing_survey_t *survey, const AVFormatContext *format, hb_title_t *title,
+                                      hb_error_t *error);
 
 #endif

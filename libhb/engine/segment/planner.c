@@ -94,9 +94,10 @@ static hb_status_t add_frame(hb_planner_t *self, const hb_listed_frame_t *frame,
     self->last_time = time;
 
     if (timeline->mode == HB_RATE_CONSTANT && !is_first) {
-        int64_t until = HB_MIN(hb_timeline_slot(timeline, time), end);
-        for (int64_t slot = HB_MAX(0, hb_timeline_slot(timeline, previous)); slot < until && !self->uncuttable;
-             slot += timeline->period)
+        const int64_t from = HB_MAX(0, hb_timeline_slot(timeline, previous));
+        const int64_t until = HB_MIN(hb_timeline_slot(timeline, time), end);
+        HB_TRY(hb_timeline_check_repeats(timeline, from, until, error));
+        for (int64_t slot = from; slot < until && !self->uncuttable; slot += timeline->period)
             HB_TRY(append(self, slot, error));
     }
     if (time < 0)

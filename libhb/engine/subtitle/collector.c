@@ -277,6 +277,10 @@ hb_status_t hb_collector_finish(hb_collector_t *collector, hb_error_t *error)
     if (track->form == HB_CUE_PLAIN || hb_subtitle_codec(track) == AV_CODEC_ID_SUBRIP)
         end_previous(collector, MAX_TIME_MS);
     cut_to_output(collector, length_us / 1000);
+    int most;
+    HB_TRY(hb_cues_most_at_once(&track->cues, &most, error));
+    HB_TRY(hb_check_count(track->choice->path ? track->choice->path : collector->context->title->path, most,
+                          HB_MAX_CUES_AT_ONCE, "subtitles on the screen at once", error));
 
     if (collector->bad_count > 0)
         hb_log(HB_LOG_WARNING, "subtitle %s is damaged; packets left out: %d", track->label, collector->bad_count);

@@ -102,6 +102,30 @@ void hb_cues_finish(hb_cues_t *cues, int64_t end_ms)
     cues->count = kept;
 }
 
+static int compare_times(const void *a, const void *b)
+{
+    return FFDIFFSIGN(*(const int64_t *)a, *(const int64_t *)b);
+}
+
+hb_status_t hb_cues_most_at_once(const hb_cues_t *cues, int *most, hb_error_t *error)
+{
+    int64_t *ends = calloc(cues->count + 1, sizeof *ends);
+    if (!ends)
+        return hb_fail_memory(error);
+    for (int i = 0; i < cues->count; i++)
+        ends[i] = cues->list[i].end_ms;
+    qsort(ends, cues->count, sizeof *ends, compare_times);
+
+    *most = 0;
+    for (int started = 1, ended = 0; started <= cues->count; started++) {
+        while (ended < cues->count && ends[ended] <= cues->list[started - 1].start_ms)
+            ended++;
+        *most = HB_MAX(*most, started - ended);
+    }
+    free(ends);
+    return HB_OK;
+}
+
 hb_status_t hb_cues_read(const hb_cues_t *cues, const hb_cue_t *cue, AVPacket **packet, hb_error_t *error)
 {
     hb_status_t status = HB_OK;

@@ -38,6 +38,9 @@ hb_status_t hb_cues_add(hb_cues_t *cues, int64_t start_ms, int64_t end_ms, const
 /* Sorts the cues, and cuts them to [0, end_ms). One that lies outside goes; one of no length stays if it is inside. */
 void hb_cues_finish(hb_cues_t *cues, int64_t end_ms);
 
+/* Sets *most to how many of the finished cues show together at the busiest moment. */
+hb_status_t hb_cues_most_at_once(const hb_cues_t *cues, int *most, hb_error_t *error);
+
 /* Sets *packet, which the caller frees, to a cue's content; a zero follows it. */
 hb_status_t hb_cues_read(const hb_cues_t *cues, const hb_cue_t *cue, AVPacket **packet, hb_error_t *error);
 

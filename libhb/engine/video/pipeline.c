@@ -107,7 +107,7 @@ static hb_status_t add_stages(hb_pipeline_t *pipeline, hb_context_t *context, co
     const int threads = context->job->strict && threads_hide_damage ? 1 : part->decoder_threads;
 
     hb_work_t *work;
-    HB_TRY(hb_reader_open(context->title, &source->track, start_us, part->landmarks, &work, error));
+    HB_TRY(hb_reader_open(context->title, &source->track, start_us, part->landmarks, context->demuxers, &work, error));
     HB_TRY(hb_pipeline_append(pipeline, 0, work, error));
     HB_TRY(hb_video_decoder_open(source, threads, hb_frames_for_host(context), context->compute, part->tally, &work,
                                  error));

@@ -2,9 +2,6 @@
 
 #include <libavutil/avutil.h>
 
-/* A forward jump in a damaged file must not become days of one picture. */
-#define MAX_REPEAT_SECONDS (6 * 3600)
-
 typedef struct video_sync {
     hb_work_t work;
     hb_video_sync_params_t params;
@@ -73,10 +70,7 @@ static hb_status_t fill_slots(video_sync_t *self, int64_t until, hb_error_t *err
     int64_t time =
         HB_MAX(hb_timeline_slot(timeline, self->held->pts), HB_ROUND_UP(self->params.lead_in_start, timeline->period));
     until = HB_MIN(hb_timeline_slot(timeline, until), self->params.span.end);
-    if ((until - time) / timeline->time_base.den > MAX_REPEAT_SECONDS)
-        return hb_fail(error, HB_ERR_INVALID,
-                       "the source has no picture for over %d hours, too long to fill at a constant rate; use --vfr",
-                       MAX_REPEAT_SECONDS / 3600);
+    HB_TRY(hb_timeline_check_repeats(timeline, time, until, error));
     for (; time < until && !hb_work_is_stopped(&self->work); time += timeline->period)
         HB_TRY(emit(self, time, time + timeline->period, error));
     return HB_OK;

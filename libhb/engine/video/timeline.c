@@ -1,5 +1,7 @@
 #include "libhb/engine/video/timeline.h"
 
+#include "libhb/base/error.h"
+
 #include <libavutil/avutil.h>
 
 #include <stdlib.h>
@@ -80,6 +82,7 @@ hb_timeline_t hb_timeline_for(const hb_title_t *title, const hb_job_video_t *vid
     const hb_title_video_t filtered = retimed(title->video, fields), *source = &filtered;
     const AVRational source_period = av_inv_q(source->frame_rate);
     hb_timeline_t self = {
+        .path = title->path,
         .range = range,
         .source_time_base = source->track.time_base,
         .subticks = hb_detelecine_subticks(fields) * hb_deinterlacer_subticks(fields),
@@ -172,6 +175,15 @@ int64_t hb_timeline_slot(const hb_timeline_t *self, int64_t time)
     /* The allowance makes each slot show the frame that is nearest to it. */
     return av_rescale_rnd(time - HB_MIN(self->period, self->source_period) / 2, 1, self->period, AV_ROUND_UP) *
            self->period;
+}
+
+hb_status_t hb_timeline_check_repeats(const hb_timeline_t *self, int64_t from, int64_t until, hb_error_t *error)
+{
+    if (until - from <= (int64_t)HB_MAX_GAP_HOURS * 3600 * self->time_base.den)
+        return HB_OK;
+    return hb_fail(error, HB_ERR_INVALID,
+                   "%s has no new picture for %.1f hours; the limit is %d at a constant rate, so use --vfr", self->path,
+                   (double)(until - from) / self->time_base.den / 3600, HB_MAX_GAP_HOURS);
 }
 
 bool hb_timeline_exceeds_peak(const hb_timeline_t *self, int64_t previous, int64_t time)

@@ -8,6 +8,7 @@
 
 /* Times are in the output's time base, from the output's start, unless they are named otherwise. */
 typedef struct hb_timeline {
+    const char *path;     /* The title's. */
     AVRational time_base; /* Exact for the source's times and for its frame rate. */
     hb_rate_mode_t mode;  /* What has to be done, which may be less than the job's mode asks for. */
     AVRational frame_rate, peak_rate;
@@ -49,6 +50,9 @@ int64_t hb_timeline_frame_duration(const hb_timeline_t *self, int64_t source_dur
 
 /* At a constant rate: the time of the first output frame that a source frame at `time` is early enough for. */
 int64_t hb_timeline_slot(const hb_timeline_t *self, int64_t time);
+
+/* HB_ERR_INVALID if one frame would be repeated for too long. A jump in a damaged file must not become days of it. */
+hb_status_t hb_timeline_check_repeats(const hb_timeline_t *self, int64_t from, int64_t until, hb_error_t *error);
 
 /* Whether a peak rate has the source frame at `time` dropped. `previous` is the time of the one before it. */
 bool hb_timeline_exceeds_peak(const hb_timeline_t *self, int64_t previous, int64_t time);

@@ -2,13 +2,10 @@
 #ifndef HB_FILTER_COLOR_CUBE_H
 #define HB_FILTER_COLOR_CUBE_H
 
+#include "libhb/base/limits.h"
 #include "libhb/filter/color/space.h"
 
 #include <handbrake/status.h>
-
-#define HB_CUBE_MAX_1D_SIZE    65536
-#define HB_CUBE_MAX_3D_SIZE    256
-#define HB_CUBE_MAX_FILE_BYTES (512 << 20)
 
 typedef struct hb_cube_table {
     int size;                 /* Nodes along an axis; 0 if the file has no such table. */
