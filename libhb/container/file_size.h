@@ -9,7 +9,4 @@
 /* Whether the index or the sizes in `path` point past its end. `format` has it open, or is NULL if it could not. */
 bool hb_file_is_cut_short(const AVFormatContext *format, const char *path);
 
-/* Whether a Matroska file has a stretch that cannot be parsed, which libavformat skips without a word. */
-bool hb_file_has_hole(const char *path);
-
 #endif

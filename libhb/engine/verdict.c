@@ -2,7 +2,7 @@
 
 #include "libhb/base/log.h"
 #include "libhb/container/demuxer.h"
-#include "libhb/container/file_size.h"
+#include "libhb/container/file_holes.h"
 
 #include <libavcodec/avcodec.h>
 
@@ -84,7 +84,7 @@ hb_status_t hb_judge_completeness(hb_context_t *context, hb_error_t *error)
     int64_t glitches = context->tally.glitches;
     const hb_time_range_t range = context->timeline.range;
     if (glitches == 0 && range.start_us == 0 && range.end_us == HB_TIME_END)
-        glitches = hb_file_has_hole(context->title->path);
+        glitches = context->title->has_lost_part || hb_file_has_hole(context->title->path);
     if (glitches == 0)
         return HB_OK;
     hb_error_set(error, "%s is damaged in %" PRId64 " place%s, which the decoder concealed or skipped",

@@ -90,6 +90,7 @@ struct hb_title {
     AVDictionary *metadata; /* Title, date, location and the like, under FFmpeg's keys. */
     int64_t stated_end_us;  /* From the origin: where the header says that the file ends. 0 if it does not say. */
     bool cut_short;         /* The file's index or sizes point past its end. */
+    bool has_lost_part;     /* To damage that a job would not come across: a whole track, or the opening pictures. */
 };
 
 /* What to call it in a message about its end. */

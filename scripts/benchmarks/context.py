@@ -24,6 +24,7 @@ class Context:
     scenes: list[Path]
     frames: int
     film_seconds: int
+    minutes: int
     with_peers: bool
     chart: Path | None
     rounds: int

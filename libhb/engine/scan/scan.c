@@ -26,6 +26,7 @@ typedef struct scan {
     hb_decoding_t decoding;
     hb_timing_survey_t survey;
     AVFrame *first_frame;
+    int keyframes; /* That the decoder was given before it. */
 } scan_t;
 
 static bool report_progress(void *opaque)
@@ -60,6 +61,8 @@ static hb_status_t read_opening(scan_t *self, hb_error_t *error)
         self->survey.saw_all = !packet;
 
         hb_status_t status = HB_OK;
+        self->keyframes += !self->first_frame && is_video && (packet->flags & AV_PKT_FLAG_KEY) &&
+                           !(packet->flags & AV_PKT_FLAG_DISCARD);
         if (!self->first_frame && (is_video || !packet))
             status = hb_decoding_feed(&self->decoding, packet, keep_first_frame, self, error);
         av_packet_free(&packet);
@@ -168,6 +171,9 @@ static hb_status_t fill_title(scan_t *self, hb_error_t *error)
 
     describe_picture(format->streams[title->video.track.stream_index], self->first_frame, &title->video);
     HB_TRY(hb_timing_survey_conclude(&self->survey, format, title, error));
+    /* A broadcast may start anywhere, but other files do not open with a keyframe that cannot be decoded. */
+    title->has_lost_part |=
+        !(format->iformat->flags & AVFMT_TS_DISCONT) && self->keyframes > 1 && self->decoding.glitches > 0;
     title->cut_short = hb_file_is_cut_short(format, title->path);
     HB_TRY(hb_read_tags(format, title, error));
     HB_TRY(hb_list_subtitles(format, self->first_frame, title, error));

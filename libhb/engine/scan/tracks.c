@@ -58,6 +58,9 @@ hb_status_t hb_list_tracks(const AVFormatContext *format, hb_title_t *title, hb_
             film = stream;
         else if (is_sound(stream))
             HB_TRY(hb_describe_track(stream, &title->audio[title->audio_count++], error));
+        else if (stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO)
+            title->has_lost_part |=
+                !(format->iformat->flags & AVFMT_TS_DISCONT) && !(format->ctx_flags & AVFMTCTX_NOHEADER);
     }
     if (!film && title->audio_count > 0)
         return hb_fail(error, HB_ERR_INVALID, "%s has sound but no video", title->path);

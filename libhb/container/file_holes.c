@@ -1,0 +1,128 @@
+#include "libhb/container/file_holes.h"
+
+#include "libhb/container/file_walk.h"
+
+#include <libavutil/avstring.h>
+#include <libavutil/intreadwrite.h>
+
+#include <string.h>
+#include <unistd.h>
+
+/* Of an MP4's box or an AVI's chunk: a size and a tag. */
+#define CHUNK_HEADER_BYTES 8
+
+/* From a movie's box down to a track's tables. */
+#define MP4_DEPTH 5
+
+#define ASF_HEADER_BYTES 30
+
+static bool matroska_has_hole(hb_walk_t walk)
+{
+    walk.position = hb_walk_read(&walk, 0) ? hb_matroska_element_length(&walk) : 0;
+    if (walk.position == 0 || !hb_walk_read(&walk, walk.position))
+        return false;
+    const uint64_t segment_length = hb_matroska_element_length(&walk), end = walk.position + segment_length;
+    if (segment_length == 0 || walk.is_inside)
+        return false;
+
+    walk.position += 4 + hb_matroska_size_bytes(walk.header[4]);
+    walk.is_inside = true;
+    for (uint64_t length; walk.position < end && hb_walk_read(&walk, walk.position); walk.position += length) {
+        if ((length = hb_matroska_element_length(&walk)) == 0)
+            return true;
+        if (hb_tag_is_one_of(walk.header, HB_MATROSKA_CLUSTER))
+            length = 4 + hb_matroska_size_bytes(walk.header[4]);
+    }
+    return false;
+}
+
+/* Some writers close a list of boxes with an empty one. At the top, what is no box is junk, or the file is truncated.
+ */
+static bool boxes_have_hole(hb_walk_t *walk, uint64_t position, uint64_t end, int depth)
+{
+    for (uint64_t length; end - position > CHUNK_HEADER_BYTES && hb_walk_read(walk, position); position += length) {
+        length = hb_mp4_box_length(walk->header);
+        if (length < CHUNK_HEADER_BYTES || length > end - position)
+            return depth > 0;
+        if (depth < MP4_DEPTH && AV_RB32(walk->header) > 1 &&
+            hb_tag_is_one_of(walk->header + 4, "moovtrakmdiaminfstblmooftraf") &&
+            boxes_have_hole(walk, position + CHUNK_HEADER_BYTES, position + length, depth + 1))
+            return true;
+    }
+    return false;
+}
+
+static bool is_riff_tag(const uint8_t *tag)
+{
+    return av_isgraph(tag[0]) && av_isgraph(tag[1]) && av_isgraph(tag[2]) && (av_isgraph(tag[3]) || tag[3] == ' ');
+}
+
+/* Lists are entered, not stepped over. */
+static bool avi_has_hole(hb_walk_t walk)
+{
+    const uint64_t list_header_bytes = CHUNK_HEADER_BYTES + 4;
+    for (uint64_t end = 0; hb_walk_read(&walk, walk.position);) {
+        const uint64_t size = AV_RL32(walk.header + 4), next = walk.position + CHUNK_HEADER_BYTES + size;
+        if (hb_tag_is_one_of(walk.header, "RIFF"))
+            end = next;
+        else if (walk.position + CHUNK_HEADER_BYTES >= end)
+            return false;
+        else if (!is_riff_tag(walk.header) || next > end)
+            return true;
+        walk.position = hb_tag_is_one_of(walk.header, "RIFFLIST") ? walk.position + list_header_bytes : next + size % 2;
+    }
+    return false;
+}
+
+static bool flv_has_hole(hb_walk_t walk)
+{
+    uint64_t previous = 0;
+    for (walk.position = AV_RB32(walk.header + 5); hb_walk_read(&walk, walk.position);) {
+        const uint64_t length = hb_flv_tag_length(walk.header + HB_FLV_BACK_POINTER_BYTES);
+        /* Some writers get the back pointers wrong, so one only tells junk from a last tag that was spoilt. */
+        if (length == 0)
+            return walk.position + HB_FLV_BACK_POINTER_BYTES < walk.file_size &&
+                   (AV_RB32(walk.header) != previous || hb_ends_with_flv_tag(walk));
+        walk.position += HB_FLV_BACK_POINTER_BYTES + length;
+        previous = length;
+    }
+    return false;
+}
+
+/* Bytes are missing if the file is smaller than its properties say. Objects go by the start of their GUIDs. */
+static bool asf_has_hole(hb_walk_t walk)
+{
+    const uint64_t end = AV_RL64(walk.header + 16), file_size_at = 40;
+    uint64_t length;
+    for (walk.position = ASF_HEADER_BYTES; walk.position < end && hb_walk_read(&walk, walk.position);
+         walk.position += length) {
+        if (hb_tag_is_one_of(walk.header, "\xa1\xdc\xab\x8c"))
+            return hb_walk_read(&walk, walk.position + file_size_at) && AV_RL64(walk.header) > walk.file_size;
+        if ((length = AV_RL64(walk.header + 16)) == 0 || length > end - walk.position)
+            return true;
+    }
+    return false;
+}
+
+static bool has_hole(hb_walk_t walk)
+{
+    if (!hb_walk_read(&walk, 0))
+        return false;
+    if (hb_tag_is_one_of(walk.header + 4, "ftypmoovmdatwidefreeskip"))
+        return boxes_have_hole(&walk, 0, walk.file_size, 0);
+    if (hb_tag_is_one_of(walk.header, "RIFF"))
+        return avi_has_hole(walk);
+    if (memcmp(walk.header, "FLV", 3) == 0)
+        return flv_has_hole(walk);
+    return hb_tag_is_one_of(walk.header, "\x30\x26\xb2\x75") ? asf_has_hole(walk) : matroska_has_hole(walk);
+}
+
+bool hb_file_has_hole(const char *path)
+{
+    hb_walk_t walk;
+    if (!hb_walk_start(&walk, path))
+        return false;
+    const bool found = has_hole(walk);
+    close(walk.fd);
+    return found;
+}
