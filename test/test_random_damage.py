@@ -19,7 +19,7 @@ from support.timing import H264, moving
 SEEDS = int(os.environ.get("DOWNSHIFT_DAMAGE_SEEDS", 2))
 
 CUES = [(start, start + 700, f"Line {start}") for start in range(500, 11000, 1500)]
-HEVC = ("-c:v", "libx265", "-preset", "ultrafast", "-x265-params", "log-level=error:keyint=25:pools=none:frame-threads=1")
+HEVC = ("-c:v", "libx265", "-preset", "ultrafast", "-x265-params", "log-level=error:keyint=25:pools=none")
 
 # The container, the picture, the sound, the subtitles and the muxer's options.
 KINDS = {

@@ -26,7 +26,6 @@ typedef struct scan {
     hb_decoding_t decoding;
     hb_timing_survey_t survey;
     AVFrame *first_frame;
-    int keyframes; /* That the decoder was given before it. */
 } scan_t;
 
 static bool report_progress(void *opaque)
@@ -61,8 +60,6 @@ static hb_status_t read_opening(scan_t *self, hb_error_t *error)
         self->survey.saw_all = !packet;
 
         hb_status_t status = HB_OK;
-        self->keyframes += !self->first_frame && is_video && (packet->flags & AV_PKT_FLAG_KEY) &&
-                           !(packet->flags & AV_PKT_FLAG_DISCARD);
         if (!self->first_frame && (is_video || !packet))
             status = hb_decoding_feed(&self->decoding, packet, keep_first_frame, self, error);
         av_packet_free(&packet);
@@ -144,6 +141,13 @@ static void describe_picture(const AVStream *stream, const AVFrame *frame, hb_ti
                            tags.transfer != video->color.transfer;
 }
 
+/* A broadcast may start anywhere, but other files do not open with pictures that the decoder refuses. */
+static bool opening_is_lost(const scan_t *self, const AVFormatContext *format)
+{
+    return !(format->iformat->flags & AVFMT_TS_DISCONT) && self->decoding.glitches > 0 && self->survey.time_count > 0 &&
+           self->survey.times[0] < self->title->video.first_pts;
+}
+
 static hb_status_t fill_title(scan_t *self, hb_error_t *error)
 {
     hb_title_t *title = self->title;
@@ -170,10 +174,8 @@ static hb_status_t fill_title(scan_t *self, hb_error_t *error)
         title->video.track.x264_build = (int)HB_MAX(x264_build, 0);
 
     describe_picture(format->streams[title->video.track.stream_index], self->first_frame, &title->video);
+    title->has_lost_part |= opening_is_lost(self, format);
     HB_TRY(hb_timing_survey_conclude(&self->survey, format, title, error));
-    /* A broadcast may start anywhere, but other files do not open with a keyframe that cannot be decoded. */
-    title->has_lost_part |=
-        !(format->iformat->flags & AVFMT_TS_DISCONT) && self->keyframes > 1 && self->decoding.glitches > 0;
     title->cut_short = hb_file_is_cut_short(format, title->path);
     HB_TRY(hb_read_tags(format, title, error));
     HB_TRY(hb_list_subtitles(format, self->first_frame, title, error));
