@@ -52,6 +52,10 @@ def test_legacy_encodings_are_guessed_and_named(add, encoding):
     assert found == lines and "is not UTF-8; reading it as" in log
 
 
+def test_a_number_beyond_unicode_is_not_passed_on(add):
+    assert add(b"\xef\xbb\xbf0:00 --> 0:01\na\xf4\x90\x80\x80b")[0] == [(0, 1000, "a????b")]
+
+
 def test_named_encoding_is_obeyed(add):
     assert add(srt(timed(["é"])).encode("cp1252"), "--srt-codeset", "CP1251")[0] == timed(["й"])
 

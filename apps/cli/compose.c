@@ -1,11 +1,13 @@
 #include "compose.h"
 
 #include "audio_flags.h"
+#include "blocks.h"
 #include "console.h"
 #include "idle_flags.h"
+#include "libhb/job/json_path.h"
 #include "overrides.h"
 #include "preset_sources.h"
-#include "values.h"
+#include "report.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +23,7 @@ static bool is_same_file(const char *a, const char *b)
 /* Adds what a preset cannot hold. */
 static hb_status_t complete(const request_t *request, json_t *draft, hb_job_t **job, hb_error_t *error)
 {
-    if (json_object_set_new(json_object_get(draft, "Destination"), "File", file_name_json(request->output)) != 0)
+    if (json_object_set_new(json_object_get(draft, "Destination"), "File", hb_json_path(request->output)) != 0)
         return cli_fail_memory(error);
 
     char *json = json_dumps(draft, JSON_INDENT(4) | JSON_SORT_KEYS | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
@@ -143,10 +145,9 @@ static hb_status_t export_preset(const request_t *request, hb_error_t *error)
                              ? hb_preset_export_file(preset, name, description, request->export_file, error)
                              : hb_preset_export(preset, name, description, &file, error);
     if (file) {
-        printf("%s%s", file, file[strlen(file) - 1] == '\n' ? "" : "\n");
+        blocks_print("", report_take_json(file));
         status = console_flush(error);
     }
-    free(file);
     free(preset);
     return status;
 }

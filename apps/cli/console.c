@@ -42,34 +42,10 @@ bool console_in_background(int terminal)
     return foreground > 0 && foreground != getpgrp();
 }
 
-/* Of the UTF-8 sequence at `c`; 1 if there is none. */
-static int character_length(const unsigned char *c)
-{
-    const int length = 1 + (*c >= 0xc2) + (*c >= 0xe0) + (*c >= 0xf0);
-    for (int i = 1; i < length; i++) {
-        if ((c[i] & 0xc0) != 0x80)
-            return 1;
-    }
-    return length;
-}
-
-static void write_escaped(FILE *stream, const char *text, bool keep_layout)
-{
-    for (const unsigned char *c = (const unsigned char *)text; *c; c += character_length(c)) {
-        /* Terminals obey 0x80 to 0x9f too, as bytes or in UTF-8. */
-        const int length = character_length(c), code = length == 2 && *c == 0xc2 ? c[1] : *c;
-        if (keep_layout && code == '\n')
-            fputs("\n    ", stream);
-        else if ((code < ' ' && !(keep_layout && code == '\t')) || (code >= 0x7f && code <= 0x9f))
-            fprintf(stream, "\\x%02x", code);
-        else
-            fwrite(c, 1, (size_t)length, stream);
-    }
-}
-
 void console_write_safely(FILE *stream, const char *text)
 {
-    write_escaped(stream, text, false);
+    for (char piece[256]; *text; fputs(piece, stream))
+        text = hb_printable_text(text, piece, sizeof piece);
 }
 
 /* Past stdio, whose buffer would split a long text. */
@@ -95,22 +71,25 @@ static void end_progress_locked(void)
     console.unfinished = false;
 }
 
-static void print_message(const char *label, const char *text, bool keep_layout)
+static void print_message(const char *label, const char *text, bool is_from_log)
 {
     pthread_mutex_lock(&console.lock);
     if (console.shared)
         end_progress_locked();
     fputs(label, stderr);
-    write_escaped(stderr, text, keep_layout);
+    if (is_from_log)
+        fputs(text, stderr);
+    else
+        console_write_safely(stderr, text);
     fputc('\n', stderr);
     pthread_mutex_unlock(&console.lock);
 }
 
-/* A message may span lines, as a compiler's log does. The later ones are indented, so none can pose as a message. */
+/* libhb has made the message printable. It may span lines, as a compiler's log does. */
 static void print_log(void *opaque, hb_log_level_t level, const char *message)
 {
     (void)opaque;
-    print_message(level == HB_LOG_WARNING ? "warning: " : "", message, level != HB_LOG_INFO);
+    print_message(level == HB_LOG_WARNING ? "warning: " : "", message, true);
 }
 
 void console_open(hb_log_level_t level)

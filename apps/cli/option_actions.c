@@ -1,6 +1,7 @@
 #include "option_actions.h"
 
 #include "console.h"
+#include "libhb/job/json_path.h"
 #include "values.h"
 
 #include <limits.h>
@@ -95,7 +96,7 @@ hb_status_t set_path(request_t *request, const option_spec_t *option, const char
 {
     if (!value[0])
         return cli_fail(error, HB_ERR_INVALID, "the name is empty");
-    return set_json(request, option_label(option).text, option->path_key, file_name_json(value), error);
+    return set_json(request, option_label(option).text, option->path_key, hb_json_path(value), error);
 }
 
 const char *const crop_keys[] = { "PictureTopCrop", "PictureBottomCrop", "PictureLeftCrop", "PictureRightCrop", NULL };
@@ -116,7 +117,7 @@ hb_status_t set_paths(request_t *request, const option_spec_t *option, const cha
     /* A film's name often has a comma in it. */
     bool is_one_file = access(value, F_OK) == 0;
     json_t *files =
-        is_one_file ? json_pack("[o]", file_name_json(value)) : list_json(value, option->separator, file_name_json);
+        is_one_file ? json_pack("[o]", hb_json_path(value)) : list_json(value, option->separator, hb_json_path);
     return files ? set_json(request, option_label(option).text, option->path_key, files, error)
                  : cli_fail_memory(error);
 }

@@ -1,6 +1,7 @@
 #include "title_text.h"
 
 #include "console.h"
+#include "libhb/job/json_path.h"
 #include "report.h"
 
 #include <string.h>
@@ -17,14 +18,13 @@ static void print_duration(FILE *stream, const json_t *owner)
             whole(duration, "Seconds"));
 }
 
-/* A name that is not UTF-8 comes as an array of its bytes. */
 static void print_path(FILE *stream, const json_t *title)
 {
-    const json_t *bytes = json_object_get(title, "Path");
-    report_print_text(stream, "  + stream: ", title, "Path", "");
-    for (size_t i = 0; i < json_array_size(bytes); i++)
-        console_write_safely(stream, (char[]){ (char)json_integer_value(json_array_get(bytes, i)), '\0' });
+    char *path = hb_json_path_text(json_object_get(title, "Path"));
+    fputs("  + stream: ", stream);
+    console_write_safely(stream, path ? path : "");
     fputc('\n', stream);
+    free(path);
 }
 
 static double ratio(const json_t *object)

@@ -1,6 +1,7 @@
 #include "values.h"
 
 #include "console.h"
+#include "libhb/job/json_path.h"
 #include "memory.h"
 
 #include <handbrake/presets.h>
@@ -16,26 +17,6 @@ enum {
     MAX_LINE = 4096
 };
 
-/* Consumes `value`. On failure releases `array` and returns NULL. */
-static json_t *append(json_t *array, json_t *value)
-{
-    if (json_array_append_new(array, value) == 0)
-        return array;
-    json_decref(array);
-    return NULL;
-}
-
-json_t *file_name_json(const char *path)
-{
-    json_t *name = json_string(path);
-    if (name)
-        return name;
-    name = json_array();
-    for (; *path; path++)
-        name = append(name, json_integer((unsigned char)*path));
-    return name;
-}
-
 json_t *list_json(const char *text, char separator, json_t *(*convert)(const char *item))
 {
     char *item = memory_or_exit(strlen(text) + 1);
@@ -48,7 +29,7 @@ json_t *list_json(const char *text, char separator, json_t *(*convert)(const cha
         }
         item[length] = '\0';
         length = 0;
-        list = append(list, convert(item));
+        list = hb_json_append(list, convert(item));
         if (!*text)
             break;
     }

@@ -6,9 +6,6 @@
 
 #include <jansson.h>
 
-/* A string, or an array of bytes if the name is not UTF-8. NULL if memory ran out. */
-json_t *file_name_json(const char *path);
-
 /* An array of `convert` of each item; a backslash keeps a separator in its item. NULL if `convert` gave that. */
 json_t *list_json(const char *text, char separator, json_t *(*convert)(const char *item));
 

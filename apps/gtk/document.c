@@ -128,7 +128,7 @@ static void resolve(DsDocument *self)
     json_decref(self->job);
     self->job = job;
     if (self->destination)
-        json_object_set_new(json_object_get(self->job, "Destination"), "File", ds_path_to_json(self->destination));
+        json_object_set_new(json_object_get(self->job, "Destination"), "File", hb_json_path(self->destination));
     self->job_json = json_dumps(self->job, 0);
 }
 

@@ -7,26 +7,6 @@
 /* Leaves room in a name of 255 bytes for the suffix, and for that of libhb's partial file. */
 #define MAX_STEM 200
 
-json_t *ds_path_to_json(const char *path)
-{
-    if (g_utf8_validate(path, -1, NULL))
-        return json_string(path);
-    json_t *bytes = json_array();
-    for (; *path; path++)
-        json_array_append_new(bytes, json_integer((unsigned char)*path));
-    return bytes;
-}
-
-char *ds_path_from_json(const json_t *value)
-{
-    if (!json_is_array(value))
-        return g_strdup(json_string_value(value));
-    char *path = g_malloc0(json_array_size(value) + 1);
-    for (size_t i = 0; i < json_array_size(value); i++)
-        path[i] = (char)json_integer_value(json_array_get(value, i));
-    return path;
-}
-
 /* The dot before the extension, or else the end. */
 static const char *find_extension(const char *path)
 {

@@ -2,13 +2,9 @@
 #ifndef DS_PATHS_H
 #define DS_PATHS_H
 
-#include <glib.h>
-#include <jansson.h>
+#include "libhb/job/json_path.h"
 
-/* libhb's form of a path: a string, or the array of its bytes. */
-json_t *ds_path_to_json(const char *path);
-/* NULL if `value` is neither. */
-char *ds_path_from_json(const json_t *value);
+#include <glib.h>
 
 /* The container's short name for the path's extension, which is static; NULL if no container has it. */
 const char *ds_path_container(const char *path);

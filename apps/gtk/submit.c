@@ -76,7 +76,7 @@ static void add_jobs(Submission *self, gboolean may_replace)
         const Item *item = &self->items[i];
         const gboolean replaces = ds_output_replaces(&item->output, may_replace);
         json_object_set_new(json_object_get(item->job, "Destination"), "File",
-                            ds_path_to_json(ds_output_get_path(&item->output, may_replace)));
+                            hb_json_path(ds_output_get_path(&item->output, may_replace)));
         g_autofree char *json = json_dumps(item->job, 0);
         g_autoptr(GError) error = NULL;
         DsJob *job = ds_queue_add(self->queue, json, ds_document_get_preset_name(item->document), replaces, &error);

@@ -69,19 +69,42 @@ static _Thread_local struct {
     void *opaque;
 } listening;
 
-void hb_log(hb_log_level_t level, const char *format, ...)
+/* To free(); NULL if memory ran out. */
+static char *printable_message(const char *headline, const char *lines)
+{
+    /* No byte grows more than a newline, which takes an indent. */
+    static const char line_start[] = "\n    ";
+    const size_t size = (strlen(headline) + (lines ? strlen(lines) : 0) + 2) * sizeof line_start;
+    char *message = malloc(size), *copy = lines ? strdup(lines) : NULL;
+    if (message) {
+        hb_printable_text(headline, message, size);
+        for (char *rest = copy, *end = message, *line; (line = strsep(&rest, "\n"));) {
+            end = stpcpy(end + strlen(end), line_start);
+            hb_printable_text(line, end, size - (size_t)(end - message));
+        }
+    }
+    free(copy);
+    return message;
+}
+
+void hb_log_with_lines(hb_log_level_t level, const char *lines, const char *format, ...)
 {
     if (current_scope.is_hushed)
         level = HB_LOG_DEBUG;
     if ((int)level > logger.level)
         return;
 
-    char *message;
+    char *headline;
     va_list args;
     va_start(args, format);
-    int length = vasprintf(&message, format, args);
+    int length = vasprintf(&headline, format, args);
     va_end(args);
     if (length < 0)
+        return;
+
+    char *message = printable_message(headline, lines);
+    free(headline);
+    if (!message)
         return;
 
     /* The callback is the host's, and may be reached from within hb_isolation_begin(). */

@@ -11,7 +11,10 @@
 #include <stdint.h>
 #include <sys/queue.h>
 
-void hb_log(hb_log_level_t level, const char *format, ...) HB_PRINTF(2, 3);
+/* A message is one printable line, whatever its arguments hold. `lines`, unless NULL, follow it, each indented so that
+ * none can pose as a message. */
+void hb_log_with_lines(hb_log_level_t level, const char *lines, const char *format, ...) HB_PRINTF(3, 4);
+#define hb_log(level, ...) hb_log_with_lines(level, NULL, __VA_ARGS__)
 
 /* For another library's messages: they come out as "SOURCE: text", without their final newline. */
 void hb_log_foreign(hb_log_level_t level, const char *source, const char *format, va_list args) HB_PRINTF(3, 0);

@@ -3,6 +3,7 @@
 #include "kernels/common.h"
 #include "libhb/base/file.h"
 #include "libhb/base/log.h"
+#include "libhb/base/text.h"
 
 #include <libavutil/avstring.h>
 #include <uchardet.h>
@@ -155,6 +156,8 @@ static hb_status_t decode(const char *path, const hb_text_kind_t *kind, hb_bytes
     if (!*text)
         return hb_fail_memory(error);
     tidy_line_ends(*text, size);
+    /* glibc lets through numbers beyond Unicode's last. */
+    hb_utf8_mend(*text);
     if (bad > 0)
         hb_log(HB_LOG_WARNING, "%s has %zu bytes that are not %s; %s", path, bad, codeset, kind->advice);
     return HB_OK;

@@ -93,7 +93,7 @@ static bool give_up(hb_hardware_t *self)
 void hb_hardware_retire(hb_hardware_t *self, const char *cause)
 {
     if (give_up(self))
-        hb_watch_warn(self->watch, GIVING_UP, self->class->name, cause);
+        hb_watch_warn(self->watch, NULL, GIVING_UP, self->class->name, cause);
 }
 
 void hb_hardware_refuse(hb_hardware_t *self, enum AVCodecID codec, enum AVPixelFormat pixel_format, int width,

@@ -95,14 +95,14 @@ static hb_log_level_t level_of_failure(hb_watch_t *watch)
     return atomic_exchange(&watch->has_warned, true) ? HB_LOG_INFO : HB_LOG_WARNING;
 }
 
-void hb_watch_warn(hb_watch_t *watch, const char *format, ...)
+void hb_watch_warn(hb_watch_t *watch, const char *lines, const char *format, ...)
 {
     char text[4096];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    hb_log(watch->has_expired ? HB_LOG_VERBOSE : level_of_failure(watch), "%s", text);
+    hb_log_with_lines(watch->has_expired ? HB_LOG_VERBOSE : level_of_failure(watch), lines, "%s", text);
 }
 
 static void free_deputy(hb_deputy_t *deputy)
@@ -196,7 +196,7 @@ hb_deputy_t *hb_deputy_start(hb_watch_t *watch, const char *driver, const char *
     hb_error_t error;
     hb_deputy_t *deputy = start_unlisted(watch, driver, thread_name, &error);
     if (!deputy) {
-        hb_watch_warn(watch, "%s: %s; the CPU takes over, with the same pictures", driver, error.message);
+        hb_watch_warn(watch, NULL, "%s: %s; the CPU takes over, with the same pictures", driver, error.message);
         return NULL;
     }
     pthread_mutex_lock(&watch->lock);

@@ -40,8 +40,9 @@ void hb_watch_hurry(hb_watch_t *watch);
 
 bool hb_watch_has_expired(const hb_watch_t *watch);
 
-/* Logs the failure of a device. Only the job's first is a warning, as one fault can take both of its drivers down. */
-void hb_watch_warn(hb_watch_t *watch, const char *format, ...) HB_PRINTF(2, 3);
+/* Logs the failure of a device. Only the job's first is a warning, as one fault can take both of its drivers down.
+ * `lines` is as for hb_log_with_lines(). */
+void hb_watch_warn(hb_watch_t *watch, const char *lines, const char *format, ...) HB_PRINTF(3, 4);
 
 /* Whether a driver still holds a deputy of some watch that passed its time limit. */
 bool hb_any_driver_is_stuck(void);

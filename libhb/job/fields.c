@@ -261,15 +261,14 @@ char *hb_field_path(const hb_fields_t *fields, const char *key)
     if (length == 0)
         return hb_fields_keep(fields, hb_field_text(fields, key, NULL));
 
-    char *path = calloc(length + 1, 1);
-    if (!path)
-        hb_fields_out_of_memory(fields);
-    for (size_t i = 0; path && i < length; i++) {
+    for (size_t i = 0; i < length; i++) {
         json_int_t byte = json_integer_value(json_array_get(bytes, i));
         if (byte < 1 || byte > UCHAR_MAX)
             hb_field_reject(fields, key, "a file name is a string, or an array of bytes from 1 to 255");
-        path[i] = (char)byte;
     }
+    char *path = hb_json_path_text(bytes);
+    if (!path)
+        hb_fields_out_of_memory(fields);
     return path;
 }
 

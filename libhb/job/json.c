@@ -1,6 +1,7 @@
 #include "libhb/job/json.h"
 
 #include "libhb/base/shortage.h"
+#include "libhb/base/text.h"
 
 #include <libavutil/avutil.h>
 
@@ -47,37 +48,11 @@ json_t *hb_json_with(json_t *object, const char *key, json_t *value)
     return NULL;
 }
 
-json_t *hb_json_append(json_t *array, json_t *value)
-{
-    if (json_array_append_new(array, value) == 0)
-        return array;
-    json_decref(array);
-    return NULL;
-}
-
-json_t *hb_json_path(const char *path)
-{
-    json_t *value = json_string(path);
-    if (value)
-        return value;
-    value = json_array();
-    for (; *path; path++)
-        value = hb_json_append(value, json_integer((unsigned char)*path));
-    return value;
-}
-
 json_t *hb_json_label(const char *text, size_t length)
 {
-    json_t *value = json_stringn(text, length);
-    char *ascii = value ? NULL : strndup(text, length);
-    if (!ascii)
-        return value;
-    for (char *c = ascii; *c; c++) {
-        if ((unsigned char)*c > 127)
-            *c = '?';
-    }
-    value = json_string(ascii);
-    free(ascii);
+    char *mended = hb_utf8_mend(strndup(text, length));
+    json_t *value = json_string(mended);
+    free(mended);
     return value;
 }
 

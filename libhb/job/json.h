@@ -3,6 +3,7 @@
 #define HB_JOB_JSON_H
 
 #include "libhb/job/job.h"
+#include "libhb/job/json_path.h"
 
 #include <jansson.h>
 
@@ -22,13 +23,7 @@ bool hb_json_load(const char *text, json_t **root, json_error_t *fault);
 /* Sets a key and consumes `value`. On failure releases `object` and returns NULL, so calls can be chained. */
 json_t *hb_json_with(json_t *object, const char *key, json_t *value);
 
-/* Likewise for the end of an array. */
-json_t *hb_json_append(json_t *array, json_t *value);
-
-/* A file name: a string, or an array of its bytes if it is not UTF-8. */
-json_t *hb_json_path(const char *path);
-
-/* Text for display. If it is not UTF-8, bytes beyond ASCII become question marks. */
+/* Text for display. Bytes that are not UTF-8 become question marks. */
 json_t *hb_json_label(const char *text, size_t length);
 
 json_t *hb_json_ratio(AVRational ratio);

@@ -110,7 +110,7 @@ static void the_destination_follows_the_container(void **state)
     assert_string_equal(ds_document_get_destination(document), "clips/c\xff (converted).mp4");
     ds_document_set_string(document, "FileFormat", "av_mkv");
     g_autofree char *file =
-        ds_path_from_json(json_object_get(json_object_get(ds_document_get_job(document), "Destination"), "File"));
+        hb_json_path_text(json_object_get(json_object_get(ds_document_get_job(document), "Destination"), "File"));
     assert_string_equal(file, "clips/c\xff (converted).mkv");
 
     ds_document_set_destination(document, "a.b/part 1.5");

@@ -109,7 +109,7 @@ static DsJob *job_at(guint position)
 static char *job_text(const char *destination, const char *speed, int size)
 {
     json_t *job = json_pack("{s{ss} s{so ss s{sb}} s{ss sf ss} s{s[{si s{si si}}]}}", "Source", "Path", SOURCE,
-                            "Destination", "File", ds_path_to_json(destination), "Mux", "av_mp4", "Mp4Options",
+                            "Destination", "File", hb_json_path(destination), "Mux", "av_mp4", "Mp4Options",
                             "Mp4Optimize", 1, "Video", "Encoder", "x264", "Quality", 22.0, "Preset", speed, "Filters",
                             "FilterList", "ID", 14, "Settings", "width", size, "height", size);
     char *text = json_dumps(job, 0);

@@ -136,7 +136,11 @@ static void on_drained(Desktop *self)
     }
     g_autoptr(GNotification) notification =
         g_notification_new(self->troubled ? "Encoding Needs Attention" : "Encoding Finished");
-    g_notification_set_body(notification, body);
+    /* Some servers read the body as markup, and the others would show its escapes. */
+    g_autoptr(GString) text = g_string_new(body);
+    g_string_replace(text, "<", "‹", 0);
+    g_string_replace(text, ">", "›", 0);
+    g_notification_set_body(notification, text->str);
     notify(self, notification);
     self->ended = self->troubled = 0;
     g_clear_object(&self->last_ended);

@@ -21,12 +21,12 @@ static const char *const state_names[] = {
 static void put_text(json_t *entry, const char *key, const char *text)
 {
     if (text)
-        json_object_set_new(entry, key, ds_path_to_json(text));
+        json_object_set_new(entry, key, hb_json_path(text));
 }
 
 static char *get_text(const json_t *entry, const char *key)
 {
-    return ds_path_from_json(json_object_get(entry, key));
+    return hb_json_path_text(json_object_get(entry, key));
 }
 
 static json_t *job_to_json(DsJob *job)

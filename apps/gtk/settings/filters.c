@@ -170,7 +170,7 @@ static void describe_group(DsForm *form, DsDocument *document, const char *title
 void ds_describe_filters(DsForm *form, DsDocument *document)
 {
     static const char *const lut_suffixes[] = { "cube", NULL };
-    g_autofree char *lut = ds_path_from_json(ds_document_get(document, "DownshiftLut"));
+    g_autofree char *lut = hb_json_path_text(ds_document_get(document, "DownshiftLut"));
 
     describe_group(form, document, "Detail", detail_filters);
     describe_group(form, document, "Colour", color_filters);

@@ -299,7 +299,7 @@ void ds_form_text(DsForm *self, const DsField *field, const char *value)
 
 static void on_file_picked(GtkWidget *button, const char *const *paths)
 {
-    row_set(g_object_get_data(G_OBJECT(button), "row"), ds_path_to_json(paths[0]));
+    row_set(g_object_get_data(G_OBJECT(button), "row"), hb_json_path(paths[0]));
 }
 
 static void on_choose_file(Row *row)

@@ -150,7 +150,7 @@ static void describe_files(DsForm *form, DsDocument *document)
     static const char *const suffixes[] = { "srt", "ssa", "ass", NULL };
     ds_form_group(form, "Files");
     for (int i = 0; i < file_count(document); i++) {
-        g_autofree char *path = ds_path_from_json(json_array_get(ds_document_get(document, file_lists[0]), i));
+        g_autofree char *path = hb_json_path_text(json_array_get(ds_document_get(document, file_lists[0]), i));
         ds_form_file(form, &(DsField){ .title = "Subtitle File", .key = file_lists[0], .set = set_file, .index = i },
                      path, suffixes);
 

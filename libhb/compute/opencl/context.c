@@ -17,8 +17,8 @@
 
 void hb_cl_warn(hb_watch_t *watch, const char *device, const char *cause, const char *detail)
 {
-    hb_watch_warn(watch, "OpenCL%s%s: %s; the CPU takes over, with the same pictures%s%s", device ? " on " : "",
-                  device ? device : "", cause, detail ? "\n" : "", detail ? detail : "");
+    hb_watch_warn(watch, detail, "OpenCL%s%s: %s; the CPU takes over, with the same pictures", device ? " on " : "",
+                  device ? device : "", cause);
 }
 
 void hb_cl_retire(hb_cl_context_t *context, const char *call, cl_int code, const char *detail)

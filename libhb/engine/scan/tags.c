@@ -1,6 +1,7 @@
 #include "libhb/engine/scan/tags.h"
 
 #include "libhb/base/error.h"
+#include "libhb/base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -60,7 +61,8 @@ static hb_status_t read_chapters(const AVFormatContext *format, hb_title_t *titl
             av_sat_sub64(av_rescale_q(source->start, source->time_base, AV_TIME_BASE_Q), title->origin_us);
 
         hb_chapter_t *chapter = &title->chapters[title->chapter_count++];
-        *chapter = (hb_chapter_t){ .start_us = HB_MAX(0, start_us), .name = name ? strdup(name->value) : NULL };
+        *chapter = (hb_chapter_t){ .start_us = HB_MAX(0, start_us) };
+        chapter->name = name ? hb_utf8_mend(strdup(name->value)) : NULL;
         if (name && !chapter->name)
             return hb_fail_memory(error);
     }

@@ -1,6 +1,7 @@
 #include "libhb/engine/scan/tracks.h"
 
 #include "libhb/base/error.h"
+#include "libhb/base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -38,7 +39,7 @@ hb_status_t hb_describe_track(const AVStream *stream, hb_track_t *track, hb_erro
         memcpy(track->language, language->value, 3);
 
     const AVDictionaryEntry *name = av_dict_get(stream->metadata, "title", NULL, 0);
-    track->name = name ? strdup(name->value) : NULL;
+    track->name = name ? hb_utf8_mend(strdup(name->value)) : NULL;
     track->codec = avcodec_parameters_alloc();
     if ((name && !track->name) || !track->codec || avcodec_parameters_copy(track->codec, stream->codecpar) < 0)
         return hb_fail_memory(error);

@@ -20,7 +20,7 @@ typedef enum hb_status {
 
 /* Owned by the caller, and filled in when a function returns anything but HB_OK. Never pass NULL. */
 typedef struct hb_error {
-    char message[1024]; /* One line that names the cause, without a final full stop. */
+    char message[1024]; /* One line of printable UTF-8 that names the cause, without a final full stop. */
 } hb_error_t;
 
 #endif
