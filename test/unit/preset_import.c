@@ -179,6 +179,21 @@ static void a_bad_preset_does_not_cost_the_others(void **state)
     hb_preset_list_close(&list);
 }
 
+static void a_preset_stays_one_when_it_is_saved(void **state)
+{
+    (void)state;
+    hb_error_t error;
+    hb_preset_list_t *list =
+        list_of("{'PresetName': 'A', 'PictureWidth': 64, 'PictureCropMode': 0, 'ChildrenArray': 'B'}");
+    hb_preset_list_t *again = list_of(NULL);
+    char *saved = hb_preset_list_json(list);
+    assert_int_equal(hb_preset_list_import_json(again, saved, &error), HB_OK);
+    assert_finds(again, "A", "{'PictureWidth': 64}");
+    free(saved);
+    hb_preset_list_close(&again);
+    hb_preset_list_close(&list);
+}
+
 static void what_is_no_preset_file_is_refused(void **state)
 {
     (void)state;
@@ -265,6 +280,7 @@ int main(void)
         cmocka_unit_test(values_get_handbrakes_types_and_defaults),
         cmocka_unit_test(unknown_keys_are_named_once),
         cmocka_unit_test(a_bad_preset_does_not_cost_the_others),
+        cmocka_unit_test(a_preset_stays_one_when_it_is_saved),
         cmocka_unit_test(what_is_no_preset_file_is_refused),
         cmocka_unit_test_setup_teardown(files_are_read_in_any_encoding, make_file, remove_file),
         cmocka_unit_test(handbrakes_calls_convert_and_clean),

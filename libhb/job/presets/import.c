@@ -41,6 +41,7 @@ static void modernise(const json_t *keys, hb_draft_t *preset, int version)
     if (!json_is_string(json_object_get(preset->object, "PresetName")))
         hb_draft_drop(preset, "PresetName");
     hb_draft_set(preset, "Folder", json_false());
+    hb_draft_drop(preset, "ChildrenArray");
     hb_preset_complete(keys, preset);
 }
 
