@@ -83,6 +83,14 @@ static void a_range_holds_on_a_clock_finer_than_its_own(void **state)
     }
 }
 
+static void a_range_never_moves_before_the_first_frame(void **state)
+{
+    (void)state;
+    const hb_title_t title = source(milliseconds, (AVRational){ 999, 1 }, true, 0);
+    const hb_time_range_t range = { 1, HB_TIME_END };
+    assert_int_equal(hb_timeline_for(&title, &as_source, &untouched, range).range.start_us, 0);
+}
+
 static void a_constant_rate_takes_the_nearest_frames(void **state)
 {
     (void)state;
@@ -135,6 +143,7 @@ int main(void)
         cmocka_unit_test(a_time_that_is_off_the_rate_is_kept),
         cmocka_unit_test(a_range_read_off_frames_holds_just_those),
         cmocka_unit_test(a_range_holds_on_a_clock_finer_than_its_own),
+        cmocka_unit_test(a_range_never_moves_before_the_first_frame),
         cmocka_unit_test(a_constant_rate_takes_the_nearest_frames),
         cmocka_unit_test(a_peak_rate_drops_the_excess_but_not_jitter),
         cmocka_unit_test(wild_times_keep_their_sign),

@@ -53,7 +53,7 @@ static int64_t round_to_frame(int64_t title_us, int64_t slack_us, int64_t first_
     if (title_us <= first_us || title_us == HB_TIME_END)
         return title_us;
     int64_t frames = av_rescale_q_rnd(title_us - first_us - slack_us, AV_TIME_BASE_Q, period, AV_ROUND_UP);
-    return first_us + av_rescale_q(frames, period, AV_TIME_BASE_Q);
+    return first_us + av_rescale_q(HB_MAX(frames, 0), period, AV_TIME_BASE_Q);
 }
 
 static int64_t output_time(const hb_timeline_t *self, int64_t title_us)
