@@ -14,6 +14,7 @@ include make/test.mk
 include make/checkasm.mk
 include make/opencl_test.mk
 include make/gtk_test.mk
+include make/fuzz.mk
 include make/bench.mk
 include make/viewer.mk
 include make/lint.mk

@@ -23,8 +23,12 @@ packages_for() {
         echo libgtk-4-dev libadwaita-1-dev adwaita-icon-theme librsvg2-common desktop-file-utils appstream
         echo xvfb xdotool dbus-daemon at-spi2-core python3-gi gir1.2-atspi-2.0
         ;;
-    ci)
+    fuzz)
         packages_for test
+        echo clang libclang-rt-dev
+        ;;
+    ci)
+        packages_for fuzz
         echo clang-format clang-tidy shellcheck python3-flake8 python3-mypy oclgrind libharfbuzz-dev
         echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
         echo handbrake-cli zsh fish
@@ -49,7 +53,7 @@ as_root() {
     fi
 }
 
-# install_packages run|bench|test|ci
+# install_packages run|bench|test|fuzz|ci
 install_packages() {
     local package wanted missing=()
     read -rd '' -a wanted < <(packages_for "$1") || true
