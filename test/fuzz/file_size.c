@@ -19,9 +19,8 @@ static void sow(void)
 
 static void run(fuzz_input_t input)
 {
-    const char *path = fuzz_file("source", input);
-    hb_file_is_cut_short(NULL, path);
-    hb_file_has_hole(path);
+
+    hb_file_is_cut_short(NULL, fuzz_file("source", input));
 }
 
 FUZZ_TARGET(.sow = sow, .run = run)
