@@ -5,6 +5,9 @@
 
 #include <handbrake/log.h>
 
+#include <signal.h>
+#include <sys/resource.h>
+
 #define SEGMENTS ".out.mp4.downshift"
 
 static char *sample;
@@ -221,6 +224,25 @@ static void a_failure_to_save_is_told_until_it_ends(G_GNUC_UNUSED void **state)
     assert_int_equal(job_count(), 2);
 }
 
+static void a_save_that_runs_out_of_room_keeps_the_earlier_queue(G_GNUC_UNUSED void **state)
+{
+    add("a.mp4", QUICK, FALSE);
+    open_queue();
+    struct rlimit usual;
+    assert_int_equal(getrlimit(RLIMIT_FSIZE, &usual), 0);
+    signal(SIGXFSZ, SIG_IGN);
+    assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){ 100, usual.rlim_max }), 0);
+    add("b.mp4", QUICK, FALSE);
+    wait_until(ds_queue_get_save_error(queue));
+    g_autofree char *complaint = g_strdup(ds_queue_get_save_error(queue));
+    close_queue();
+    assert_int_equal(setrlimit(RLIMIT_FSIZE, &usual), 0);
+
+    assert_contains(complaint, "File too large");
+    open_queue();
+    assert_true(job_count() == 1 && !notice);
+}
+
 static void a_second_queue_leaves_the_file_alone(G_GNUC_UNUSED void **state)
 {
     add("a.mp4", QUICK, FALSE);
@@ -323,6 +345,7 @@ int main(int argc, char **argv)
         cmocka_unit_test_setup_teardown(version_1_loads_and_is_saved_without_loss, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_file_that_is_not_understood_is_set_aside, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_failure_to_save_is_told_until_it_ends, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_save_that_runs_out_of_room_keeps_the_earlier_queue, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_second_queue_leaves_the_file_alone, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_handbrake_queue_is_imported, set_up, tear_down),
         cmocka_unit_test_setup_teardown(progress_is_put_in_words, set_up, tear_down),
