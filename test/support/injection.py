@@ -68,7 +68,15 @@ class Trial:
         self.reset()
         self.sound = self.run("trace:files")
         assert self.sound.returncode == 0, self.sound
-        self.expected = self.output.read_bytes()
+        self.expected = self.result()
+
+    def result(self):
+        """Matroska has random identifiers, so its size, packets and headers stand in for its bytes."""
+        content = self.output.read_bytes()
+        if self.output.suffix != ".mkv" or content == EARLIER:
+            return content
+        return len(content), programs.run("ffprobe", "-v", "error", "-show_data_hash", "md5", "-show_packets",
+                                          "-show_streams", "-show_format", self.output).stdout
 
     def litter(self):
         return sorted(set(self.home.iterdir()) - {self.output, *self.inputs})
@@ -94,7 +102,8 @@ class Trial:
     def check(self, outcome, cause):
         """The right file; or the earlier one, and an error that matches `cause`."""
         __tracebackhide__ = True
-        is_right, is_earlier = (self.output.read_bytes() == content for content in (self.expected, EARLIER))
+        result = self.result()
+        is_right, is_earlier = result == self.expected, result == EARLIER
         if outcome.killed:
             assert is_right or is_earlier, outcome
         elif outcome.returncode == 0:
@@ -106,6 +115,6 @@ class Trial:
         """Must give the right file, and leave nothing else."""
         __tracebackhide__ = True
         outcome = self.run(*orders)
-        is_right = outcome.returncode == 0 and self.output.read_bytes() == self.expected
+        is_right = outcome.returncode == 0 and self.result() == self.expected
         assert is_right and not self.litter(), f"{after}\nand then {outcome}\nleft {self.litter()}"
         return outcome
