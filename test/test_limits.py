@@ -273,3 +273,12 @@ def test_subtitles_at_once(film, refused, transcode, tmp_path):
     refused(film, "--srt-file=crowd.srt", limit=20000, blames="crowd.srt")
     (tmp_path / "crowd.srt").write_text(subtitles.srt([(0, 400, "A")] * 20000 + [(400, 800, "B")]))
     assert subtitles.cues(transcode(film, *FAST, "--srt-file=crowd.srt")) == [(0, 400, "A"), (400, 800, "B")]
+
+
+def test_segments_do_not_each_read_every_fragment(clips, tmp_path):
+    source = moving(clips, "-movflags", "frag_every_frame+empty_moov", seconds=300, rate=1,
+                    codec=("-c:v", "libx264", "-preset", "ultrafast", "-qp", 4, "-g", 10))
+    result = run("sh", "-c", '"$@" && grep rchar /proc/$$/io >&2', "sh", DOWNSHIFT, "-i", source, "-o", "out.mkv",
+                 "-q", 45, *FAST, *NO_CROP, "--no-opencl", "--parallel", 1, "--stats=json", cwd=tmp_path)
+    times_read = int(result.stderr.split()[-1]) / source.stat().st_size
+    assert packet_count(tmp_path / "out.mkv") == 300 and times_read < result.stats["Segments"]["Count"]
