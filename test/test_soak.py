@@ -55,6 +55,9 @@ def make_kinds(clips):
     return [
         Kind("plain", 2, short, {**LOSSLESS, "AudioTrackSelectionBehavior": "none"}),
         Kind("cpu", 3, short, FILTERED),
+        # Large enough for the kernels' threads.
+        Kind("bands", 1, short, {**LOSSLESS, "PictureForceWidth": 384, "PictureForceHeight": 256,
+                                 "DownshiftStopAt": ["frames", 4]}),
         Kind("opencl", 4, short, {**FILTERED, "DownshiftBackend": "opencl"}),
         Kind("segments", 4, long, {**LOSSLESS, "DownshiftParallel": 2}),
         Kind("two-passes", 3, long, encoder("x264", "veryfast", VideoQualityType=1, VideoAvgBitrate=20,

@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <jansson.h>
+#include <malloc.h>
 #include <semaphore.h>
 
 static const char quick[] = "{ \"VideoPreset\": \"ultrafast\" }";
@@ -470,6 +471,29 @@ static void survey_for_a_preview_can_be_canceled(void **state)
     free(job);
 }
 
+static void previewer_does_not_keep_the_tables_of_every_size(void **state)
+{
+    const fixture_t *fixture = *state;
+    const size_t before = mallinfo2().uordblks + mallinfo2().hblkhd;
+    if (before == 0)
+        skip(); /* A sanitizer has its own allocator. */
+    hb_previewer_t *previewer;
+    hb_error_t error;
+    assert_status(hb_previewer_open(fixture->title, &previewer, &error), HB_OK, error);
+    for (int width = 7800; width < 8000; width += 2) {
+        char preset[128], *job;
+        snprintf(preset, sizeof preset, "{ \"PictureForceWidth\": %d, \"PictureForceHeight\": 32 }", width);
+        assert_status(hb_job_resolve(fixture->title, preset, &job, &error), HB_OK, error);
+        const hb_preview_params_t params = { .size = sizeof params, .job_json = job };
+        hb_preview_t *preview;
+        assert_status(hb_previewer_render(previewer, &params, &preview, &error), HB_OK, error);
+        hb_preview_close(&preview);
+        free(job);
+    }
+    assert_in_range(mallinfo2().uordblks + mallinfo2().hblkhd - before, 0, 10 << 20);
+    hb_previewer_close(&previewer);
+}
+
 static void count_messages(void *count, hb_log_level_t level, const char *message)
 {
     (void)level;
@@ -509,6 +533,7 @@ int main(void)
         cmocka_unit_test_setup_teardown(closing_ends_the_work_and_leaves_nothing, set_up, tear_down),
         cmocka_unit_test_setup_teardown(canceled_previewer_is_still_right, set_up, tear_down),
         cmocka_unit_test_setup_teardown(survey_for_a_preview_can_be_canceled, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(previewer_does_not_keep_the_tables_of_every_size, set_up, tear_down),
         cmocka_unit_test_setup_teardown(previews_threads_log_only_for_debugging, set_up, tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
