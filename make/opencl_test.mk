@@ -11,3 +11,8 @@ $(BUILD)/test/opencl_faults.so $(BUILD)/test/cuda_faults.so: $(BUILD)/test/%.so:
 $(BUILD)/test/vendors/faults.icd:
 	@mkdir -p $(@D)
 	echo '$(abspath $(BUILD)/test/opencl_faults.so)' >$@
+
+engine-test-programs: $(BUILD)/test/sweep/faults
+
+$(BUILD)/test/sweep/faults: $(BUILD)/obj/test/sweep/faults.c.o $(BUILD)/libhb.a | $(BUILD)/test/sweep/downshift-probe
+	$(LINK) -Wl,--allow-shlib-undefined -o $@ $^ $(PACKAGE_LIBS) -lm -ldl

@@ -15,7 +15,7 @@ $(UNIT_TESTS): $(BUILD)/%: $(BUILD)/obj/%.c.o $(BUILD)/libhb.a
 	$(LINK) -o $@ $^ $(PACKAGE_LIBS) -lcmocka -lm -ldl
 
 # A program that holds libhb.a looks for the probe program beside itself.
-PROBE_LINKS := $(foreach folder,test test/unit test/bench,$(BUILD)/$(folder)/downshift-probe)
+PROBE_LINKS := $(foreach folder,test test/unit test/bench test/sweep,$(BUILD)/$(folder)/downshift-probe)
 $(UNIT_TESTS) $(BUILD)/test/checkasm: | $(PROBE_LINKS)
 
 $(PROBE_LINKS): | $(BUILD)/downshift-probe

@@ -7,6 +7,7 @@ import pytest
 
 from support import media
 from support.clips import pixel_format
+from support.faults import sweep, warnings_in
 from support.icd import icd
 from support.options import ENCODERS, LOSSLESS, NO_CROP
 from support.programs import BUILD
@@ -34,11 +35,8 @@ def has_driver():
 needs_gpu = pytest.mark.skipif(not has_driver(), reason="there is no NVIDIA GPU")
 
 
-def warnings_in(result):
-    return [line for line in result.stderr.splitlines() if line.startswith("warning: ")]
-
-
 def faulty(driver, **settings):
+    settings = {"FAULT_IN": "downshift", **settings}
     if driver == "opencl":
         return icd(OPENCL_WRAPPED="libnvidia-opencl.so.1", **settings)
     return {"LD_PRELOAD": BUILD / "test" / "cuda_faults.so",
@@ -206,3 +204,13 @@ def test_temporal_filters_keep_their_past(clip, same_as_software, driver, fault)
     result = same_as_software(clip(), *SHRINK, *TEMPORAL, env=env)
     assert len(warnings_in(result)) == bool(driver)
     assert driver or counts(result) == (FRAMES, 0, 0)
+
+
+@needs_gpu
+@pytest.mark.parametrize("plan, step", [("#", 53), ("nomem@#+", 71), ("hang@#", 97)])
+def test_sweep_over_the_calls_of_a_job(clip, tmp_path, plan, step):
+    """CUDA_SWEEP_STEP=1 tries every call."""
+    job = "-i", clip(), "-o", tmp_path / "out.mp4", *SHRINK, *LOSSLESS, "--stop-at", "frames:6", *NVDEC
+    step = int(os.environ.get("CUDA_SWEEP_STEP", step))
+    assert sweep("cuda", (*job, "--backend", "opencl"), plan, step, {**faulty("cuda"), "FAULT_IN": "faults"},
+                 optional=("cuMemHostRegister_v2", "cuMemHostUnregister"), seconds=3)

@@ -1,17 +1,18 @@
 """Whatever OpenCL call fails, the job ends with the same pictures and one warning. See support/opencl_faults.c."""
 
-import itertools
 import os
 
 import pytest
 
-from support import media
+from support import media, segments
+from support.faults import sweep, warnings_in
 from support.icd import DISCRETE, SHARED, icd
 from support.options import LOSSLESS, NO_CROP
 from support.programs import BUILD, run
 
 FRAMES = 7
 JOB = (*NO_CROP, "-w", 66, "-l", 38, "--unsharp", *LOSSLESS)
+TEMPORAL = (*NO_CROP, *LOSSLESS, "--nlmeans=y-strength=20:y-frame-count=3", "--stretch-contrast=clip=10")
 
 LISTING_CALLS = ["clGetDeviceIDs", "clGetPlatformInfo", "clGetDeviceInfo"]
 
@@ -42,10 +43,6 @@ FAULTS = [
 ]
 
 
-def warnings_in(result):
-    return [line for line in result.stderr.splitlines() if line.startswith("warning: ")]
-
-
 def frames_on(result, backend):
     kernels = result.stats["Compute"]["Kernels"]
     return sum(kernel["Frames"] for kernel in kernels if (kernel["Name"], kernel["Backend"]) == ("scale", backend))
@@ -60,7 +57,7 @@ def source(clips):
 def job(downshift, source):
     def start(backend="opencl", status=0, **settings):
         return downshift("-i", source, "-o", "out.mp4", *JOB, "--backend", backend, "--stats=json", status=status,
-                         env=icd(**settings))
+                         env=icd(FAULT_IN="downshift", **settings))
 
     return start
 
@@ -100,33 +97,50 @@ def test_a_driver_that_fails_every_call_from_some_point_on(job, assert_survived,
     assert_survived(job(OPENCL_FAULT="clWaitForEvents:2++", **device))
 
 
-@pytest.mark.parametrize("device", [SHARED, DISCRETE], ids=["shared", "discrete"])
-def test_sweep_over_the_calls_of_a_job(job, assert_survived, device):
-    """OPENCL_SWEEP_STEP=1 tries every call, which takes minutes."""
-    survived = 0
-    for number in itertools.count(1, int(os.environ.get("OPENCL_SWEEP_STEP", 37))):
-        result = job(status=None, OPENCL_FAULT=number, **device)
-        if "injected a fault" not in result.stderr:
-            break
-        call = result.stderr.partition("injected a fault in ")[2].split()[0]
-        is_listing = call in ("clIcdGetPlatformIDsKHR", *LISTING_CALLS)
-        assert result.returncode == (3 if is_listing else 0), str(result)
-        if not is_listing:
-            assert_survived(result)
-            survived += 1
-    assert survived > 1
-    assert (result.returncode, warnings_in(result), frames_on(result, "opencl")) == (0, [], FRAMES)
+SWEEPS = {
+    "shared": (JOB, SHARED, "#", 5),
+    "discrete": (JOB, DISCRETE, "nomem@#", 5),
+    "for good": (JOB, DISCRETE, "#+", 11),
+    "with a past": (TEMPORAL, DISCRETE, "#", 31),
+    "with a past, for good": (TEMPORAL, SHARED, "nomem@#+", 67),
+    "segments": ((*JOB, "--parallel", 2), DISCRETE, "#", 97),
+    "events": (TEMPORAL, DISCRETE, "event:#", 2),
+    "calls that never return": (JOB, DISCRETE, "hang@#", 37),
+    "commands that never end": (TEMPORAL, SHARED, "hang@command:#", 23),
+}
+
+
+@pytest.fixture
+def sweep_over(clips, source, tmp_path):
+    def start(name, thinning=1):
+        """OPENCL_SWEEP_STEP=1 tries every call."""
+        job, device, plan, step = SWEEPS[name]
+        clip = clips.make(*segments.moving(1, 24, "132x76"), *segments.h264("keyint=5")) if name == "segments" else source
+        step = int(os.environ.get("OPENCL_SWEEP_STEP", step * thinning))
+        return sweep("opencl", ("-i", clip, "-o", tmp_path / "out.mp4", *job, "--backend", "prefer-opencl"), plan, step,
+                     icd(FAULT_QUICKLY=1, **device))
+
+    return start
+
+
+@pytest.mark.parametrize("name", SWEEPS)
+def test_sweep_over_the_calls_of_a_job(sweep_over, name):
+    assert len(sweep_over(name)) >= 3
+
+
+@pytest.mark.sanitize
+def test_a_job_is_freed_when_a_stuck_driver_goes_on(sweep_over):
+    assert len(sweep_over("calls that never return", thinning=2)) >= 3
 
 
 @pytest.mark.sanitize
 @pytest.mark.parametrize("fault, device", [("event:4", SHARED), ("clEnqueueWriteBuffer:2", DISCRETE),
                                            ("clEnqueueReadBuffer:11", DISCRETE), ("clFlush:6", DISCRETE)])
 def test_the_cpu_takes_over_temporal_filters(downshift, clips, source, tmp_path, fault, device):
-    temporal = *NO_CROP, *LOSSLESS, "--nlmeans=y-strength=20:y-frame-count=3", "--stretch-contrast=clip=10"
-    result = downshift("-i", source, "-o", "out.mp4", *temporal, "--backend", "opencl",
-                       env=icd(OPENCL_FAULT=fault, **device))
+    result = downshift("-i", source, "-o", "out.mp4", *TEMPORAL, "--backend", "opencl",
+                       env=icd(FAULT_IN="downshift", OPENCL_FAULT=fault, **device))
     assert "injected a fault" in result.stderr and len(warnings_in(result)) == 1
-    expected = clips.transcoded(source, *temporal, "--backend", "c")
+    expected = clips.transcoded(source, *TEMPORAL, "--backend", "c")
     assert media.frame_hashes(tmp_path / "out.mp4") == media.frame_hashes(expected)
 
 
@@ -145,6 +159,13 @@ def test_opencl_is_exit_3_if_listing_fails(job, call):
 @pytest.mark.parametrize("backend", ["auto", "simd", "c"])
 def test_a_short_job_never_calls_the_driver(job, backend):
     assert "injected a fault" not in job(backend, OPENCL_FAULT=1, **DISCRETE).stderr
+
+
+def test_a_kernel_may_allow_smaller_groups_than_its_device(job, clips, source, tmp_path):
+    result = job(OPENCL_KERNEL_LIMIT=48)
+    assert (warnings_in(result), frames_on(result, "opencl")) == ([], FRAMES)
+    expected = clips.transcoded(source, *JOB, "--backend", "c")
+    assert media.frame_hashes(tmp_path / "out.mp4") == media.frame_hashes(expected)
 
 
 def test_kernels_fit_a_device_with_small_work_groups():

@@ -13,12 +13,12 @@
 #define TEST_SUPPORT_FAULT_PLAN_H
 
 #include <errno.h>
+#include <poll.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 typedef enum fault_kind {
@@ -30,7 +30,7 @@ typedef enum fault_kind {
 } fault_kind_t;
 
 static struct {
-    fault_kind_t kind;
+    _Atomic fault_kind_t kind;
     char name[64];
     long number;
     size_t pluses;
@@ -38,16 +38,16 @@ static struct {
     _Atomic(const char *) struck; /* Where the first fault was. */
 } plan;
 
-/* NULL plans nothing. No call may be under way. */
-static inline void plan_faults(const char *text)
+/* NULL plans nothing, and ends a hang; otherwise no call may be under way. Returns where the old plan struck. */
+static inline const char *plan_faults(const char *text)
 {
     static const char *const kinds[] = { "", "fail@", "nomem@", "hang@", "crash@" };
-    const bool is_spared = strcmp(program_invocation_short_name, "downshift-probe") == 0 && !getenv("FAULT_IN_PROBE");
+    const char *program = getenv("FAULT_IN");
+    plan.kind = text && (!program || strcmp(program, program_invocation_short_name) == 0) ? FAULT_FAIL : FAULT_NONE;
     plan.occasions = 0;
-    plan.struck = NULL;
-    plan.kind = text && !is_spared ? FAULT_FAIL : FAULT_NONE;
+    const char *struck = atomic_exchange(&plan.struck, NULL);
     if (plan.kind == FAULT_NONE)
-        return;
+        return struck;
     for (fault_kind_t kind = FAULT_FAIL; kind <= FAULT_CRASH; kind++) {
         if (strncmp(text, kinds[kind], strlen(kinds[kind])) == 0) {
             plan.kind = kind;
@@ -59,6 +59,7 @@ static inline void plan_faults(const char *text)
     char *end;
     plan.number = strtol(colon ? colon + 1 : text, &end, 10);
     plan.pluses = strspn(end, "+");
+    return struck;
 }
 
 /* Counts an occasion, whose name must last, and says what is to happen at it. */
@@ -83,10 +84,8 @@ static inline fault_kind_t fault_due(const char *name, bool is_call)
 static inline void hang(void)
 {
     const char *limit = getenv("FAULT_MS");
-    const long ms = limit ? strtol(limit, NULL, 10) : 1000L * 86400;
-    struct timespec left = { ms / 1000, ms % 1000 * 1000000 };
-    while (nanosleep(&left, &left) != 0)
-        continue;
+    for (long ms = 0; plan.kind == FAULT_HANG && (!limit || ms < strtol(limit, NULL, 10)); ms += 10)
+        poll(NULL, 0, 10);
 }
 
 /* Hangs or crashes here, if that is the kind. Returns the kind of failure that is left to report, if any. */

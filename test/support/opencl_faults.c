@@ -11,7 +11,9 @@
  *   OPENCL_VERSION=TEXT    the driver's version
  *   OPENCL_OTHER_UUID=1    the device is not the one that CUDA knows
  *   OPENCL_GROUP_LIMIT=N   the device's largest work-group
+ *   OPENCL_KERNEL_LIMIT=N  each kernel's, which a launch may not exceed
  *   OPENCL_WRAPPED=LIBRARY the real driver, if not PoCL
+ *   FAULT_QUICKLY=1        all contexts are really one, which builds each program once: for many jobs in one process
  *
  * It has only the functions that libhb calls. A release that is made to fail still releases. */
 #undef CL_TARGET_OPENCL_VERSION
@@ -22,7 +24,8 @@
 #include <dlfcn.h>
 #include <pthread.h>
 
-#define MAX_WAITS 8
+#define MAX_WAITS    8
+#define MAX_PROGRAMS 32
 
 /* As kernels/picture.cl has them. */
 #define DESTINATION_BUFFER  3
@@ -32,10 +35,11 @@
 typedef struct object {
     const cl_icd_dispatch *dispatch;
     void *real;
-    cl_context context;  /* A queue's real one. */
-    cl_mem destination;  /* A kernel's real one, */
-    size_t first_sample; /* and where its picture starts. */
-    bool was_seen;       /* An event, complete. */
+    cl_context context;   /* A queue's real one. */
+    cl_mem destination;   /* A kernel's real one, */
+    size_t first_sample;  /* and where its picture starts. */
+    uint64_t source_hash; /* A program's. */
+    bool was_seen;        /* An event, complete. */
 } object_t;
 
 static const cl_icd_dispatch ours, *driver;
@@ -53,9 +57,7 @@ long opencl_faults_live_objects(void)
 
 const char *opencl_faults_plan(const char *text)
 {
-    const char *struck = plan.struck;
-    plan_faults(text);
-    return struck;
+    return plan_faults(text);
 }
 
 static cl_int fault_in(const char *name)
@@ -195,7 +197,13 @@ static cl_int device_info(cl_device_id device, cl_device_info key, ANSWER_PARAME
 static cl_context create_context(cl_int *code)
 {
     const cl_context_properties properties[] = { CL_CONTEXT_PLATFORM, (cl_context_properties)the_platform.real, 0 };
-    return wrap(driver->clCreateContext(properties, 1, DEVICE, NULL, NULL, code));
+    if (!getenv("FAULT_QUICKLY"))
+        return wrap(driver->clCreateContext(properties, 1, DEVICE, NULL, NULL, code));
+    static cl_context only;
+    if (!only)
+        only = driver->clCreateContext(properties, 1, DEVICE, NULL, NULL, NULL);
+    *code = driver->clRetainContext(only);
+    return wrap(only);
 }
 
 static cl_command_queue create_queue(cl_context context, cl_command_queue_properties properties, cl_int *code)
@@ -215,13 +223,65 @@ static cl_mem import_buffer(cl_context context, const cl_mem_properties *propert
     return wrap(driver->clCreateBufferWithProperties(real(context), list, flags, size, NULL, code));
 }
 
+static uint64_t hash_text(uint64_t hash, const char *text)
+{
+    while (*text)
+        hash = hash * 1099511628211 + (unsigned char)*text++;
+    return hash;
+}
+
 static cl_program create_program(cl_context context, cl_uint count, const char **texts, const size_t *lengths,
                                  cl_int *code)
 {
     const char *mistake = "kernel void broken(global int *p) { *p = name_that_is_not_declared; }";
     if (fault_due("source", false))
         return wrap(driver->clCreateProgramWithSource(real(context), 1, &mistake, NULL, code));
-    return wrap(driver->clCreateProgramWithSource(real(context), count, texts, lengths, code));
+    object_t *program = wrap(driver->clCreateProgramWithSource(real(context), count, texts, lengths, code));
+    for (cl_uint i = 0; program && i < count; i++)
+        program->source_hash = hash_text(program->source_hash, texts[i]);
+    return (cl_program)program;
+}
+
+static cl_int build_program(object_t *program, const char *options)
+{
+    if (!getenv("FAULT_QUICKLY") || !program->source_hash)
+        return driver->clBuildProgram(program->real, 1, DEVICE, options, NULL, NULL);
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static struct {
+        uint64_t key;
+        cl_program program;
+    } built[MAX_PROGRAMS];
+
+    const uint64_t key = hash_text(program->source_hash, options);
+    pthread_mutex_lock(&lock);
+    int index = 0;
+    while (built[index].program && built[index].key != key)
+        if (++index == MAX_PROGRAMS)
+            abort();
+    cl_int code = CL_SUCCESS;
+    if (built[index].program) {
+        driver->clReleaseProgram(program->real);
+        program->real = built[index].program;
+    } else if ((code = driver->clBuildProgram(program->real, 1, DEVICE, options, NULL, NULL)) == CL_SUCCESS) {
+        built[index].key = key;
+        built[index].program = program->real;
+    }
+    pthread_mutex_unlock(&lock);
+    return code == CL_SUCCESS ? driver->clRetainProgram(program->real) : code;
+}
+
+static size_t kernel_limit(void)
+{
+    const char *limit = getenv("OPENCL_KERNEL_LIMIT");
+    return limit ? strtoul(limit, NULL, 10) : SIZE_MAX;
+}
+
+static cl_int kernel_info(cl_kernel kernel, cl_kernel_work_group_info key, ANSWER_PARAMETERS)
+{
+    const cl_int code = driver->clGetKernelWorkGroupInfo(real(kernel), the_device.real, key, ANSWER);
+    if (code == CL_SUCCESS && key == CL_KERNEL_WORK_GROUP_SIZE && *(size_t *)value > kernel_limit())
+        *(size_t *)value = kernel_limit();
+    return code;
 }
 
 /* Our kernels take buffers, and vectors of another size. */
@@ -313,7 +373,7 @@ RETURNS_POINTER(cl_program, clCreateProgramWithBinary,
 RETURNS_CODE(clBuildProgram,
              (cl_program program, cl_uint count UNUSED, const cl_device_id *devices UNUSED, const char *options,
               void (*notify)(cl_program, void *) UNUSED, void *opaque UNUSED),
-             driver->clBuildProgram(real(program), 1, DEVICE, options, NULL, NULL))
+             build_program((object_t *)program, options))
 RETURNS_CODE(clGetProgramInfo, (cl_program program, cl_program_info key, ANSWER_PARAMETERS),
              driver->clGetProgramInfo(real(program), key, ANSWER))
 RETURNS_CODE(clGetProgramBuildInfo,
@@ -322,8 +382,8 @@ RETURNS_CODE(clGetProgramBuildInfo,
 RETURNS_POINTER(cl_kernel, clCreateKernel, (cl_program program, const char *name, cl_int *code),
                 wrap(driver->clCreateKernel(real(program), name, code)))
 RETURNS_CODE(clGetKernelWorkGroupInfo,
-             (cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info key, ANSWER_PARAMETERS),
-             driver->clGetKernelWorkGroupInfo(real(kernel), real(device), key, ANSWER))
+             (cl_kernel kernel, cl_device_id device UNUSED, cl_kernel_work_group_info key, ANSWER_PARAMETERS),
+             kernel_info(kernel, key, ANSWER))
 RETURNS_CODE(clSetKernelArg, (cl_kernel kernel, cl_uint index, size_t size, const void *value),
              set_argument((object_t *)kernel, index, size, value))
 RETURNS_CODE(clEnqueueWriteBuffer,
@@ -349,10 +409,9 @@ RETURNS_CODE(clEnqueueUnmapMemObject, (cl_command_queue queue, cl_mem buffer, vo
 RETURNS_CODE(clEnqueueNDRangeKernel,
              (cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset, const size_t *global,
               const size_t *local, EVENT_PARAMETERS),
+             *local > kernel_limit() ? CL_INVALID_WORK_GROUP_SIZE :
              spoil_pixels(end(driver->clEnqueueNDRangeKernel(real(queue), real(kernel), dimensions, offset, global,
                                                              local, EVENTS), event), queue, (object_t *)kernel))
-RETURNS_CODE(clEnqueueMarkerWithWaitList, (cl_command_queue queue, EVENT_PARAMETERS),
-             end(driver->clEnqueueMarkerWithWaitList(real(queue), EVENTS), event))
 HANDS_OVER(clEnqueueAcquireExternalMemObjectsKHR)
 HANDS_OVER(clEnqueueReleaseExternalMemObjectsKHR)
 RETURNS_CODE(clFlush, (cl_command_queue queue), driver->clFlush(real(queue)))
@@ -391,7 +450,7 @@ static const cl_icd_dispatch ours = {
     ENTRY(clCreateProgramWithSource), ENTRY(clCreateProgramWithBinary), ENTRY(clBuildProgram), ENTRY(clGetProgramInfo),
     ENTRY(clGetProgramBuildInfo), ENTRY(clCreateKernel), ENTRY(clGetKernelWorkGroupInfo), ENTRY(clSetKernelArg),
     ENTRY(clEnqueueWriteBuffer), ENTRY(clEnqueueReadBuffer), ENTRY(clEnqueueCopyBuffer), ENTRY(clEnqueueMapBuffer),
-    ENTRY(clEnqueueUnmapMemObject), ENTRY(clEnqueueNDRangeKernel), ENTRY(clEnqueueMarkerWithWaitList), ENTRY(clFlush),
+    ENTRY(clEnqueueUnmapMemObject), ENTRY(clEnqueueNDRangeKernel), ENTRY(clFlush),
     ENTRY(clFinish), ENTRY(clWaitForEvents), ENTRY(clGetEventInfo), ENTRY(clGetEventProfilingInfo),
     ENTRY(clReleaseContext), ENTRY(clReleaseCommandQueue), ENTRY(clReleaseMemObject), ENTRY(clReleaseProgram),
     ENTRY(clReleaseKernel), ENTRY(clReleaseEvent),
