@@ -3,13 +3,13 @@
 KERNEL_OBJECTS := $(call objects,$(call sources,kernels))
 LIBHB_OBJECTS  := $(KERNEL_OBJECTS) $(call objects,$(filter-out libhb/probe/%,$(call sources,libhb)))
 PROBE_OBJECTS  := $(call objects,$(call sources,libhb/probe))
-CLI_OBJECTS    := $(call objects,$(filter-out apps/cli/manual/%,$(call sources,apps/cli)))
+CLI_OBJECTS    := $(call objects,$(filter-out apps/cli/manual/%,$(call sources,apps/cli apps/common)))
 
 .PHONY: all kernel-objects
 all: $(BUILD)/downshift $(BUILD)/libhb.so
 kernel-objects: $(KERNEL_OBJECTS)
 
-# Never unloaded: it may leave signal handlers, and threads that a driver holds.
+# Never unloaded: a driver may still hold one of its threads.
 $(BUILD)/libhb.so.$(SOVERSION): $(LIBHB_OBJECTS)
 	$(LINK) -shared -Wl,-soname,$(@F),-z,nodelete -o $@ $^ $(PACKAGE_LIBS) -lm -ldl
 

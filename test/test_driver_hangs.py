@@ -17,7 +17,7 @@ JOB = (*NO_CROP, "-w", 66, "-l", 38, "--unsharp", *LOSSLESS)
 
 
 def faulty(fault, seconds, **settings):
-    return icd(FAULT_IN="downshift", OPENCL_FAULT=fault, DOWNSHIFT_DEVICE_TIMEOUT=seconds, **DISCRETE, **settings)
+    return icd(FAULT_IN="downshift", OPENCL_FAULT=fault, DOWNSHIFT_DEVICE_SECONDS=seconds, **DISCRETE, **settings)
 
 
 @pytest.fixture

@@ -1,4 +1,5 @@
 /* downshift, the command. docs/cli.md is its manual. */
+#include "apps/common/drivers.h"
 #include "batch.h"
 #include "blocks.h"
 #include "catalog.h"
@@ -69,6 +70,7 @@ static void occupy_standard_streams(void)
 int main(int argc, char **argv)
 {
     memory_set_up();
+    drivers_watch_for_crashes();
     occupy_standard_streams();
     setvbuf(stderr, NULL, _IOLBF, 0);
 
@@ -82,5 +84,5 @@ int main(int argc, char **argv)
     if (status != HB_OK)
         console_error(&error);
     request_clear(&request);
-    hb_exit((int)status);
+    return drivers_leave((int)status);
 }

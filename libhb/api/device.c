@@ -2,6 +2,7 @@
 
 #include "kernels/cpu.h"
 #include "libhb/base/thread.h"
+#include "libhb/compute/crash_note.h"
 #include "libhb/compute/cuda/nvdec.h"
 #include "libhb/compute/opencl/devices.h"
 #include "libhb/compute/registry.h"
@@ -82,4 +83,14 @@ char *hb_devices_json(void)
     char *text = root ? json_dumps(root, JSON_INDENT(2)) : NULL;
     json_decref(root);
     return text;
+}
+
+void hb_note_crash(int signal_number)
+{
+    hb_crash_note_write_all(signal_number);
+}
+
+bool hb_driver_was_used(void)
+{
+    return hb_driver_was_entered();
 }

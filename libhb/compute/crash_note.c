@@ -9,7 +9,6 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
-#include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -22,23 +21,20 @@
 /* A signal handler walks these, so they are used again but never freed. */
 struct hb_crash_note {
     struct hb_crash_note *next;
-    atomic_bool is_taken, is_armed, was_written;
+    atomic_bool is_taken, is_armed;
     char path[PATH_MAX];
 };
 
-static struct {
-    const int number;
-    const char *const name;
-    struct sigaction earlier;
+static const struct {
+    int number;
+    const char *name;
 } faults[] = {
-    { .number = SIGSEGV, .name = "SIGSEGV" }, { .number = SIGBUS, .name = "SIGBUS" },
-    { .number = SIGILL, .name = "SIGILL" },   { .number = SIGFPE, .name = "SIGFPE" },
-    { .number = SIGABRT, .name = "SIGABRT" },
+    { SIGSEGV, "SIGSEGV" }, { SIGBUS, "SIGBUS" }, { SIGILL, "SIGILL" }, { SIGFPE, "SIGFPE" }, { SIGABRT, "SIGABRT" },
 };
 
 static hb_crash_note_t *_Atomic notes;
 static atomic_int driver_users;
-static atomic_bool has_signals;
+static atomic_bool was_entered;
 
 /* By a hash, since the output's own name may be as long as a name can be. */
 static bool find_path(const char *output, char path[PATH_MAX])
@@ -48,12 +44,11 @@ static bool find_path(const char *output, char path[PATH_MAX])
                     hb_hash(0, name, strlen(name))) < PATH_MAX;
 }
 
-static void write_note(hb_crash_note_t *note, const char *signal_name)
+static void write_note(const hb_crash_note_t *note, const char *signal_name)
 {
     const int fd = open(note->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (fd < 0)
         return;
-    note->was_written = true;
     char text[sizeof HEADING + 16];
     const char *end = stpcpy(stpcpy(stpcpy(text, HEADING), signal_name), "\n");
     /* On a full disk, the empty file still says enough. */
@@ -62,49 +57,19 @@ static void write_note(hb_crash_note_t *note, const char *signal_name)
     close(fd);
 }
 
-static void on_fault(int number, siginfo_t *info, void *context)
+void hb_crash_note_write_all(int signal_number)
 {
     const int saved_errno = errno;
-    size_t index = 0;
-    while (faults[index].number != number)
-        index++;
-    for (hb_crash_note_t *note = notes; note && driver_users > 0; note = note->next)
-        if (note->is_armed)
-            write_note(note, faults[index].name);
+    for (size_t i = 0; i < HB_COUNT(faults) && driver_users > 0; i++)
+        for (const hb_crash_note_t *note = notes; note && faults[i].number == signal_number; note = note->next)
+            if (note->is_armed)
+                write_note(note, faults[i].name);
     errno = saved_errno;
-
-    const struct sigaction *earlier = &faults[index].earlier;
-    if (earlier->sa_handler == SIG_DFL || earlier->sa_handler == SIG_IGN) {
-        /* A true fault happens again on return, where a debugger or a core dump expects it. */
-        sigaction(number, earlier, NULL);
-        if (info->si_code <= 0)
-            raise(number);
-    } else if (earlier->sa_flags & SA_SIGINFO) {
-        earlier->sa_sigaction(number, info, context);
-    } else {
-        earlier->sa_handler(number);
-    }
-}
-
-/* For good: a driver that takes them after us puts our handler back when it is done. */
-static void take_signals(void)
-{
-    for (size_t i = 0; i < HB_COUNT(faults); i++) {
-        sigaction(faults[i].number, NULL, &faults[i].earlier);
-        const struct sigaction action = {
-            .sa_sigaction = on_fault,
-            .sa_mask = faults[i].earlier.sa_mask,
-            .sa_flags = faults[i].earlier.sa_flags | SA_SIGINFO | SA_ONSTACK,
-        };
-        sigaction(faults[i].number, &action, NULL);
-    }
-    has_signals = true;
 }
 
 void hb_crash_note_driver_entered(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, take_signals);
+    was_entered = true;
     driver_users++;
 }
 
@@ -115,7 +80,7 @@ void hb_crash_note_driver_left(void)
 
 bool hb_driver_was_entered(void)
 {
-    return has_signals;
+    return was_entered;
 }
 
 /* False if there is no note. One that is damaged, or of a later version, has no signal's name. */
@@ -176,9 +141,6 @@ void hb_crash_note_close(hb_crash_note_t **note)
     if (!self)
         return;
     self->is_armed = false;
-    /* The process lived on: some language run-times fault on purpose. */
-    if (atomic_exchange(&self->was_written, false))
-        unlink(self->path);
     self->is_taken = false;
 }
 

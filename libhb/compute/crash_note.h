@@ -1,6 +1,6 @@
 /* Lets a job's next run know that this one crashed while a driver was in use. docs/compute.md gives the format.
  *
- * Nothing is written unless the process gets a signal that stands for a fault. So SIGKILL, Ctrl-C and a power cut leave
+ * Nothing is written unless the program reports a fatal signal. So SIGKILL, Ctrl-C and a power cut leave
  * no note, and cost no job its GPU. Every function is thread-safe. */
 #ifndef HB_COMPUTE_CRASH_NOTE_H
 #define HB_COMPUTE_CRASH_NOTE_H
@@ -17,10 +17,13 @@ void hb_crash_note_close(hb_crash_note_t **note);
 /* Lets the next job for that file use the GPU. */
 void hb_crash_note_discard(const char *output);
 
-/* Bracket a job's use of drivers. The first call takes the signals, and passes each on to whoever had it. */
+/* Bracket a job's use of drivers. */
 void hb_crash_note_driver_entered(void);
 void hb_crash_note_driver_left(void);
 
 bool hb_driver_was_entered(void);
+
+/* As hb_note_crash(). */
+void hb_crash_note_write_all(int signal_number);
 
 #endif

@@ -55,7 +55,7 @@ static _Thread_local hb_deputy_t *this_deputy;
 
 static int chosen_limit(void)
 {
-    const double seconds = hb_parse_number(getenv("DOWNSHIFT_DEVICE_TIMEOUT"));
+    const double seconds = hb_parse_number(getenv("DOWNSHIFT_DEVICE_SECONDS"));
     return seconds > 0 ? (int)fmin(ceil(seconds * TICKS_PER_SECOND), INT_MAX) : 0;
 }
 

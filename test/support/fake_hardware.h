@@ -6,6 +6,7 @@
 #include "libhb/buffer/format.h"
 #include "libhb/compute/hardware.h"
 
+#include <poll.h>
 #include <stdlib.h>
 
 typedef struct fake_hardware {
@@ -13,6 +14,7 @@ typedef struct fake_hardware {
     int takes, failing_take;  /* Counted from 1. */
     int fetches, dying_fetch; /* From that one on, all fail. */
     bool cannot_attach;
+    atomic_int copies, hanging_copy; /* That take or fetch does not return until this is 0 again. */
 } fake_hardware_t;
 
 static inline bool fake_start(hb_hardware_t *self, hb_error_t *absence)
@@ -52,9 +54,16 @@ static inline void fake_release(hb_hardware_t *self, hb_block_t *block)
     hb_host_release(block);
 }
 
+static inline void fake_begin_copy(fake_hardware_t *fake)
+{
+    for (const int copy = ++fake->copies; copy == fake->hanging_copy;)
+        poll(NULL, 0, 5);
+}
+
 static inline bool fake_take(hb_hardware_t *self, const AVFrame *frame, const hb_picture_t *to)
 {
     fake_hardware_t *fake = (fake_hardware_t *)self;
+    fake_begin_copy(fake);
     hb_picture_t whole = { .shape = { .width = frame->width, .height = frame->height } };
     hb_format_from_ffmpeg(frame->format, &whole.shape.format);
     for (int plane = 0; plane < HB_MAX_PLANES; plane++) {
@@ -70,6 +79,7 @@ static inline bool fake_take(hb_hardware_t *self, const AVFrame *frame, const hb
 static inline bool fake_fetch(hb_hardware_t *self, const hb_picture_t *from, const hb_picture_t *to)
 {
     fake_hardware_t *fake = (fake_hardware_t *)self;
+    fake_begin_copy(fake);
     if (!fake_outcome(self, ++fake->fetches >= fake->dying_fetch && fake->dying_fetch > 0))
         return false;
     hb_copy_samples(from, to);

@@ -12,7 +12,7 @@ def warnings_in(result):
 def sweep(driver, arguments, plan, step, env, optional=(), seconds=0.2):
     """Runs sweep/faults.c on the job of those arguments. Gives the places where it struck, each time to no harm."""
     (entry,) = json.loads(run(DOWNSHIFT, *arguments, "--dry-run").stdout)
-    limit = {"DOWNSHIFT_DEVICE_TIMEOUT": seconds} if plan.startswith("hang") else {}
+    limit = {"DOWNSHIFT_DEVICE_SECONDS": seconds} if plan.startswith("hang") else {}
     result = run(BUILD / "test" / "sweep" / "faults", BUILD / "test" / f"{driver}_faults.so", json.dumps(entry["Job"]),
                  plan, 1, step, *optional, env={**env, **limit}, timeout=3000 if step == 1 else 300)
     *runs, _, summary = result.stdout.splitlines()

@@ -12,7 +12,6 @@
 #include "libhb/compute/watch.h"
 #include "libhb/job/job.h"
 
-#include <handbrake/device.h>
 #include <handbrake/run.h>
 
 #include <dlfcn.h>
@@ -154,5 +153,5 @@ int main(int argc, char **argv)
         fprintf(stderr, "%s\n", outcome.error.message);
         return 2;
     }
-    hb_exit(sweep(&self, argv[3], argc > 4 ? strtol(argv[4], NULL, 10) : 1, argc > 4 ? strtol(argv[5], NULL, 10) : 1));
+    return sweep(&self, argv[3], argc > 4 ? strtol(argv[4], NULL, 10) : 1, argc > 4 ? strtol(argv[5], NULL, 10) : 1);
 }

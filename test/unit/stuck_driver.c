@@ -2,7 +2,6 @@
 #include "libhb/compute/chain.h"
 #include "test/support/icd.h"
 
-#include <handbrake/device.h>
 #include <handbrake/log.h>
 
 #include <poll.h>
@@ -90,7 +89,7 @@ static void with_a_picture_in_flight(void **state)
 int main(void)
 {
     /* Longer than the test may run: only the cancellation can end a wait. */
-    setenv("DOWNSHIFT_DEVICE_TIMEOUT", "3600", 1);
+    setenv("DOWNSHIFT_DEVICE_SECONDS", "3600", 1);
     if (!icd_install())
         return 1;
     hb_log_set_callback(count_warning, NULL, HB_LOG_WARNING);
@@ -98,5 +97,5 @@ int main(void)
         cmocka_unit_test(while_it_starts),
         cmocka_unit_test(with_a_picture_in_flight),
     };
-    hb_exit(cmocka_run_group_tests(tests, NULL, NULL));
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

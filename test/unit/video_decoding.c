@@ -39,7 +39,7 @@ typedef struct stream {
 
 typedef struct trial {
     int ready_at; /* The packet before which the hardware starts; -1 for before the decoder opens. */
-    int failing_take, dying_fetch;
+    int failing_take, dying_fetch, hanging_copy;
     bool cannot_attach;
     hb_frame_choice_t to_host;
     size_t history_limit;
@@ -169,11 +169,13 @@ static void run(const stream_t *stream, trial_t *trial, int64_t *hardware_frames
 {
     hb_allocator_t host = { .allocate = allocate, .release = release };
     hb_counters_t counters = { 0 };
+    setenv("DOWNSHIFT_DEVICE_SECONDS", trial->hanging_copy ? "0.1" : "", 1);
     hb_watch_t *watch = hb_watch_create();
     trial->hardware = hb_hardware_create(&fake_hardware_class, true, watch, &host, &counters);
     fake_hardware_t *fake = (fake_hardware_t *)trial->hardware;
     fake->failing_take = trial->failing_take;
     fake->dying_fetch = trial->dying_fetch;
+    fake->hanging_copy = trial->hanging_copy;
     fake->cannot_attach = trial->cannot_attach;
     hb_log_set_callback(count_warning, trial, HB_LOG_WARNING);
     if (trial->ready_at < 0)
@@ -201,8 +203,12 @@ static void run(const stream_t *stream, trial_t *trial, int64_t *hardware_frames
     hb_video_decoding_close(&decoding);
     for (int i = 0; i < IN_FLIGHT; i++)
         queue(trial, NULL, &error);
-    trial->takes = fake->takes;
+    if (!trial->hanging_copy)
+        trial->takes = fake->takes;
+    fake->hanging_copy = 0;
     hb_watch_close(watch, close_hardware, &trial->hardware);
+    while (hb_any_driver_is_stuck())
+        poll(NULL, 0, 5);
     hb_log_set_callback(NULL, NULL, HB_LOG_WARNING);
     *hardware_frames = counters.hardware_frames;
 }
@@ -333,6 +339,14 @@ static void other_failures_give_one_warning(void **state)
     assert_int_equal(check(*state, (trial_t){ .ready_at = 15, .dying_fetch = 1 }, 1), 1 + IN_FLIGHT);
 }
 
+static void a_driver_that_hangs_gives_one_warning(void **state)
+{
+    encode(*state, &h264, AV_PIX_FMT_YUV420P, WIDTH, 0);
+    /* Takes and fetches alternate by then. */
+    for (int copy = 20; copy <= 21; copy++)
+        assert_in_range(check(*state, (trial_t){ .ready_at = -1, .hanging_copy = copy }, 1), 0, copy);
+}
+
 static int set_up(void **state)
 {
     hb_log_set_callback(NULL, NULL, HB_LOG_WARNING);
@@ -362,6 +376,7 @@ int main(void)
         cmocka_unit_test_setup_teardown(interlaced_frames_come_to_the_host, set_up, tear_down),
         cmocka_unit_test_setup_teardown(progressive_frames_come_only_if_all_are_to, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_gop_too_long_to_keep_goes_to_software, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_driver_that_hangs_gives_one_warning, set_up, tear_down),
         cmocka_unit_test_setup_teardown(other_failures_give_one_warning, set_up, tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,6 +4,8 @@
 
 #include <handbrake/status.h>
 
+#include <stdbool.h>
+
 /* Lists the devices, and says why each would or would not be used:
  *
  *   { "CPU": { "Threads": 16, "Vectors": "avx2" },
@@ -18,8 +20,12 @@
  * for a driver that hangs. Thread-safe. NULL if memory ran out; release the text with free(). */
 HB_API char *hb_devices_json(void);
 
-/* Ends the process like exit(). But once a job has used a GPU driver, it only flushes stdout and stderr, and
- * runs no exit handlers: a driver's own may hang or crash, above all while one of its calls has yet to return. */
-HB_API void hb_exit(int status) __attribute__((noreturn));
+/* For a handler of SIGSEGV, SIGBUS, SIGILL, SIGFPE and SIGABRT to call before the process dies. If a GPU driver is in
+ * use, the next run of each job that is under way will stay on the CPU. Safe in a signal handler. */
+HB_API void hb_note_crash(int signal_number);
+
+/* Whether a job has turned to a GPU driver. If so, end the process with _exit(): a driver's exit handlers may hang or
+ * crash, above all while one of its calls has yet to return. Thread-safe. */
+HB_API bool hb_driver_was_used(void);
 
 #endif
