@@ -8,6 +8,7 @@
  */
 #include "kernels/common.h"
 #include "libhb/base/file.h"
+#include "libhb/base/number.h"
 #include "libhb/base/thread.h"
 #include "libhb/compute/watch.h"
 #include "libhb/job/job.h"
@@ -15,10 +16,13 @@
 #include <handbrake/run.h>
 
 #include <dlfcn.h>
+#include <math.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define TIME_LIMIT "DOWNSHIFT_DEVICE_SECONDS"
 
 /* Only there to end a hang. */
 #define SETTLING_NS (120 * HB_NS_PER_SECOND)
@@ -95,16 +99,26 @@ static outcome_t try_plan(const sweep_t *self, const char *plan)
     return outcome;
 }
 
+static void set_time_limit(double seconds)
+{
+    char text[32];
+    snprintf(text, sizeof text, "%.1f", seconds);
+    setenv(TIME_LIMIT, text, 1);
+}
+
 static int sweep(const sweep_t *self, const char *pattern, long first, long step)
 {
     const int prefix = (int)strcspn(pattern, "#");
-    int runs = 0, flaws = 0;
-    for (long number = first, retries = 0;;) {
+    const double limit = hb_parse_number(getenv(TIME_LIMIT));
+    int runs = 0, flaws = 0, retries = 0;
+    for (long number = first;;) {
         char plan[128];
         snprintf(plan, sizeof plan, "%.*s%ld%s", prefix, pattern, number, pattern + prefix + (pattern[prefix] != 0));
+        if (limit > 0)
+            set_time_limit(ldexp(limit, retries));
         const outcome_t outcome = try_plan(self, plan);
         /* On a busy machine, a short time limit may pass before the fault is due. */
-        if (!outcome.struck && outcome.warnings && !outcome.flaw && retries++ < 20)
+        if (!outcome.struck && outcome.warnings && !outcome.flaw && limit > 0 && retries++ < 8)
             continue;
         const char *flaw = outcome.flaw                          ? outcome.flaw
                            : !outcome.struck && outcome.warnings ? "needless warning"
