@@ -115,7 +115,9 @@ def sweep_over(clips, source, tmp_path):
     def start(name, thinning=1):
         """OPENCL_SWEEP_STEP=1 tries every call."""
         job, device, plan, step = SWEEPS[name]
-        clip = clips.make(*segments.moving(1, 24, "132x76"), *segments.h264("keyint=5")) if name == "segments" else source
+        clip = source
+        if name == "segments":
+            clip = clips.make(*segments.moving(1, 24, "132x76"), *segments.h264("keyint=5"))
         step = int(os.environ.get("OPENCL_SWEEP_STEP", step * thinning))
         return sweep("opencl", ("-i", clip, "-o", tmp_path / "out.mp4", *job, "--backend", "prefer-opencl"), plan, step,
                      icd(FAULT_QUICKLY=1, **device))

@@ -17,7 +17,7 @@ typedef struct hb_compute hb_compute_t;
 hb_status_t hb_compute_open(const hb_job_compute_t *settings, hb_compute_t **compute, hb_error_t *error);
 
 /* The same, where waiting for a driver's first trial may end in HB_ERR_CANCELED. */
-hb_status_t hb_compute_open_with(const hb_job_compute_t *settings, hb_interrupt_t *interrupt, hb_compute_t **compute,
+hb_status_t hb_compute_open_with(const hb_job_compute_t *asked, hb_interrupt_t *interrupt, hb_compute_t **compute,
                                  hb_error_t *error);
 
 /* Says that about `frames` pictures will go through chains. The automatic back end starts the device only when the

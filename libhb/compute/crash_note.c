@@ -53,7 +53,7 @@ static void write_note(const hb_crash_note_t *note, const char *signal_name)
     const char *end = stpcpy(stpcpy(stpcpy(text, HEADING), signal_name), "\n");
     /* On a full disk, the empty file still says enough. */
     if (write(fd, text, end - text) > 0)
-        fsync(fd);
+        (void)fsync(fd);
     close(fd);
 }
 

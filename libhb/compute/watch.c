@@ -316,8 +316,10 @@ static void wind_up(void *opaque)
     pthread_mutex_unlock(&watch->lock);
 
     watch->finalize(watch->opaque);
-    for (hb_deputy_t *deputy; (deputy = LIST_FIRST(&watch->deputies));)
+    for (hb_deputy_t *deputy = LIST_FIRST(&watch->deputies), *next; deputy; deputy = next) {
+        next = LIST_NEXT(deputy, link);
         hb_deputy_join(&deputy);
+    }
 }
 
 /* False if the watch is now that deputy's to free. */

@@ -46,7 +46,7 @@ static inline const char *plan_faults(const char *text)
     plan.kind = text && (!program || strcmp(program, program_invocation_short_name) == 0) ? FAULT_FAIL : FAULT_NONE;
     plan.occasions = 0;
     const char *struck = atomic_exchange(&plan.struck, NULL);
-    if (plan.kind == FAULT_NONE)
+    if (!text || plan.kind == FAULT_NONE)
         return struck;
     for (fault_kind_t kind = FAULT_FAIL; kind <= FAULT_CRASH; kind++) {
         if (strncmp(text, kinds[kind], strlen(kinds[kind])) == 0) {
