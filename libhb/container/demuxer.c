@@ -139,7 +139,7 @@ static hb_status_t check_limits(const AVFormatContext *format, const char *path,
 static hb_status_t probe_streams(AVFormatContext *format, const char *path, hb_error_t *error)
 {
     const unsigned count = format->nb_streams;
-    AVDictionary **options = (AVDictionary **)calloc(count + 1, sizeof *options);
+    AVDictionary **options = (AVDictionary **)calloc(count + 1, sizeof(AVDictionary *));
     int code = options ? 0 : AVERROR(ENOMEM);
     for (unsigned i = 0; i < count && code >= 0; i++)
         code = av_dict_set_int(&options[i], "max_pixels", HB_MAX_PIXELS, 0);
