@@ -15,7 +15,7 @@ $(UNIT_TESTS): $(BUILD)/%: $(BUILD)/obj/%.c.o $(BUILD)/libhb.a
 	$(LINK) -o $@ $^ $(PACKAGE_LIBS) -lcmocka -lm -ldl
 
 # A program that holds libhb.a looks for the probe program beside itself.
-PROBE_LINKS := $(foreach folder,test test/unit test/bench test/sweep,$(BUILD)/$(folder)/downshift-probe)
+PROBE_LINKS := $(foreach folder,test test/unit test/bench test/soak test/sweep,$(BUILD)/$(folder)/downshift-probe)
 $(UNIT_TESTS) $(BUILD)/test/checkasm: | $(PROBE_LINKS)
 
 $(PROBE_LINKS): | $(BUILD)/downshift-probe
@@ -32,7 +32,7 @@ $(BUILD)/test/fork_server.so: test/support/fork_server.c make/config.mk
 # Many jobs in one process, for test/test_soak.py. It lies as deep as the unit tests, and finds the test ICD as they do.
 engine-test-programs: $(BUILD)/test/soak/soak
 
-$(BUILD)/test/soak/soak: $(call objects,$(call sources,test/soak)) $(BUILD)/libhb.a
+$(BUILD)/test/soak/soak: $(call objects,$(call sources,test/soak)) $(BUILD)/libhb.a | $(PROBE_LINKS)
 	@mkdir -p $(@D)
 	$(LINK) -Wl,--allow-shlib-undefined -o $@ $^ $(PACKAGE_LIBS) -lm -ldl
 

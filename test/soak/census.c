@@ -77,11 +77,16 @@ static void *linger(void *unused)
 
 static bool lose_opencl_context(void)
 {
+    /* A driver's first listing is not thread-safe. */
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     cl_platform_id platform;
     cl_device_id device;
-    return clGetPlatformIDs(1, &platform, NULL) == CL_SUCCESS &&
-           clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL) == CL_SUCCESS &&
-           clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+    pthread_mutex_lock(&lock);
+    const bool is_lost = clGetPlatformIDs(1, &platform, NULL) == CL_SUCCESS &&
+                         clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL) == CL_SUCCESS &&
+                         clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+    pthread_mutex_unlock(&lock);
+    return is_lost;
 }
 
 void plant_leak(const char *name)
