@@ -23,5 +23,6 @@ SANITIZER_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover
 BASE_CPPFLAGS := -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DCL_TARGET_OPENCL_VERSION=120 -DHB_VERSION='"$(VERSION)"' \
                  -I. -Ilibhb/include
 # No fused multiply-add: weight tables must come out the same on every processor.
-BASE_CFLAGS   := -std=c11 -pthread -fPIC -fvisibility=hidden -ffp-contract=off $(WARNINGS) $(SANITIZER_FLAGS)
+BASE_CFLAGS   := -std=c11 -pthread -fPIC -fvisibility=hidden -ffp-contract=off $(WARNINGS) $(SANITIZER_FLAGS) \
+                 $(if $(filter thread,$(SANITIZE)),-include test/support/tsan_memory.h)
 BASE_LDFLAGS  := -pthread -Wl,--as-needed $(SANITIZER_FLAGS)

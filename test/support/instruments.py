@@ -21,7 +21,7 @@ def configure_sanitizers():
         "LSAN_OPTIONS": f"print_suppressions=0:suppressions='{SUPPRESSIONS}/lsan.supp'",
         "UBSAN_OPTIONS": "print_stacktrace=1",
         # FFmpeg's threads order their memcpy(), memset() and memcmp() calls by atomics that TSan cannot see; no
-        # suppression can name those calls without also hiding our callbacks. So such calls go unwatched, ours too.
+        # suppression can name those calls without also hiding our callbacks. tsan_memory.h keeps ours watched.
         "TSAN_OPTIONS": "halt_on_error=1:atexit_sleep_ms=0:intercept_intrin=0:intercept_memcmp=0:"
                         f"suppressions='{SUPPRESSIONS}/tsan.supp'",
     }.items():
