@@ -155,6 +155,14 @@ def test_chapter_names_as_people_save_them(plan, clips, tmp_path):
     assert "chapter 4" in warning
 
 
+@pytest.mark.parametrize("content", [
+    "1,One\r2,a\\,\r", "1;One;;\n;;;\n2;a,;;", '"1","One"\r\n"2","a,"', "1\tOne \n2\ta,\t\n"])
+def test_chapter_names_as_spreadsheets_save_them(plan, clips, tmp_path, content):
+    (tmp_path / "names.csv").write_bytes(content.encode())
+    job, _ = plan(clips.card(), "--markers=names.csv")
+    assert column(job["Destination"]["ChapterList"], "Name") == ["One", "a,"]
+
+
 @pytest.mark.parametrize("content, named", [(b"1,a\nOpening\n", "line 2"), (b"1,caf\xe9\n", "UTF-8")])
 def test_a_bad_chapter_file_is_located(downshift, tmp_path, content, named):
     (tmp_path / "names.csv").write_bytes(content)

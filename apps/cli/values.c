@@ -12,6 +12,9 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
+/* Spreadsheets choose by the locale. */
+#define SEPARATORS ",;\t"
+
 enum {
     MAX_CHAPTER = 9999, /* The library's limit. */
     MAX_LINE = 4096
@@ -59,28 +62,57 @@ static void unquote(char *name)
     *name = '\0';
 }
 
+/* A spreadsheet also writes its empty columns. */
+static void trim_end(char *name, char separator)
+{
+    for (size_t length = strlen(name); length > 0; length--) {
+        const char last = name[length - 1];
+        if ((last != ' ' && last != separator) || (length > 1 && name[length - 2] == '\\'))
+            return;
+        name[length - 1] = '\0';
+    }
+}
+
 /* Returns what is wrong with the line, or NULL. */
 static const char *read_chapter(char *line, json_t *names)
 {
     if (strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
         line += strlen(BYTE_ORDER_MARK);
-    line[strcspn(line, "\r\n")] = '\0';
-    if (!line[strspn(line, " \t")])
+    if (!line[strspn(line, " " SEPARATORS)])
         return NULL;
 
     char *name;
-    long number = strtol(line, &name, 10);
+    const bool is_quoted = *line == '"';
+    long number = strtol(line + is_quoted, &name, 10);
+    name += is_quoted && *name == '"';
     if (number > MAX_CHAPTER)
         return "has too high a chapter number; the limit is 9999";
-    if (number < 1 || *name != ',')
+    if (number < 1 || !*name || !strchr(SEPARATORS, *name))
         return "is not a chapter's number, a comma and a name";
+    const char separator = *name;
     name += 1 + strspn(name + 1, " ");
+    trim_end(name, separator);
     unquote(name);
     while (json_array_size(names) < (size_t)number) {
         if (json_array_append_new(names, json_null()) != 0)
             return "does not fit in memory";
     }
     return json_array_set_new(names, (size_t)number - 1, json_string(name)) == 0 ? NULL : "is not UTF-8 text";
+}
+
+/* Up to LF, CR or both, which it drops. False if the line is too long, or holds a zero as UTF-16 does. */
+static bool read_line(FILE *file, char line[MAX_LINE])
+{
+    int length = 0, c;
+    while ((c = getc(file)) != EOF && c != '\n' && c != '\r') {
+        if (c == '\0' || length == MAX_LINE - 1)
+            return false;
+        line[length++] = (char)c;
+    }
+    line[length] = '\0';
+    if (c == '\r' && (c = getc(file)) != '\n')
+        ungetc(c, file);
+    return true;
 }
 
 hb_status_t chapter_names_json(const char *path, json_t **names, hb_error_t *error)
@@ -91,10 +123,9 @@ hb_status_t chapter_names_json(const char *path, json_t **names, hb_error_t *err
 
     *names = json_array();
     hb_status_t status = *names ? HB_OK : cli_fail_memory(error);
-    char line[MAX_LINE];
-    for (int number = 1; status == HB_OK && fgets(line, sizeof line, file); number++) {
-        const char *fault =
-            strchr(line, '\n') || feof(file) ? read_chapter(line, *names) : "is not a line of UTF-8 text";
+    char line[MAX_LINE] = "";
+    for (int number = 1; status == HB_OK && !feof(file) && !ferror(file); number++) {
+        const char *fault = read_line(file, line) ? read_chapter(line, *names) : "is not a line of UTF-8 text";
         if (fault)
             status = cli_fail(error, HB_ERR_INVALID, "line %d of %s %s", number, path, fault);
     }

@@ -19,7 +19,6 @@ static void sow(void)
 
 static void run(fuzz_input_t input)
 {
-
     hb_file_is_cut_short(NULL, fuzz_file("source", input));
 }
 

@@ -171,11 +171,9 @@ size_t json_mutator_change(uint8_t *data, size_t size, size_t room, unsigned see
     (json_is_object(container) ? change_object : change_array)(&seed, container);
     json_decref(containers);
 
-    char *text = json_dumps(root, JSON_COMPACT);
+    const size_t length = json_dumpb(root, NULL, 0, JSON_COMPACT);
+    if (length <= room)
+        json_dumpb(root, (char *)data, room, JSON_COMPACT);
     json_decref(root);
-    const size_t length = text && strlen(text) <= room ? strlen(text) : 0;
-    if (length)
-        memcpy(data, text, length);
-    free(text);
-    return length;
+    return length <= room ? length : 0;
 }
