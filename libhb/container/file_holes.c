@@ -14,7 +14,8 @@
 /* From a movie's box down to a track's tables. */
 #define MP4_DEPTH 5
 
-#define ASF_HEADER_BYTES 30
+#define ASF_HEADER_BYTES      30
+#define ASF_DATA_HEADER_BYTES 50
 
 static bool matroska_has_hole(hb_walk_t walk)
 {
@@ -89,15 +90,31 @@ static bool flv_has_hole(hb_walk_t walk)
     return false;
 }
 
+/* The packets are of one size, and nearly always open with the same three bytes of error correction. */
+static bool asf_packets_have_hole(hb_walk_t walk, uint64_t data_object, uint64_t packet_bytes)
+{
+    static const uint8_t opening[] = { 0x82, 0, 0 };
+    const uint64_t first = data_object + ASF_DATA_HEADER_BYTES;
+    const uint64_t end = hb_walk_read(&walk, data_object) ? data_object + AV_RL64(walk.header + 16) : 0;
+    for (uint64_t at = first; packet_bytes > 0 && at + packet_bytes <= end && hb_walk_read(&walk, at);
+         at += packet_bytes) {
+        if (memcmp(walk.header, opening, sizeof opening) != 0)
+            return at > first;
+    }
+    return false;
+}
+
 /* Bytes are missing if the file is smaller than its properties say. Objects go by the start of their GUIDs. */
 static bool asf_has_hole(hb_walk_t walk)
 {
-    const uint64_t end = AV_RL64(walk.header + 16), file_size_at = 40;
+    const uint64_t end = AV_RL64(walk.header + 16), file_size_at = 40, packet_size_at = 92;
     uint64_t length;
     for (walk.position = ASF_HEADER_BYTES; walk.position < end && hb_walk_read(&walk, walk.position);
          walk.position += length) {
         if (hb_tag_is_one_of(walk.header, "\xa1\xdc\xab\x8c"))
-            return hb_walk_read(&walk, walk.position + file_size_at) && AV_RL64(walk.header) > walk.file_size;
+            return (hb_walk_read(&walk, walk.position + file_size_at) && AV_RL64(walk.header) > walk.file_size) ||
+                   (hb_walk_read(&walk, walk.position + packet_size_at) &&
+                    asf_packets_have_hole(walk, end, AV_RL32(walk.header)));
         if ((length = AV_RL64(walk.header + 16)) == 0 || length > end - walk.position)
             return true;
     }
