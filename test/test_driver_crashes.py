@@ -54,7 +54,7 @@ def test_the_next_run_is_on_the_cpu_and_says_why(downshift, job, clips, source, 
     (signal.SIGKILL, -signal.SIGKILL, False), (signal.SIGINT, 1, False), (signal.SIGABRT, -signal.SIGABRT, True),
 ], ids=["SIGKILL", "SIGINT", "SIGABRT"])
 def test_only_a_fault_is_a_crash(job, tmp_path, number, status, is_crash):
-    env = {name: str(value) for name, value in faulty("hang@clCreateContext:1").items()}
+    env = {name: str(value) for name, value in faulty("hang@clIcdGetPlatformIDsKHR:1").items()}
     with subprocess.Popen([str(word) for word in (DOWNSHIFT, *job)], cwd=tmp_path, stderr=subprocess.PIPE, text=True,
                           env={**os.environ, **env}) as process:
         assert any("injected a fault" in line for line in process.stderr)

@@ -68,13 +68,13 @@ def test_later_jobs_do_not_wait_for_the_same_driver(until_struck, downshift, job
 
 
 def test_time_for_which_the_process_is_stopped_does_not_count(job, tmp_path):
-    """The driver takes 0.3 s of its own time over the last call, and the process is stopped meanwhile."""
-    env = faulty("hang@clReleaseContext:1", 5, FAULT_MS=300)
+    """The driver takes 0.3 s of its own time over its first call, and the process is stopped meanwhile."""
+    env = faulty("hang@clIcdGetPlatformIDsKHR:1", 5, FAULT_MS=300)
     with subprocess.Popen([str(word) for word in (DOWNSHIFT, *job)], cwd=tmp_path, stderr=subprocess.PIPE, text=True,
                           env={**os.environ, **{name: str(value) for name, value in env.items()}}) as process:
         assert any("injected a fault" in line for line in process.stderr)
         process.send_signal(signal.SIGSTOP)
         time.sleep(6)
         process.send_signal(signal.SIGCONT)
-        assert "did not finish closing" not in process.stderr.read()
+        assert "did not finish starting" not in process.stderr.read()
         assert process.wait(TIMEOUT) == 0
