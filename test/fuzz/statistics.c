@@ -7,6 +7,7 @@ static void sow(void)
     fuzz_words("\nin:| type:b| misc:| tex:| mv:|inf|99999999999999999999", '|');
     FUZZ_SEED("#options: 64x48\nin:0 out:0 type:I q:20.1 tex:9000 mv:800 misc:700 ;\n"
               "in:1 out:1 type:b q:25.0 tex:90 mv:8 misc:70 ;\n");
+    FUZZ_SEED("in:0 tex:-9000 mv:nan misc:-7000\n");
 }
 
 static void run(fuzz_input_t input)

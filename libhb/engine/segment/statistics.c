@@ -54,7 +54,8 @@ hb_status_t hb_statistics_hash(const char *path, uint64_t *hash, hb_error_t *err
 static double field(const char *line, const char *name)
 {
     const char *found = strstr(line, name);
-    return found ? strtod(found + strlen(name), NULL) : 0;
+    /* Encoders count a frame's bits in an int. */
+    return found ? fmin(fmax(strtod(found + strlen(name), NULL), 0), INT_MAX) : 0;
 }
 
 static hb_status_t fail_reading(const char *path, hb_error_t *error)
