@@ -39,11 +39,11 @@ HB_PRINTF(3, 0) static void log_from_x264(void *opaque, int level, const char *f
 static hb_status_t fail_with_complaint(video_encoder_t *self, hb_status_t status, hb_error_t *error)
 {
     pthread_mutex_lock(&self->complaint_lock);
-    /* It gives its own reason for everything but a lack of memory or of threads. */
-    if (self->complaint[0])
-        hb_error_set(error, "x264: %s", self->complaint);
-    else if (errno == ENOMEM || self->x264)
+    /* For a lack of memory or of threads it gives no reason, or blames a file. */
+    if (self->x264 ? !self->complaint[0] : errno == ENOMEM)
         status = hb_fail_memory(error);
+    else if (self->complaint[0])
+        hb_error_set(error, "x264: %s", self->complaint);
     else
         hb_error_set(error, "x264 cannot start its threads: %s", strerror(EAGAIN));
     pthread_mutex_unlock(&self->complaint_lock);
