@@ -22,6 +22,7 @@ typedef struct file_path {
 } file_path_t;
 
 typedef struct totals {
+    bool has_options;
     int64_t frames, references;
     double fixed_bits, elastic_bits;
 } totals_t;
@@ -72,6 +73,7 @@ static hb_status_t read_totals(const char *path, totals_t *totals, hb_error_t *e
     *totals = (totals_t){ 0 };
     char line[4096];
     while (fgets(line, sizeof line, file)) {
+        totals->has_options |= strncmp(line, "#options:", 9) == 0;
         if (strncmp(line, "in:", 3) != 0 || !strchr(line, '\n'))
             continue;
         totals->frames++;
@@ -109,6 +111,9 @@ hb_status_t hb_statistics_check(const char *path, int64_t frames, int width, int
     HB_TRY(read_totals(path, &totals, error));
     if (totals.frames != frames)
         return fail_writing(path, error);
+    /* x264 leaves them out if it has no memory to spell them, and would then refuse the file in every second pass. */
+    if (frames > 0 && !totals.has_options)
+        return hb_fail_memory(error);
     for (size_t i = 1; i < HB_COUNT(suffixes); i++) {
         const file_path_t tree = path_with(path, suffixes[i], "");
         if (!is_tree_whole(tree.text, totals.references, (int64_t)HB_DIVIDE_UP(width, 16) * HB_DIVIDE_UP(height, 16)))
