@@ -6,6 +6,7 @@
 #include <libavutil/file.h>
 #include <libavutil/opt.h>
 
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +18,9 @@ typedef struct complaints {
     char first_error[256];
     char bad_setting[256];
 } complaints_t;
+
+/* Every SVT-AV1 encoder fills one process-wide table of processors as it opens, and frees it as it closes. */
+static pthread_mutex_t life_cycle_lock = PTHREAD_MUTEX_INITIALIZER;
 
 bool hb_setting(AVDictionary **settings, const char *name, const char *format, ...)
 {
@@ -170,7 +174,9 @@ static hb_status_t start(hb_libav_context_t *self, const hb_libav_encoder_t *enc
         context->flags |= AV_CODEC_FLAG_PASS2;
         HB_TRY(read_statistics(self, request->part->statistics, error));
     }
+    pthread_mutex_lock(&life_cycle_lock);
     const int code = avcodec_open2(context, NULL, NULL);
+    pthread_mutex_unlock(&life_cycle_lock);
     self->awaits_picture = code >= 0 && encoder->needs_a_picture;
     return code < 0 || complaints->bad_setting[0] ? explain_refusal(complaints, code, error) : HB_OK;
 }
@@ -222,7 +228,9 @@ void hb_libav_context_close(hb_libav_context_t *self)
 {
     if (self->awaits_picture)
         send_blank_picture(self->context);
+    pthread_mutex_lock(&life_cycle_lock);
     avcodec_free_context(&self->context);
+    pthread_mutex_unlock(&life_cycle_lock);
     av_dict_free(&self->settings);
     free(self->statistics);
     *self = (hb_libav_context_t){ 0 };
