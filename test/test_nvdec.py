@@ -214,3 +214,19 @@ def test_sweep_over_the_calls_of_a_job(clip, tmp_path, plan, step):
     step = int(os.environ.get("CUDA_SWEEP_STEP", step))
     assert sweep("cuda", (*job, "--backend", "opencl"), plan, step, {**faulty("cuda"), "FAULT_IN": "faults"},
                  optional=("cuMemHostRegister_v2", "cuMemHostUnregister"), seconds=3)
+
+
+# The trial of the import may fail, and so may a cached program, with no loss of the device.
+DISPENSABLE = ("clGetDeviceInfo", "clCreateBufferWithProperties", "clEnqueueAcquireExternalMemObjectsKHR",
+               "clEnqueueReleaseExternalMemObjectsKHR", "clEnqueueReadBuffer", "clFinish", "clReleaseMemObject",
+               "clCreateProgramWithBinary", "clBuildProgram")
+
+
+@needs_gpu
+def test_sweep_over_opencl_calls_on_imported_pictures(clip, tmp_path):
+    """PoCL imports no memory, so only NVIDIA's driver can show that a failure gives back what it had acquired."""
+    job = "-i", clip(), "-o", tmp_path / "out.mp4", *SHRINK, *LOSSLESS, "--stop-at", "frames:3", *NVDEC
+    step = int(os.environ.get("OPENCL_SWEEP_STEP", 9))
+    struck = sweep("opencl", (*job, "--backend", "prefer-opencl"), "#", step,
+                   {**faulty("opencl"), "FAULT_IN": "faults"}, optional=DISPENSABLE)
+    assert "clSetKernelArg" in struck

@@ -13,6 +13,7 @@
 typedef struct lane {
     cl_command_queue queue;
     hb_cl_picture_t input;
+    const hb_block_t *acquired; /* Imported memory that the queue has yet to give back. */
     cl_mem slots[HB_MAX_SLOTS]; /* Like the temporary, they are made when first needed. */
     cl_mem temporary;
     cl_event launched[HB_MAX_STEPS][HB_MAX_LAUNCHES];
@@ -123,6 +124,7 @@ static bool enqueue_input(hb_cl_context_t *context, lane_t *lane, const hb_buffe
 {
     if (hb_buffer_is_on_device(input)) {
         cl_mem source = hb_cl_acquire(context, lane->queue, input->block);
+        lane->acquired = source ? input->block : NULL;
         return source && hb_cl_view(context, lane->queue, input, source, &lane->input, picture);
     }
     /* The input is sent even where memory is shared: a kernel may not read a buffer that is mapped for writing, and
@@ -132,9 +134,11 @@ static bool enqueue_input(hb_cl_context_t *context, lane_t *lane, const hb_buffe
     return sent;
 }
 
-static bool release_input(hb_cl_context_t *context, lane_t *lane, const hb_buffer_t *input)
+static bool release_input(hb_cl_context_t *context, lane_t *lane)
 {
-    return !hb_buffer_is_on_device(input) || hb_cl_relinquish(context, lane->queue, input->block);
+    if (lane->acquired && hb_cl_relinquish(context, lane->queue, lane->acquired))
+        lane->acquired = NULL;
+    return !lane->acquired;
 }
 
 static bool send_earlier(hb_cl_chain_t *chain, lane_t *lane, const hb_past_t *past)
@@ -149,7 +153,7 @@ static bool send_earlier(hb_cl_chain_t *chain, lane_t *lane, const hb_past_t *pa
         hb_cl_picture_t picture;
         if (!enqueue_input(context, lane, past->earlier[i], &picture) ||
             !hb_cl_step_keep(context, &chain->steps[0], lane->queue, &picture, ring, NULL) ||
-            !release_input(context, lane, past->earlier[i]))
+            !release_input(context, lane))
             return false;
     }
     return true;
@@ -217,7 +221,7 @@ static bool enqueue_steps(hb_cl_chain_t *chain, lane_t *lane, const hb_cl_flight
             !enqueue_legacy(chain, lane, i, &pictures[i], flight->state))
             return false;
     }
-    if (!release_input(context, lane, flight->input))
+    if (!release_input(context, lane))
         return false;
     return in_place ? hb_cl_block_map(context, lane->queue, output, &lane->done)
                     : enqueue_download(context, lane, &pictures[sequence->count], output);
@@ -228,8 +232,11 @@ bool hb_cl_chain_start(hb_cl_chain_t *chain, int index, const hb_cl_flight_t *fl
     hb_cl_context_t *context = chain->context;
     lane_t *lane = &chain->lanes[index];
     if (hb_cl_is_retired(context) || (!chain->has_past && !send_past(chain, lane, past)) ||
-        !enqueue_steps(chain, lane, flight))
+        !enqueue_steps(chain, lane, flight)) {
+        /* NVIDIA's driver waits for ever for memory that is never given back. */
+        release_input(context, lane);
         return false;
+    }
 
     /* Mapping may have moved the block. */
     const hb_shape_t *shape = hb_sequence_output(chain->sequence);
