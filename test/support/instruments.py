@@ -17,7 +17,8 @@ REPORT_STATUS = 99
 def configure_sanitizers():
     """Does nothing to a build without them. Options that are already in the environment win."""
     for name, options in {
-        "ASAN_OPTIONS": "detect_stack_use_after_return=1",
+        # PoCL's LLVM gives its thread a signal stack from malloc(), which ASan would unmap as its own.
+        "ASAN_OPTIONS": "detect_stack_use_after_return=1:use_sigaltstack=0",
         "LSAN_OPTIONS": f"print_suppressions=0:suppressions='{SUPPRESSIONS}/lsan.supp'",
         "UBSAN_OPTIONS": "print_stacktrace=1",
         # FFmpeg's threads order their memcpy(), memset() and memcmp() calls by atomics that TSan cannot see; no
