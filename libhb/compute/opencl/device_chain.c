@@ -136,9 +136,9 @@ static bool enqueue_input(hb_cl_context_t *context, lane_t *lane, const hb_buffe
 
 static bool release_input(hb_cl_context_t *context, lane_t *lane)
 {
-    if (lane->acquired && hb_cl_relinquish(context, lane->queue, lane->acquired))
-        lane->acquired = NULL;
-    return !lane->acquired;
+    const hb_block_t *block = lane->acquired;
+    lane->acquired = NULL;
+    return !block || hb_cl_relinquish(context, lane->queue, block);
 }
 
 static bool send_earlier(hb_cl_chain_t *chain, lane_t *lane, const hb_past_t *past)
@@ -233,7 +233,6 @@ bool hb_cl_chain_start(hb_cl_chain_t *chain, int index, const hb_cl_flight_t *fl
     lane_t *lane = &chain->lanes[index];
     if (hb_cl_is_retired(context) || (!chain->has_past && !send_past(chain, lane, past)) ||
         !enqueue_steps(chain, lane, flight)) {
-        /* NVIDIA's driver waits for ever for memory that is never given back. */
         release_input(context, lane);
         return false;
     }

@@ -57,6 +57,15 @@ static cl_int hand_over(hb_cl_hand_over_t function, cl_command_queue queue, cons
     return function(queue, 1, &buffer, 0, NULL, NULL);
 }
 
+/* Tries twice, since NVIDIA's driver waits for ever for memory that is never given back. */
+static cl_int give_back(hb_cl_context_t *context, cl_command_queue queue, const hb_block_t *block)
+{
+    const cl_int code = hand_over(context->import.release, queue, block);
+    if (code != CL_SUCCESS)
+        hand_over(context->import.release, queue, block);
+    return code;
+}
+
 static cl_int read_back(hb_cl_context_t *context, const hb_block_t *surface, size_t size, uint8_t *to)
 {
     cl_command_queue queue = context->map_queue;
@@ -67,7 +76,7 @@ static cl_int read_back(hb_cl_context_t *context, const hb_block_t *surface, siz
         return code;
     cl_mem buffer = ((const hb_surface_t *)surface->handle)->imported;
     code = clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, size, to, 0, NULL, NULL);
-    const cl_int released = hand_over(context->import.release, queue, surface), finished = clFinish(queue);
+    const cl_int released = give_back(context, queue, surface), finished = clFinish(queue);
     return code != CL_SUCCESS ? code : released != CL_SUCCESS ? released : finished;
 }
 
@@ -158,6 +167,5 @@ cl_mem hb_cl_acquire(hb_cl_context_t *context, cl_command_queue queue, const hb_
 
 bool hb_cl_relinquish(hb_cl_context_t *context, cl_command_queue queue, const hb_block_t *block)
 {
-    return hb_cl_check(context, "clEnqueueReleaseExternalMemObjectsKHR",
-                       hand_over(context->import.release, queue, block));
+    return hb_cl_check(context, "clEnqueueReleaseExternalMemObjectsKHR", give_back(context, queue, block));
 }
