@@ -43,6 +43,15 @@ static void rounded_times_return_to_their_rate_for_hours(void **state)
     }
 }
 
+static void a_rate_near_the_clocks_own_keeps_its_frames_apart(void **state)
+{
+    (void)state;
+    const hb_title_t title = source(milliseconds, (AVRational){ 99199, 100 }, true, 0);
+    const hb_timeline_t timeline = hb_timeline_for(&title, &as_source, &untouched, whole);
+    for (int64_t frame = 0; frame < 100000; frame++)
+        assert_int_equal(hb_timeline_frame_time(&timeline, pts_of(&title, frame)), frame * timeline.period);
+}
+
 static void a_time_that_is_off_the_rate_is_kept(void **state)
 {
     (void)state;
@@ -140,6 +149,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rounded_times_return_to_their_rate_for_hours),
+        cmocka_unit_test(a_rate_near_the_clocks_own_keeps_its_frames_apart),
         cmocka_unit_test(a_time_that_is_off_the_rate_is_kept),
         cmocka_unit_test(a_range_read_off_frames_holds_just_those),
         cmocka_unit_test(a_range_holds_on_a_clock_finer_than_its_own),

@@ -149,16 +149,26 @@ static int64_t from_subticks(const hb_timeline_t *self, int64_t count)
                       (int64_t)self->source_time_base.den * self->subticks);
 }
 
+/* Not from the rounded time: near the source clock's own rate, half a tick decides between two frames. */
+static int64_t nearest_frame_time(const hb_timeline_t *self, int64_t count)
+{
+    const int64_t half_ticks = av_rescale_rnd(count, INT64_C(2) * self->source_time_base.num * self->time_base.den,
+                                              (int64_t)self->source_time_base.den * self->subticks, AV_ROUND_DOWN);
+    return av_rescale(HB_CLAMP(half_ticks, INT64_MIN / 2, INT64_MAX / 2), 1, 2 * self->source_period) *
+           self->source_period;
+}
+
 int64_t hb_timeline_frame_time(const hb_timeline_t *self, int64_t source_pts)
 {
     if (self->opens_at_zero && source_pts == self->source_first_pts)
         return 0;
-    int64_t time = from_subticks(self, av_sat_sub64(source_pts, self->source_first_pts));
+    const int64_t count = av_sat_sub64(source_pts, self->source_first_pts);
+    int64_t time = from_subticks(self, count);
     /* Leaves room for sums, whatever a damaged file says. */
     time = HB_CLAMP(time, INT64_MIN / 4, INT64_MAX / 4);
     if (!self->source_constant)
         return snap_to_range(self, self->first_frame + time);
-    int64_t on_grid = av_rescale(time, 1, self->source_period) * self->source_period;
+    const int64_t on_grid = nearest_frame_time(self, count);
     return self->first_frame + (llabs(time - on_grid) <= self->rounding ? on_grid : time);
 }
 
