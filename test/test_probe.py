@@ -90,8 +90,8 @@ def long_job(clips, tmp_path):
     words = ("-i", clips.make("-stream_loop", 999, "-i", second, "-c", "copy"), "-o", tmp_path / "long.mp4", *JOB)
     commands = []
 
-    def start(env):
-        commands.append(subprocess.Popen([DOWNSHIFT, *map(str, words), "--verbose=2"], env={**os.environ, **env},
+    def start(env, *more):
+        commands.append(subprocess.Popen([DOWNSHIFT, *map(str, words), "--verbose=2", *more], env={**os.environ, **env},
                                          stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
                                          text=True))
         return commands[-1]
@@ -174,6 +174,14 @@ def test_auto_moves_to_a_gpu_once_it_has_passed(long_job, machine):
     lines = long_job(machine()).stdout
     events = (line for line in lines if "Trying out" in line and "nvdec" not in line or "Moving the kernels" in line)
     assert " list " in next(events) and " test " in next(events) and "Moving" in next(events)
+
+
+def test_a_crash_is_not_held_against_a_driver_that_is_not_there(long_job, machine, tmp_path):
+    command = long_job(machine(OCL_ICD_VENDORS=tmp_path), "--disable-hw-decoding")
+    assert any("no GPU, so the kernels stay" in line for line in command.stdout)
+    command.send_signal(signal.SIGABRT)
+    assert command.wait(TIMEOUT) == -signal.SIGABRT
+    assert not list(tmp_path.glob(".downshift-crash-*"))
 
 
 def probes_of(pid):

@@ -43,7 +43,7 @@ struct hb_watch {
     LIST_HEAD(, hb_deputy) deputies;
     int64_t errands_left;
     pthread_cond_t is_idle;
-    bool is_used, is_stuck;
+    bool is_used, has_driver, is_stuck;
 
     void (*finalize)(void *opaque);
     void *opaque;
@@ -114,7 +114,7 @@ static void free_deputy(hb_deputy_t *deputy)
 
 static void free_watch(hb_watch_t *watch)
 {
-    if (watch->is_used)
+    if (watch->has_driver)
         hb_crash_note_driver_left();
     stuck_watches -= watch->is_stuck;
     pthread_cond_destroy(&watch->is_idle);
@@ -160,14 +160,13 @@ static void *serve(void *argument)
     return NULL;
 }
 
-/* With the lock, which those that have ended no longer need. */
+/* With the lock. It waits for none, as a thread's end runs the driver's destructors, which may hang. */
 static void reap(hb_watch_t *watch)
 {
     for (hb_deputy_t *deputy = LIST_FIRST(&watch->deputies), *next; deputy; deputy = next) {
         next = LIST_NEXT(deputy, link);
-        if (deputy->has_ended) {
+        if (deputy->has_ended && pthread_tryjoin_np(deputy->thread, NULL) == 0) {
             LIST_REMOVE(deputy, link);
-            pthread_join(deputy->thread, NULL);
             free_deputy(deputy);
         }
     }
@@ -200,8 +199,6 @@ hb_deputy_t *hb_deputy_start(hb_watch_t *watch, const char *driver, const char *
         return NULL;
     }
     pthread_mutex_lock(&watch->lock);
-    if (!watch->is_used)
-        hb_crash_note_driver_entered();
     watch->is_used = true;
     reap(watch);
     LIST_INSERT_HEAD(&watch->deputies, deputy, link);
@@ -272,6 +269,18 @@ void hb_deputy_note_progress(void)
     pthread_mutex_lock(&this_deputy->watch->lock);
     this_deputy->steps++;
     pthread_mutex_unlock(&this_deputy->watch->lock);
+}
+
+void hb_deputy_note_driver(void)
+{
+    if (!this_deputy)
+        return;
+    hb_watch_t *watch = this_deputy->watch;
+    pthread_mutex_lock(&watch->lock);
+    if (!watch->has_driver)
+        hb_crash_note_driver_entered();
+    watch->has_driver = true;
+    pthread_mutex_unlock(&watch->lock);
 }
 
 /* With the lock. */

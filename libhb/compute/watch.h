@@ -71,6 +71,9 @@ static inline bool hb_deputy_run(hb_deputy_t *deputy, hb_errand_t *errand, const
 /* For an errand of several long steps: gives it the whole limit again. Does nothing on any other thread. */
 void hb_deputy_note_progress(void);
 
+/* For an errand that has found a driver to use: until the watch is closed, a crash is held against that. */
+void hb_deputy_note_driver(void);
+
 /* Both let it end after its errands, set *deputy to NULL, and take NULL. The second waits for that with no limit, so it
  * is for an errand to call. */
 void hb_deputy_dismiss(hb_deputy_t **deputy);

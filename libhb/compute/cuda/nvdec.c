@@ -98,6 +98,7 @@ static bool start(hb_hardware_t *hardware, hb_error_t *absence)
     const char *defect = hb_cu_driver_load(&self->driver);
     if (defect)
         return hb_fail(absence, false, "%s", defect);
+    hb_deputy_note_driver();
     int count = 0;
     CUresult code = self->driver.cuInit(0);
     if (code == CUDA_SUCCESS)

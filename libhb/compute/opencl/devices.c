@@ -1,6 +1,7 @@
 #include "libhb/compute/opencl/devices.h"
 
 #include "libhb/base/path.h"
+#include "libhb/compute/watch.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -87,6 +88,7 @@ bool hb_cl_load_device(hb_cl_device_list_t *list, hb_cl_device_t *device)
     const int vendor = device->vendor;
     const char *library = list->vendors.libraries[vendor];
     hb_cl_listing_t *now = &list->report.listing;
+    hb_deputy_note_driver();
     hb_cl_driver_list(library, now);
     const hb_cl_device_t *found = device->ordinal < now->count ? &now->devices[device->ordinal] : NULL;
     if (!found || found->defect[0]) {

@@ -24,7 +24,7 @@ HB_API char *hb_devices_json(void);
  * use, the next run of each job that is under way will stay on the CPU. Safe in a signal handler. */
 HB_API void hb_note_crash(int signal_number);
 
-/* Whether a job has turned to a GPU driver. If so, end the process with _exit(): a driver's exit handlers may hang or
+/* Whether a job has loaded a GPU's driver. If so, end the process with _exit(): a driver's exit handlers may hang or
  * crash, above all while one of its calls has yet to return. Thread-safe. */
 HB_API bool hb_driver_was_used(void);
 
