@@ -32,7 +32,7 @@ $(BUILD)/obj/apps/gtk/resources.o: $(BUILD)/obj/apps/gtk/resources.xml
 	glib-compile-resources --generate-source --c-name ds --target $(@:.o=.c) $<
 	$(CC) $(GTK_CFLAGS) $(CPPFLAGS) -fPIC $(CFLAGS) -c $(@:.o=.c) -o $@
 
-downshift-gtk_LINK = $(GTK_OBJECTS) -L$(BUILD) -lhb $(GTK_LIBS) -lm
+downshift-gtk_LINK = $(GTK_OBJECTS) -L$(BUILD) -lhb $(GTK_LIBS) -lm -ldl
 
 $(BUILD)/downshift-gtk: $(GTK_OBJECTS) $(BUILD)/libhb.so
 	$(LINK) -Wl,-rpath,'$$ORIGIN' -o $@ $(downshift-gtk_LINK)

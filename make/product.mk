@@ -25,7 +25,7 @@ $(BUILD)/libhb.a: $(LIBHB_OBJECTS)
 $(BUILD)/downshift-probe: $(PROBE_OBJECTS) $(BUILD)/libhb.a
 	$(LINK) -o $@ $^ $(call lookup,--libs,libxxhash) -lm -ldl
 
-downshift_LINK = $(CLI_OBJECTS) -L$(BUILD) -lhb $(PACKAGE_LIBS) -lm
+downshift_LINK = $(CLI_OBJECTS) -L$(BUILD) -lhb $(PACKAGE_LIBS) -lm -ldl
 
 $(BUILD)/downshift: $(CLI_OBJECTS) $(BUILD)/libhb.so
 	$(LINK) -Wl,-rpath,'$$ORIGIN' -o $@ $(downshift_LINK)

@@ -63,6 +63,12 @@ def test_only_a_fault_is_a_crash(job, tmp_path, number, status, is_crash):
     assert len(notes_in(tmp_path)) == is_crash
 
 
+def test_an_abort_is_noted_though_the_compiler_has_taken_the_signals(downshift, job, tmp_path):
+    downshift(*job, env=faulty("abort@clEnqueueNDRangeKernel:2"), status=-signal.SIGABRT)
+    (note,) = notes_in(tmp_path)
+    assert note.read_text() == "downshift crash note 1\nSIGABRT\n"
+
+
 def test_a_note_binds_only_its_own_job_and_may_be_damaged(downshift, job, tmp_path):
     downshift(*job, env=faulty("crash@clCreateContext:1"), status=-signal.SIGSEGV)
     assert downshift(*job, "-o", "other.mp4", env=icd(**DISCRETE)).stats["Compute"]["Device"]

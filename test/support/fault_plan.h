@@ -1,8 +1,8 @@
 /* When a test driver misbehaves, and how. A plan is [KIND@][NAME:]N[+|++], such as 12 or hang@clFinish:2+.
  *
- *   KIND   fail (the default), nomem (fail, for lack of memory), hang, or crash (SIGSEGV)
+ *   KIND   fail (the default), nomem (fail, for lack of memory), hang, crash (SIGSEGV) or abort
  *   NAME   what is counted, from 1: a function's calls, or another occasion that the driver names; without it, all
- * calls
+ *          calls
  *   +      the later ones go wrong too
  *   ++     so does every later call of any function
  *
@@ -27,6 +27,7 @@ typedef enum fault_kind {
     FAULT_NOMEM,
     FAULT_HANG,
     FAULT_CRASH,
+    FAULT_ABORT,
 } fault_kind_t;
 
 static struct {
@@ -41,14 +42,14 @@ static struct {
 /* NULL plans nothing, and ends a hang; otherwise no call may be under way. Returns where the old plan struck. */
 static inline const char *plan_faults(const char *text)
 {
-    static const char *const kinds[] = { "", "fail@", "nomem@", "hang@", "crash@" };
+    static const char *const kinds[] = { "", "fail@", "nomem@", "hang@", "crash@", "abort@" };
     const char *program = getenv("FAULT_IN");
     plan.kind = text && (!program || strcmp(program, program_invocation_short_name) == 0) ? FAULT_FAIL : FAULT_NONE;
     plan.occasions = 0;
     const char *struck = atomic_exchange(&plan.struck, NULL);
     if (!text || plan.kind == FAULT_NONE)
         return struck;
-    for (fault_kind_t kind = FAULT_FAIL; kind <= FAULT_CRASH; kind++) {
+    for (fault_kind_t kind = FAULT_FAIL; kind <= FAULT_ABORT; kind++) {
         if (strncmp(text, kinds[kind], strlen(kinds[kind])) == 0) {
             plan.kind = kind;
             text += strlen(kinds[kind]);
@@ -94,6 +95,8 @@ static inline fault_kind_t commit(fault_kind_t kind)
     static volatile int *volatile nowhere;
     if (kind == FAULT_CRASH)
         *nowhere = 0; /* NOLINT(clang-analyzer-core.NullDereference) */
+    if (kind == FAULT_ABORT)
+        abort();
     if (kind == FAULT_HANG)
         hang();
     return kind == FAULT_HANG ? FAULT_NONE : kind;
