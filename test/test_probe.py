@@ -127,6 +127,13 @@ def test_a_bad_driver_is_explained_and_remembered(downshift, job, machine, asser
     assert_right()
 
 
+def test_a_drivers_words_stay_text(downshift, machine):
+    env = machine("clCreateContext:1", OPENCL_VERSION=os.fsdecode("Arc™ ".encode() + b"\xff\x1b"),
+                  OCL_ICD_FILENAMES=os.fsdecode(b"/absent/\xe9.so"))
+    listing = downshift("--list-devices", env=env).stdout
+    assert r"driver Arc™ \xff\x1b" in listing and "/absent/?.so" in listing and r"/absent/\xe9.so" in listing
+
+
 def test_a_bad_driver_does_not_hide_a_good_one(job, machine, assert_right):
     result = job(machine(CRASH, OCL_ICD_FILENAMES=BUILD / "test" / "opencl_faults.so", OCL_ICD_VENDORS="pocl.icd"))
     assert backends(result) == {"opencl"} and "passing over opencl_faults.so: the driver crashed" in result.stderr

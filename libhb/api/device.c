@@ -27,16 +27,22 @@ static const char *reason_for(const hb_cl_device_t *device, const hb_cl_device_t
     return "it is not a GPU";
 }
 
+/* A reason may quote a path or the system's own message, and be cut inside a character. */
+static json_t *label(const char *text)
+{
+    return hb_json_label(text, strlen(text));
+}
+
 static json_t *device_list_json(hb_cl_device_list_t *list)
 {
     const hb_cl_device_t *automatic = hb_cl_best_device(list, true);
     json_t *array = json_array();
     for (int i = 0; i < list->count; i++) {
         const hb_cl_device_t *device = &list->devices[i];
-        json_t *entry = json_pack("{si ss ss ss ss sI sb sb ss}", "Index", i, "Name", device->name, "Platform",
+        json_t *entry = json_pack("{si ss ss ss ss sI sb sb so}", "Index", i, "Name", device->name, "Platform",
                                   device->platform, "Driver", device->driver, "Type", type_names[device->type],
                                   "MemoryBytes", (json_int_t)device->memory_bytes, "Usable", !device->defect[0],
-                                  "Automatic", device == automatic, "Reason", reason_for(device, automatic));
+                                  "Automatic", device == automatic, "Reason", label(reason_for(device, automatic)));
         if (json_array_append_new(array, entry) != 0) {
             json_decref(array);
             return NULL;
@@ -45,18 +51,13 @@ static json_t *device_list_json(hb_cl_device_list_t *list)
     return array;
 }
 
-static json_t *label(const char *text)
-{
-    return hb_json_label(text, strlen(text));
-}
-
 static json_t *troubles_json(const hb_cl_device_list_t *list)
 {
     json_t *array = json_array();
     for (int i = 0; i < list->vendors.count; i++)
         if (list->troubles[i][0])
-            array = hb_json_append(
-                array, json_pack("{so ss}", "Library", label(list->vendors.libraries[i]), "Reason", list->troubles[i]));
+            array = hb_json_append(array, json_pack("{so so}", "Library", label(list->vendors.libraries[i]), "Reason",
+                                                    label(list->troubles[i])));
     return array;
 }
 
@@ -64,7 +65,7 @@ static json_t *nvdec_json(hb_probe_options_t options)
 {
     hb_error_t reason;
     const bool starts = hb_nvdec_probe(options, &reason) == HB_PROBE_PASSED;
-    return json_pack("{sb ss}", "Usable", starts, "Reason", starts ? "its driver starts" : reason.message);
+    return json_pack("{sb so}", "Usable", starts, "Reason", label(starts ? "its driver starts" : reason.message));
 }
 
 char *hb_devices_json(void)

@@ -12,9 +12,8 @@
 
 typedef struct hb_cache_entry {
     const char *folder, *label;
-    uint64_t
-        name;     /* What it is about. This leaves out what an upgrade changes, so that new files replace stale ones. */
-    uint64_t key; /* All that its contents depend on. */
+    uint64_t name;       /* What it is about, less what an upgrade changes, so that new files replace stale ones. */
+    uint64_t key;        /* All that its contents depend on. */
     char path[PATH_MAX]; /* Private. */
 } hb_cache_entry_t;
 

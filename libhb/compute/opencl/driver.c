@@ -3,6 +3,8 @@
 #include "kernels/launch.h"
 #include "libhb/compute/opencl/errors.h"
 
+#include <handbrake/log.h>
+
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -21,10 +23,7 @@ static bool succeeded(hb_cl_listing_t *list, const char *call, cl_int code)
 /* A driver's text goes into JSON and onto terminals. */
 static void copy_printable(char *to, size_t size, const char *from)
 {
-    snprintf(to, size, "%.*s", (int)size - 1, from + strspn(from, " "));
-    for (; *to; to++)
-        if (*to < ' ' || *to > '~')
-            *to = '?';
+    hb_printable_text(from + strspn(from, " "), to, size);
 }
 
 static bool is_opencl_c_1_2(const char *version)

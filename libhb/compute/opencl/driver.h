@@ -20,7 +20,7 @@ typedef struct hb_cl_device {
     cl_device_id id;
     int vendor;                                 /* In the machine's list. */
     int ordinal;                                /* Among its driver's devices. */
-    char name[128], platform[128], driver[128]; /* Printable ASCII. */
+    char name[128], platform[128], driver[128]; /* Printable UTF-8. */
     hb_cl_type_t type;
     cl_ulong memory_bytes;
     size_t max_group_size;
