@@ -10,6 +10,8 @@ engine-test-programs: $(BUILD)/downshift $(UNIT_TESTS)
 # Two thirds of a link go on checking FFmpeg's own dependencies, which linking the command does once for all.
 $(UNIT_TESTS) $(BUILD)/test/checkasm: private BASE_LDFLAGS += -Wl,--allow-shlib-undefined
 
+$(BUILD)/test/unit/handle_news: private BASE_LDFLAGS += -Wl,--wrap=calloc
+
 $(UNIT_TESTS): $(BUILD)/%: $(BUILD)/obj/%.c.o $(BUILD)/libhb.a
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(PACKAGE_LIBS) -lcmocka -lm -ldl

@@ -21,6 +21,7 @@ hb_handle_t *hb_init(int verbose)
     pthread_mutex_init(&h->preview_lock, NULL);
     pthread_mutex_init(&h->herald.call_lock, NULL);
     hb_cond_init(&h->changed);
+    TAILQ_INIT(&h->herald.queue);
     h->state.state = HB_STATE_IDLE;
     h->scanner.set.list_title = &h->scanner.list;
     hb_log_level_set(h, verbose);

@@ -10,6 +10,7 @@
 #include <jansson.h>
 #include <pthread.h>
 #include <stdbool.h>
+#include <sys/queue.h>
 
 struct hb_list_s {
     hb_title_t **titles;
@@ -47,8 +48,17 @@ typedef struct hb_worker {
     int64_t paused_at_ns, paused_for_ns;
 } hb_worker_t;
 
+typedef struct hb_news {
+    TAILQ_ENTRY(hb_news) link;
+    bool is_queued, is_spare, has_outcome;
+    hb_state_t state;
+    hb_error_code code;
+    hb_error_t reason;
+} hb_news_t;
+
 typedef struct hb_herald {
-    struct hb_news *first, *last;
+    TAILQ_HEAD(hb_news_queue, hb_news) queue;
+    hb_news_t scan_spare, work_spare; /* For when memory runs out, so that nobody waits for an end in vain. */
     hb_state_callback_t callback;
     void *opaque;
     pthread_mutex_t call_lock; /* Held during a call, and taken before the handle's lock. */

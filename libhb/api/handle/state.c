@@ -5,19 +5,24 @@
 
 #include <stdlib.h>
 
-typedef struct hb_news {
-    struct hb_news *next;
-    hb_state_t state;
-    bool has_outcome;
-    hb_error_code code;
-    hb_error_t reason;
-} news_t;
-
 /* A slow callback misses some progress rather than falling ever further behind. */
-static bool is_overtaken(const news_t *news, const hb_state_t *state)
+static bool is_overtaken(const hb_news_t *news, const hb_state_t *state)
 {
     return news && !news->has_outcome && news->state.state == state->state &&
            news->state.sequence_id == state->sequence_id;
+}
+
+/* It gives up what it still holds, but an outcome only for another; otherwise NULL. */
+static hb_news_t *take_spare(hb_herald_t *herald, const hb_state_t *state, bool has_outcome)
+{
+    const bool is_of_scan = state->state == HB_STATE_SCANNING || state->state == HB_STATE_SCANDONE;
+    hb_news_t *spare = is_of_scan ? &herald->scan_spare : &herald->work_spare;
+    if (spare->is_queued && spare->has_outcome && !has_outcome)
+        return NULL;
+    if (spare->is_queued)
+        TAILQ_REMOVE(&herald->queue, spare, link);
+    *spare = (hb_news_t){ .is_spare = true };
+    return spare;
 }
 
 void hb_handle_announce(hb_handle_t *h, const hb_state_t *state, const hb_outcome_t *outcome)
@@ -27,13 +32,14 @@ void hb_handle_announce(hb_handle_t *h, const hb_state_t *state, const hb_outcom
     pthread_cond_broadcast(&h->changed);
     if (!herald->callback)
         return;
-    if (!outcome && is_overtaken(herald->last, state)) {
-        herald->last->state = *state;
+    hb_news_t *last = TAILQ_LAST(&herald->queue, hb_news_queue);
+    if (!outcome && is_overtaken(last, state)) {
+        last->state = *state;
         return;
     }
 
-    news_t *news = calloc(1, sizeof *news);
-    if (!news)
+    hb_news_t *news = calloc(1, sizeof *news);
+    if (!news && !(news = take_spare(herald, state, outcome != NULL)))
         return;
     news->state = *state;
     if (outcome) {
@@ -41,33 +47,39 @@ void hb_handle_announce(hb_handle_t *h, const hb_state_t *state, const hb_outcom
         news->code = outcome->code;
         hb_error_set(&news->reason, "%s", outcome->code == HB_ERROR_NONE ? "" : outcome->message);
     }
-    *(herald->last ? &herald->last->next : &herald->first) = news;
-    herald->last = news;
+    news->is_queued = true;
+    TAILQ_INSERT_TAIL(&herald->queue, news, link);
 }
 
-/* NULL once the handle is closing and there is no more. */
-static news_t *await_news(hb_handle_t *h)
+/* False once the handle is closing and there is no more. */
+static bool await_news(hb_handle_t *h, hb_news_t *copy)
 {
     hb_herald_t *herald = &h->herald;
     pthread_mutex_lock(&h->lock);
-    while (!herald->first && !h->is_closing)
+    while (TAILQ_EMPTY(&herald->queue) && !h->is_closing)
         pthread_cond_wait(&h->changed, &h->lock);
-    news_t *news = herald->first;
-    if (news && !(herald->first = news->next))
-        herald->last = NULL;
+    hb_news_t *news = TAILQ_FIRST(&herald->queue);
+    const bool has_news = news != NULL;
+    if (has_news) {
+        TAILQ_REMOVE(&herald->queue, news, link);
+        news->is_queued = false;
+        *copy = *news;
+        if (!news->is_spare)
+            free(news);
+    }
     pthread_mutex_unlock(&h->lock);
-    return news;
+    return has_news;
 }
 
 void *hb_herald_main(void *handle)
 {
     hb_handle_t *h = handle;
     hb_herald_t *herald = &h->herald;
-    for (news_t *news; (news = await_news(h)); free(news)) {
-        const hb_outcome_t outcome = { news->code, news->reason.message };
+    for (hb_news_t news; await_news(h, &news);) {
+        const hb_outcome_t outcome = { news.code, news.reason.message };
         pthread_mutex_lock(&herald->call_lock);
         if (herald->callback)
-            herald->callback(herald->opaque, &news->state, news->has_outcome ? &outcome : NULL);
+            herald->callback(herald->opaque, &news.state, news.has_outcome ? &outcome : NULL);
         pthread_mutex_unlock(&herald->call_lock);
     }
     return NULL;

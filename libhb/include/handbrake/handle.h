@@ -121,7 +121,8 @@ typedef struct hb_outcome {
 /* Not in HandBrake. Has `callback`, which may be NULL, told of every change of state, and of progress, in order and one
  * at a time, on a thread of the handle's. `outcome` is NULL but with HB_STATE_SCANDONE, with HB_STATE_WORKDONE, and in
  * one call for each job, as it ends. Both pointers last for the call. The callback may call anything but hb_close() and
- * this function. Once this returns, the earlier callback is no longer called. */
+ * this function. Once this returns, the earlier callback is no longer called. If memory runs out, a later call may
+ * take an earlier one's place, but the last HB_STATE_SCANDONE and HB_STATE_WORKDONE always come. */
 typedef void (*hb_state_callback_t)(void *opaque, const hb_state_t *state, const hb_outcome_t *outcome);
 HB_API void hb_set_state_callback(hb_handle_t *h, hb_state_callback_t callback, void *opaque);
 

@@ -34,11 +34,12 @@ typedef struct hb_run_params {
     /* Optional. Called like on_progress, once, just before the result takes the name `path` and replaces any file that
      * has it. False ends the run as canceled instead, and it can be resumed. Not called for a device or a pipe. */
     bool (*may_publish)(void *opaque, const char *path);
-    /* Optional. Asked often, on the calling thread, while hb_run_start() reads the source; true ends that call. */
+    /* Optional. Asked often, on the calling thread, while hb_run_start() reads the source or waits for a driver;
+     * true ends that call. After it, use hb_run_cancel(). */
     bool (*is_canceled)(void *opaque);
     /* Optional. Gets this run's messages in place of hb_log_set_callback()'s callback, on the same terms and up to the
-     * same level, until the run is closed. What FFmpeg and the encoders log on threads of their own is not among them.
-     */
+     * level given there (at first, warnings), from within hb_run_start() until that fails or hb_run_close() returns.
+     * What FFmpeg and the encoders log on threads of their own is not among them. */
     hb_log_callback_t on_log;
 } hb_run_params_t;
 
