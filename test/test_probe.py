@@ -43,6 +43,13 @@ def age(folder, seconds):
         os.utime(path, (time.time() - seconds,) * 2)
 
 
+def library_that_calls(call, folder):
+    (folder / "cuda.c").write_text("#include <signal.h>\n#include <unistd.h>\n"
+                                   f"__attribute__((constructor)) static void start(void) {{ {call}; }}\n")
+    run("cc", "-shared", "-fPIC", "cuda.c", "-o", "libcuda.so.1", cwd=folder)
+    return folder / "libcuda.so.1"
+
+
 @pytest.fixture
 def cache(tmp_path):
     return tmp_path / "cache" / "downshift"
@@ -263,6 +270,46 @@ def test_a_bad_verdict_ends(downshift, job, machine, cache, fault, holds, lapses
     assert backends(job(machine())) == {"opencl"}
 
 
+@pytest.mark.parametrize("fault, terms", [(HANG, (10 * MINUTE, DAY)), (CRASH, (DAY,))])
+def test_a_verdict_that_repeats_lasts_longer_and_then_for_good(downshift, job, machine, cache, fault, terms):
+    env = machine(fault, **({"DOWNSHIFT_PROBE_SECONDS": 1} if fault == HANG else {}))
+    job(env, status=3)
+    downshift("--list-devices", env=env)  # Too soon to be a repeat.
+    for term in terms:
+        age(cache / "drivers", term / 2)
+        assert trials_in(job(env, status=3)) == []
+        age(cache / "drivers", term * 1.1)
+        assert trials_in(job(env, status=3)) == ["list"]
+    age(cache / "drivers", 1000 * DAY)
+    assert trials_in(job(env, status=3)) == []
+
+
+def test_short_jobs_get_past_a_driver_that_hangs(long_job, machine, cache, tmp_path):
+    """As NVIDIA's would, it holds up both OpenCL and NVDEC. The other GPU's fault shows that a chain has taken it."""
+    hung = library_that_calls("pause()", tmp_path)
+    env = machine("clCreateKernel:1", FAULT_IN="downshift", LD_LIBRARY_PATH=tmp_path, OCL_ICD_FILENAMES=hung,
+                  DOWNSHIFT_PROBE_SECONDS=DAY)
+
+    def cut_trials_short():
+        commands = [long_job(env, "--backend", "opencl"),
+                    long_job(env, "--backend", "simd", "--enable-hw-decoding", "nvdec", "-o", tmp_path / "other.mp4")]
+        for command in commands:
+            assert any("Trying out" in line for line in command.stdout)
+        time.sleep(3)
+        for command in commands:
+            command.send_signal(signal.SIGINT)
+            assert command.wait(TIMEOUT) == 1
+        return len(list(cache.glob("drivers/[ln]*"))) == 2
+
+    eventually(cut_trials_short)  # A canceled job does not wait long for a busy disk.
+    awaited = {f"list {hung}", "passing over libcuda.so.1", "injected a fault in clCreateKernel"}
+    for line in long_job(env).stdout:
+        awaited = {words for words in awaited if words not in line}
+        if not awaited:
+            break
+    assert not awaited
+
+
 def test_a_verdict_under_low_limits_is_not_everyones(arguments, job, machine, tmp_path):
     run("prlimit", "--nofile=200", DOWNSHIFT, *arguments, "--backend", "opencl", "-o", tmp_path / "out.mp4", status=3,
         env=machine(CRASH))
@@ -354,9 +401,7 @@ def test_the_probe_is_found_beside_the_program_and_missed_clearly(job, machine, 
 
 @pytest.mark.parametrize("call, reason", [("raise(SIGSEGV)", "crashed"), ("pause()", "did not answer")])
 def test_a_bad_cuda_driver_leaves_decoding_to_the_cpu(downshift, job, machine, assert_right, tmp_path, call, reason):
-    (tmp_path / "cuda.c").write_text("#include <signal.h>\n#include <unistd.h>\n"
-                                     f"__attribute__((constructor)) static void start(void) {{ {call}; }}\n")
-    run("cc", "-shared", "-fPIC", "cuda.c", "-o", "libcuda.so.1", cwd=tmp_path)
+    library_that_calls(call, tmp_path)
     limit = {"DOWNSHIFT_PROBE_SECONDS": 1} if "pause" in call else {}
     env = machine(LD_LIBRARY_PATH=tmp_path, OCL_ICD_VENDORS=tmp_path, **limit)
     result = job(env, "--enable-hw-decoding", "nvdec", backend="simd")

@@ -99,10 +99,29 @@ hb_status_t hb_compute_find_required_device(hb_compute_t *compute, int index, hb
     return hb_interrupt_overrule(interrupt, HB_OK, error);
 }
 
+/* With the trials made that choosing a GPU needs. */
+static hb_cl_device_list_t *list_gpus(hb_compute_t *compute, bool is_impatient)
+{
+    hb_cl_device_list_t *list =
+        hb_cl_list_devices((hb_probe_options_t){ .is_impatient = is_impatient, .interrupt = &compute->closing });
+    if (list)
+        hb_cl_choose_device(list, true);
+    return list;
+}
+
+/* A driver that was slow before is waited for only if there is no other GPU. */
+static hb_cl_device_list_t *list_gpus_soon(hb_compute_t *compute)
+{
+    hb_cl_device_list_t *list = list_gpus(compute, true);
+    if (!list || !list->has_put_off || hb_cl_best_device(list, true))
+        return list;
+    free(list);
+    return list_gpus(compute, false);
+}
+
 const hb_cl_device_t *hb_compute_find_gpu(hb_compute_t *compute)
 {
-    hb_cl_device_list_t *list = compute->devices =
-        hb_cl_list_devices((hb_probe_options_t){ .interrupt = &compute->closing });
+    hb_cl_device_list_t *list = compute->devices = list_gpus_soon(compute);
     const hb_cl_device_t *gpu = list ? load_best_device(list, true) : NULL;
     if (gpu || compute->closing.has_fired)
         return gpu;
@@ -116,11 +135,12 @@ const hb_cl_device_t *hb_compute_find_gpu(hb_compute_t *compute)
 static void *gather_verdicts(void *argument)
 {
     hb_compute_t *compute = argument;
-    hb_cl_device_list_t *list = hb_cl_list_devices((hb_probe_options_t){ .interrupt = &compute->closing });
-    if (list)
-        hb_cl_choose_device(list, true);
-    free(list);
+    hb_cl_device_list_t *list = list_gpus_soon(compute);
     compute->has_verdicts = true;
+    /* For the jobs to come. */
+    if (list && list->has_put_off)
+        free(list_gpus(compute, false));
+    free(list);
     return NULL;
 }
 

@@ -81,6 +81,7 @@ struct hb_hardware {
     hb_counters_t *counters;
     hb_hardware_allocator_t on_device;
     hb_interrupt_t closing; /* Ends a wait in start(). */
+    atomic_bool is_slow;    /* start() may take long, so nothing should be held back for it. */
 
     /* Private to hardware.c. The pools serve the whole job, so that a new pipeline allocates nothing. */
     hb_hardware_allocator_t pinned;

@@ -54,7 +54,7 @@ bool hb_compute_expects_hardware(hb_compute_t *compute)
 {
     const hb_hardware_state_t state = compute->hardware->state;
     return may_use_opencl(compute) && !hb_watch_has_expired(compute->watch) &&
-           (state == HB_HARDWARE_STARTING || state == HB_HARDWARE_READY);
+           ((state == HB_HARDWARE_STARTING && !compute->hardware->is_slow) || state == HB_HARDWARE_READY);
 }
 
 static void warm_up(void *argument)
@@ -71,6 +71,8 @@ void hb_compute_warm_up(hb_compute_t *compute, const hb_shape_t *input, const hb
 {
     if (atomic_exchange(&compute->warm_up_tried, true))
         return;
+    /* For the trials that starting the device puts off. */
+    hb_compute_has_verdicts(compute);
     /* If this fails, the chains start the device when they need it. */
     const hb_shape_t shape = hb_hardware_shape(*input);
     if (!hb_sequence_plan(&compute->warm_sequence, &shape, steps, step_count, compute->tables))

@@ -84,7 +84,12 @@ hb_probe_outcome_t hb_nvdec_probe(hb_probe_options_t options, hb_error_t *reason
 /* Where a call merely failed there, it is safe to try again here. */
 static bool is_safe_to_start(hb_hardware_t *hardware, hb_error_t *reason)
 {
-    const hb_probe_outcome_t outcome = hb_nvdec_probe((hb_probe_options_t){ .interrupt = &hardware->closing }, reason);
+    hb_probe_outcome_t outcome =
+        hb_nvdec_probe((hb_probe_options_t){ .is_impatient = true, .interrupt = &hardware->closing }, reason);
+    if (outcome == HB_PROBE_PUT_OFF) {
+        hardware->is_slow = true;
+        outcome = hb_nvdec_probe((hb_probe_options_t){ .interrupt = &hardware->closing }, reason);
+    }
     if (outcome == HB_PROBE_CRASHED || outcome == HB_PROBE_STOPPED)
         hb_hardware_retire(hardware, reason->message);
     return outcome <= HB_PROBE_FAILED;

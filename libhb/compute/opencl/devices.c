@@ -13,6 +13,12 @@ static void note_failure(hb_cl_device_list_t *list, const char *subject, const c
         snprintf(list->failure, sizeof list->failure, "%.127s: %.255s", subject, reason);
 }
 
+static void ask(hb_cl_device_list_t *list, const char *verb, int vendor, const hb_cl_device_t *device)
+{
+    hb_probe_ask(verb, list->vendors.libraries[vendor], device, list->options, &list->report);
+    list->has_put_off |= list->report.outcome == HB_PROBE_PUT_OFF;
+}
+
 static void add_device(hb_cl_device_list_t *list, const hb_cl_device_t *device, int vendor)
 {
     int index = list->count++;
@@ -31,11 +37,10 @@ hb_cl_device_list_t *hb_cl_list_devices(hb_probe_options_t options)
     hb_cl_find_vendors(&list->vendors);
     const hb_probe_report_t *report = &list->report;
     for (int vendor = 0; vendor < list->vendors.count; vendor++) {
-        const char *library = list->vendors.libraries[vendor];
-        hb_probe_ask("list", library, NULL, options, &list->report);
+        ask(list, "list", vendor, NULL);
         hb_probe_explain(report, options, list->troubles[vendor], HB_CL_REASON_SIZE);
         if (report->outcome > HB_PROBE_ABSENT)
-            note_failure(list, hb_path_name(library), list->troubles[vendor]);
+            note_failure(list, hb_path_name(list->vendors.libraries[vendor]), list->troubles[vendor]);
         for (int i = 0; i < report->listing.count && list->count < HB_CL_MAX_DEVICES; i++)
             add_device(list, &report->listing.devices[i], vendor);
     }
@@ -46,7 +51,7 @@ bool hb_cl_test_device(hb_cl_device_list_t *list, hb_cl_device_t *device)
 {
     if (device->defect[0])
         return false;
-    hb_probe_ask("test", list->vendors.libraries[device->vendor], device, list->options, &list->report);
+    ask(list, "test", device->vendor, device);
     if (list->report.outcome == HB_PROBE_PASSED)
         return true;
     hb_probe_explain(&list->report, list->options, device->defect, sizeof device->defect);
@@ -106,7 +111,8 @@ bool hb_cl_load_device(hb_cl_device_list_t *list, hb_cl_device_t *device)
     if (is_as_tested)
         return true;
     /* The driver has changed in a way that its files do not show. */
-    hb_probe_ask("list", library, NULL, (hb_probe_options_t){ true, list->options.interrupt }, &list->report);
+    const hb_probe_options_t afresh = { .afresh = true, .interrupt = list->options.interrupt };
+    hb_probe_ask("list", library, NULL, afresh, &list->report);
     return hb_cl_test_device(list, device);
 }
 

@@ -15,6 +15,7 @@ typedef struct hb_cl_device_list {
     hb_cl_vendors_t vendors;
     char troubles[HB_CL_MAX_VENDORS][HB_CL_REASON_SIZE]; /* Why a driver lists nothing, or not all; else empty. */
     char failure[2 * HB_CL_REASON_SIZE]; /* The first thing that went wrong, or empty. Having no device is not one. */
+    bool has_put_off;                    /* A trial, so a patient list may have more. */
     hb_probe_options_t options;
     hb_probe_report_t report; /* The latest. */
 } hb_cl_device_list_t;

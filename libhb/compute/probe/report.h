@@ -14,8 +14,8 @@
 #define HB_PROBE_PROGRAM "downshift-probe"
 #define HB_PROBE_FD      3
 
-/* Raise the number when the report or the self-test changes: stored verdicts then lapse. */
-#define HB_PROBE_VERSION "1 " HB_VERSION
+/* Raise the number when the report, the self-test or verdict.c's record changes: stored verdicts then lapse. */
+#define HB_PROBE_VERSION "2 " HB_VERSION
 
 typedef enum hb_probe_outcome {
     /* The probe's own. */
@@ -27,8 +27,11 @@ typedef enum hb_probe_outcome {
     /* What became of a probe that gave no answer. */
     HB_PROBE_CRASHED,
     HB_PROBE_STOPPED, /* By the time limit, or for a reason unknown. */
+
+    /* These say nothing about the driver. */
     HB_PROBE_NOT_RUN,
     HB_PROBE_CANCELED,
+    HB_PROBE_PUT_OFF, /* Not run, as it was slow before: see hb_probe_options_t. */
 } hb_probe_outcome_t;
 
 typedef struct hb_probe_report {

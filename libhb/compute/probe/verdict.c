@@ -13,20 +13,37 @@
 #include <string.h>
 
 /* A busy machine, a full card or a lack of memory can cause any bad verdict but wrong pixels, so those lapse. */
-#define CRASH_SECONDS (24 * 60 * 60)
-#define DOUBT_SECONDS (10 * 60)
+#define SHORT_TERM_SECONDS (10 * 60)
+#define LONG_TERM_SECONDS  (24 * 60 * 60)
+
+/* Longer than a sound driver takes, as a rule. */
+#define SLOW_NS (3 * HB_NS_PER_SECOND)
 
 #define TURN_POLL_MS 10
 
-/* A question that this process has had to put. They are few, and are never freed. */
+/* The contents of a cache file. An outcome of HB_PROBE_PUT_OFF is no verdict: it marks a trial as slow. */
+typedef struct record {
+    hb_probe_report_t report;
+    int64_t repeats; /* How many times in a row a trial has ended as the lapsed one before it did. */
+} record_t;
+
+typedef struct recollection {
+    bool exists;
+    time_t time;
+    record_t record;
+} recollection_t;
+
+/* A question that this process has had. They are few, and are never freed. */
 typedef struct memo {
     struct memo *next;
     uint64_t name;
-    atomic_bool is_taken; /* Jobs that start together share one trial. Who has taken it may use what follows. */
+    atomic_bool is_taken; /* Jobs that start together share one trial. */
     uint64_t key;
-    time_t time;
-    hb_probe_report_t report;
+    recollection_t last;
 } memo_t;
+
+/* Guards the list, and each memo's `key` and `last`. */
+static pthread_mutex_t memo_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static hb_cache_entry_t entry_for(const char *verb, const char *library, const hb_cl_device_t *device)
 {
@@ -40,42 +57,83 @@ static hb_cache_entry_t entry_for(const char *verb, const char *library, const h
 
 static bool is_about_the_driver(const hb_probe_report_t *report)
 {
-    return report->outcome != HB_PROBE_NOT_RUN && report->outcome != HB_PROBE_CANCELED;
+    return report->outcome < HB_PROBE_NOT_RUN;
 }
 
-static bool still_holds(const hb_probe_report_t *report, time_t given)
+/* Only crashes and hangs last longer as they repeat. The other trials are quick, and a card can be full many times. */
+static bool still_holds(const recollection_t *last)
 {
-    if (report->outcome == HB_PROBE_PASSED || report->outcome == HB_PROBE_WRONG)
+    const int64_t age = llabs(time(NULL) - last->time), repeats = last->record.repeats;
+    if (!last->exists)
+        return false;
+    switch (last->record.report.outcome) {
+    case HB_PROBE_PASSED:
+    case HB_PROBE_WRONG:
         return true;
-    return llabs(time(NULL) - given) < (report->outcome == HB_PROBE_CRASHED ? CRASH_SECONDS : DOUBT_SECONDS);
+    case HB_PROBE_CRASHED:
+        return repeats >= 1 || age < LONG_TERM_SECONDS;
+    case HB_PROBE_STOPPED:
+        return repeats >= 2 || age < (repeats == 1 ? LONG_TERM_SECONDS : SHORT_TERM_SECONDS);
+    case HB_PROBE_PUT_OFF:
+        return false;
+    default:
+        return age < SHORT_TERM_SECONDS;
+    }
 }
 
-static bool read_stored(const hb_cache_entry_t *entry, hb_probe_report_t *report)
+static bool was_slow(const recollection_t *last)
+{
+    const hb_probe_outcome_t outcome = last->record.report.outcome;
+    return last->exists && (outcome == HB_PROBE_STOPPED || outcome == HB_PROBE_PUT_OFF);
+}
+
+/* The later of the file and the memo. Returns whether it settles the question. */
+static bool recall(const hb_cache_entry_t *entry, const memo_t *memo, recollection_t *last)
 {
     size_t size;
-    time_t given;
-    hb_probe_report_t *stored = hb_cache_read(entry, &size, &given);
-    const bool holds = stored && size == sizeof *stored && still_holds(stored, given);
-    if (holds)
-        *report = *stored;
+    record_t *stored = hb_cache_read(entry, &size, &last->time);
+    last->exists = stored && size == sizeof *stored;
+    if (last->exists)
+        last->record = *stored;
     free(stored);
-    return holds;
+    pthread_mutex_lock(&memo_lock);
+    if (memo->key == entry->key && (!last->exists || memo->last.time > last->time))
+        *last = memo->last;
+    pthread_mutex_unlock(&memo_lock);
+    return still_holds(last);
 }
 
-static void store(hb_cache_entry_t *entry, const hb_probe_report_t *report)
+static void remember(hb_cache_entry_t *entry, memo_t *memo, const record_t *record)
 {
+    pthread_mutex_lock(&memo_lock);
+    memo->key = entry->key;
+    memo->last = (recollection_t){ .exists = true, .time = time(NULL), .record = *record };
+    pthread_mutex_unlock(&memo_lock);
     hb_destination_t *file = hb_cache_create(entry);
     if (file)
-        hb_cache_fill(file, entry, report, sizeof *report);
+        hb_cache_fill(file, entry, record, sizeof *record);
     hb_destination_close(&file);
+}
+
+/* A trial that was cut short proves nothing, however often that happens: the jobs may all have been short. */
+static void learn(hb_cache_entry_t *entry, memo_t *memo, const hb_probe_report_t *report, int64_t trial_ns)
+{
+    /* Read only now, so that processes which met one bad moment together count it once. */
+    recollection_t last = { 0 };
+    const bool holds = recall(entry, memo, &last);
+    if (is_about_the_driver(report)) {
+        const bool is_the_same = last.exists && last.record.report.outcome == report->outcome;
+        remember(entry, memo, &(record_t){ *report, is_the_same ? last.record.repeats + !holds : 0 });
+    } else if (report->outcome == HB_PROBE_CANCELED && trial_ns >= SLOW_NS && !holds && !was_slow(&last)) {
+        remember(entry, memo, &(record_t){ .report.outcome = HB_PROBE_PUT_OFF });
+    }
 }
 
 /* NULL if memory ran out. */
 static memo_t *memo_for(uint64_t name)
 {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static memo_t *memos;
-    pthread_mutex_lock(&lock);
+    pthread_mutex_lock(&memo_lock);
     memo_t *memo = memos;
     while (memo && memo->name != name)
         memo = memo->next;
@@ -84,7 +142,7 @@ static memo_t *memo_for(uint64_t name)
         memo->next = memos;
         memos = memo;
     }
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_unlock(&memo_lock);
     return memo;
 }
 
@@ -103,30 +161,26 @@ void hb_probe_ask(const char *verb, const char *library, const hb_cl_device_t *d
                   hb_probe_report_t *report)
 {
     hb_cache_entry_t entry = entry_for(verb, library, device);
-    if (!options.afresh && read_stored(&entry, report))
-        return;
-
     memo_t *memo = memo_for(entry.name);
+    recollection_t last = { 0 };
     if (!memo) {
         *report = (hb_probe_report_t){ .outcome = HB_PROBE_NOT_RUN, .reason = "out of memory" };
-        return;
-    }
-    if (!take(memo, options.interrupt)) {
+    } else if (!options.afresh && recall(&entry, memo, &last)) {
+        *report = last.record.report;
+    } else if (options.is_impatient && was_slow(&last)) {
+        *report = (hb_probe_report_t){ .outcome = HB_PROBE_PUT_OFF, .reason = "its last trial gave no answer" };
+    } else if (!take(memo, options.interrupt)) {
         *report = (hb_probe_report_t){ .outcome = HB_PROBE_CANCELED, .reason = "canceled" };
-        return;
-    }
-    if (!options.afresh && memo->key == entry.key && still_holds(&memo->report, memo->time)) {
-        *report = memo->report;
     } else {
-        hb_probe_run(verb, library, device ? device->ordinal : 0, options.interrupt, report);
-        if (is_about_the_driver(report)) {
-            memo->key = entry.key;
-            memo->time = time(NULL);
-            memo->report = *report;
-            store(&entry, report);
+        if (!options.afresh && recall(&entry, memo, &last)) {
+            *report = last.record.report;
+        } else {
+            const int64_t start_ns = hb_clock_ns();
+            hb_probe_run(verb, library, device ? device->ordinal : 0, options.interrupt, report);
+            learn(&entry, memo, report, hb_clock_ns() - start_ns);
         }
+        memo->is_taken = false;
     }
-    memo->is_taken = false;
 }
 
 void hb_probe_explain(const hb_probe_report_t *report, hb_probe_options_t options, char *text, size_t size)

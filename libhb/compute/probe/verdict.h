@@ -7,7 +7,8 @@
 #include "libhb/compute/probe/report.h"
 
 typedef struct hb_probe_options {
-    bool afresh; /* Replace what is remembered. */
+    bool afresh;       /* Replace what is remembered. */
+    bool is_impatient; /* Put off a trial that hung last time, or was slow when its job ended. */
     hb_interrupt_t *interrupt;
 } hb_probe_options_t;
 
