@@ -2,11 +2,15 @@
 
 #include "libhb/base/error.h"
 
+#include <errno.h>
+
 static int fires(void *opaque)
 {
     hb_interrupt_t *self = opaque;
+    const int own_errno = errno; /* The host's must neither pass for a failed allocation nor hide one. */
     if (!self->has_fired && self->is_canceled && self->is_canceled(self->opaque))
         self->has_fired = true;
+    errno = own_errno;
     return self->has_fired;
 }
 

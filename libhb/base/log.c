@@ -2,6 +2,7 @@
 
 #include <libavutil/log.h>
 
+#include <errno.h>
 #include <locale.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -107,9 +108,11 @@ void hb_log_with_lines(hb_log_level_t level, const char *lines, const char *form
     if (!message)
         return;
 
-    /* The callback is the host's, and may be reached from within hb_isolation_begin(). */
+    /* The callback is the host's, and may be reached from within hb_isolation_begin() or a watch on memory. */
     const locale_t own = uselocale(LC_GLOBAL_LOCALE);
+    const int own_errno = errno;
     deliver(level, message);
+    errno = own_errno;
     uselocale(own);
     free(message);
 }
