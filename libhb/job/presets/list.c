@@ -110,12 +110,13 @@ static int store(json_t *tree, const char *folder, json_t *preset)
     return json_array_append_new(tree, hb_tree_folder(folder, HB_PRESET_CUSTOM, json_pack("[O]", preset)));
 }
 
-static bool has_name(const char *preset_json)
+static hb_status_t check_name(const char *preset_json, hb_error_t *error)
 {
-    hb_draft_t given = { .object = json_loads(preset_json, 0, NULL) };
+    hb_draft_t given = { 0 };
+    HB_TRY(hb_json_text_read(preset_json, "the preset", &given.object, error));
     const bool named = hb_draft_text(&given, "PresetName")[0];
     json_decref(given.object);
-    return named;
+    return named ? HB_OK : hb_fail(error, HB_ERR_INVALID, "PresetName: a preset in a list needs a name");
 }
 
 hb_status_t hb_preset_list_put(hb_preset_list_t *list, const char *folder, const char *preset_json, hb_error_t *error)
@@ -126,10 +127,8 @@ hb_status_t hb_preset_list_put(hb_preset_list_t *list, const char *folder, const
     /* A copy of the default preset must not become a second one. */
     hb_draft_set(&preset, "Default", json_false());
 
-    hb_status_t status = HB_OK;
-    if (!has_name(preset_json))
-        status = hb_fail(error, HB_ERR_INVALID, "PresetName: a preset in a list needs a name");
-    else if (preset.out_of_memory || store(list->own, folder, preset.object) != 0)
+    hb_status_t status = check_name(preset_json, error);
+    if (status == HB_OK && (preset.out_of_memory || store(list->own, folder, preset.object) != 0))
         status = hb_fail_memory(error);
     json_decref(preset.object);
     return status;
