@@ -104,6 +104,14 @@ def test_a_transport_stream_may_start_and_end_anywhere(clips, altered, transcode
     assert 85 <= packet_count(transcode(source, *FAST)) <= 102
 
 
+@pytest.mark.parametrize("container", ["ts", "m2ts", "vob"])
+def test_damage_before_the_first_picture_is_told_from_a_late_start(clips, altered, downshift, container):
+    whole = moving(clips, codec=("-c:v", "mpeg2video", "-q:v", 2), seconds=2, container=container)
+    for change, is_damaged in (lambda data: data[1000:], False), (lambda data: data[:600] + data[3000:], True):
+        messages = downshift("-i", altered(whole, change), "-o", "out.mp4", *FAST).stderr
+        assert ("is damaged" in messages) == is_damaged, messages
+
+
 def stating(seconds):
     def change(matroska):
         at = matroska.index(b"\x44\x89\x88") + 3
@@ -120,14 +128,32 @@ def with_riff_size_of_the_whole_file(data):
     return b"RIFF" + struct.pack("<I", len(data)) + data[8:]
 
 
+def with_a_list_of_its_own(avi):
+    """As cameras write, whose content is not chunks."""
+    at = avi.index(b"INFOISFT")
+    return avi[:at] + b"exifever0220" + avi[at + 12:]
+
+
+def without_its_index(asf):
+    return asf[:asf.rindex(bytes.fromhex("90080033b1e5cf11"))]
+
+
+def with_script_data(flv):
+    """A tag of AMF3, after the last frame."""
+    return flv + b"\x0f\0\0\1" + bytes(8) + struct.pack(">I", 12) + flv[-20:]
+
+
 @pytest.mark.parametrize("container, flags, change", [
     ("mkv", (), stating(9.9)), ("mkv", (), stating(3)), ("mp4", (), with_junk), ("mkv", (), with_junk),
     ("mkv", LIVE, with_junk), ("avi", (), with_junk), ("flv", (), with_junk), ("wmv", (), bytes),
     ("mp4", FRAGMENTED, bytes), ("mkv", ("-output_ts_offset", 100), bytes), ("flv", ("-output_ts_offset", 100), bytes),
     ("mp4", ("-output_ts_offset", 5), bytes), ("avi", (), with_riff_size_of_the_whole_file),
+    ("avi", ("-seekable", 0), bytes), ("avi", (), with_a_list_of_its_own), ("wmv", (), without_its_index),
+    ("flv", (), with_script_data),
 ])
-def test_a_whole_file_is_not_called_truncated(clips, altered, transcode, container, flags, change):
-    assert packet_count(transcode(altered(eight_seconds(clips, container, *flags), change), *FAST)) == 200
+def test_a_whole_file_is_not_called_truncated_or_damaged(clips, altered, transcode, container, flags, change):
+    source = altered(eight_seconds(clips, container, *flags), change)
+    assert packet_count(transcode(source, *FAST, "--strict")) == 200
 
 
 def test_a_header_that_is_far_off_means_truncated(clips, altered, downshift):

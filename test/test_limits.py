@@ -100,6 +100,13 @@ def test_frame_rates(film, refused, transcode, tmp_path):
     refused(film, "-r", 1001, limit=1000, blames="--rate")
 
 
+def test_a_burst_of_opening_frames_is_no_frame_rate(clips, transcode):
+    source = clips.make("-f", "lavfi", "-i", "testsrc2=32x32:rate=25:duration=8,settb=1/90000,"
+                        "setpts=if(lt(N\\,150)\\,N*9\\,PTS)", "-fps_mode", "passthrough", "-enc_time_base", "1/90000",
+                        "-c:v", "mjpeg", container="mov")
+    assert packet_count(transcode(source, *FAST)) == 200
+
+
 def with_gap(clips, seconds):
     """Two pictures, a gap, and two more."""
     return clips.make("-f", "lavfi", "-i", f"testsrc2=32x32:rate=1:duration=4,setpts=PTS+gte(N\\,2)*{seconds - 1}/TB",
@@ -240,6 +247,11 @@ def test_too_large_a_table(film, refused, tmp_path, keyword, limit):
     refused(film, "--lut=big.cube", limit=limit, blames="big.cube")
 
 
+def test_the_longest_table_of_one_dimension(film, transcode, tmp_path):
+    (tmp_path / "long.cube").write_text("LUT_1D_SIZE 65536\n" + "0 0 0\n" * 65536)
+    assert media.frames(transcode(film, *FAST, "--lut=long.cube")).y.max() == 16
+
+
 def preset(notes):
     """It has four values and two levels besides `notes`. Its name would mislead a count that took no heed of quotes."""
     return '{"PresetList": [{"PresetName": %s}], "Notes": [%s]}' % (json.dumps('[[,"{{\\'), notes)
@@ -273,6 +285,12 @@ def test_subtitles_at_once(film, refused, transcode, tmp_path):
     refused(film, "--srt-file=crowd.srt", limit=20000, blames="crowd.srt")
     (tmp_path / "crowd.srt").write_text(subtitles.srt([(0, 400, "A")] * 20000 + [(400, 800, "B")]))
     assert subtitles.cues(transcode(film, *FAST, "--srt-file=crowd.srt")) == [(0, 400, "A"), (400, 800, "B")]
+
+
+@costly
+def test_the_most_subtitles_burned_at_once(film, transcode, tmp_path):
+    (tmp_path / "crowd.srt").write_text(subtitles.srt([(0, 400, "A")] * 20000))
+    assert packet_count(transcode(film, *FAST, "--srt-file=crowd.srt", "--srt-burn")) == 25
 
 
 def test_segments_do_not_each_read_every_fragment(clips, tmp_path):

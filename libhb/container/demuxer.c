@@ -7,6 +7,7 @@
 #include "libhb/base/shortage.h"
 #include "libhb/container/clock.h"
 #include "libhb/container/file_size.h"
+#include "libhb/container/mp4_view.h"
 #include "libhb/container/reorder.h"
 
 #include <libavcodec/avcodec.h>
@@ -30,6 +31,7 @@ struct hb_demuxer {
     hb_demuxer_params_t params;
     AVFormatContext *format;
     const AVFormatContext *opening; /* The same, while its header is read. */
+    AVIOContext *view;              /* What it reads, unless that is the file itself. */
     bool has_large_header;
     hb_source_clock_t *clock; /* NULL if the format's clock cannot jump. */
     bool follows_landmarks;   /* They mend the times in the clock's place. */
@@ -100,6 +102,7 @@ static int open_local_file(hb_demuxer_t *self)
     if (url && av_dict_set(&options, "protocol_whitelist", "file", 0) >= 0 &&
         av_dict_set(&options, "pattern_type", "none", 0) >= 0 && (self->format = avformat_alloc_context())) {
         self->format->interrupt_callback = (AVIOInterruptCB){ is_interrupted, self };
+        self->format->pb = self->view;
         /* At its own limit libavformat claims to be out of memory, or leaves tracks out. */
         self->format->max_streams = 64 * HB_MAX_SOURCE_TRACKS;
         self->opening = self->format;
@@ -118,9 +121,23 @@ static void close_format(hb_demuxer_t *self)
     av_packet_free(&self->pending);
     hb_reorder_clear(&self->reorder);
     avformat_close_input(&self->format);
+    hb_mp4_view_close(&self->view);
     free(self->clock);
     self->clock = NULL;
     self->follows_landmarks = self->is_marked_by_use = false;
+}
+
+static bool open_through_view(hb_demuxer_t *self)
+{
+    const int wanted = self->params.stream_index;
+    if (wanted != HB_ALL_STREAMS)
+        self->view = hb_mp4_view_open(self->params.path, wanted, &(AVIOInterruptCB){ is_interrupted, self });
+    /* Cover art is a stream but no track, so the wrong one may have been left to see. */
+    if (self->view && open_local_file(self) >= 0 && wanted < (int)self->format->nb_streams &&
+        avformat_index_get_entries_count(self->format->streams[wanted]) > 0)
+        return true;
+    close_format(self);
+    return false;
 }
 
 static hb_status_t check_limits(const AVFormatContext *format, const char *path, hb_error_t *error)
@@ -170,7 +187,7 @@ static hb_status_t read_header(hb_demuxer_t *self, hb_error_t *error)
     const int wanted = self->params.stream_index;
 
     close_format(self);
-    int code = open_local_file(self);
+    int code = open_through_view(self) ? 0 : open_local_file(self);
     if (self->has_large_header)
         return hb_fail(error, HB_ERR_INVALID,
                        "%s has too many bytes of fonts and other attachments; the limit is %d MiB", path,

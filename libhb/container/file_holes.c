@@ -8,9 +8,6 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Of an MP4's box or an AVI's chunk: a size and a tag. */
-#define CHUNK_HEADER_BYTES 8
-
 /* From a movie's box down to a track's tables. */
 #define MP4_DEPTH 5
 
@@ -41,13 +38,13 @@ static bool matroska_has_hole(hb_walk_t walk)
  */
 static bool boxes_have_hole(hb_walk_t *walk, uint64_t position, uint64_t end, int depth)
 {
-    for (uint64_t length; end - position > CHUNK_HEADER_BYTES && hb_walk_read(walk, position); position += length) {
+    for (uint64_t length; end - position > HB_CHUNK_HEADER_BYTES && hb_walk_read(walk, position); position += length) {
         length = hb_mp4_box_length(walk->header);
-        if (length < CHUNK_HEADER_BYTES || length > end - position)
+        if (length < HB_CHUNK_HEADER_BYTES || length > end - position)
             return depth > 0;
         if (depth < MP4_DEPTH && AV_RB32(walk->header) > 1 &&
             hb_tag_is_one_of(walk->header + 4, "moovtrakmdiaminfstblmooftraf") &&
-            boxes_have_hole(walk, position + CHUNK_HEADER_BYTES, position + length, depth + 1))
+            boxes_have_hole(walk, position + HB_CHUNK_HEADER_BYTES, position + length, depth + 1))
             return true;
     }
     return false;
@@ -58,19 +55,23 @@ static bool is_riff_tag(const uint8_t *tag)
     return av_isgraph(tag[0]) && av_isgraph(tag[1]) && av_isgraph(tag[2]) && (av_isgraph(tag[3]) || tag[3] == ' ');
 }
 
-/* Lists are entered, not stepped over. */
+/* Writers get the sizes of RIFFs and lists wrong, or leave them open, and cameras fill lists of their own as they like.
+ * So only the lists that matter are entered, and a chunk is held to the size of the file. */
 static bool avi_has_hole(hb_walk_t walk)
 {
-    const uint64_t list_header_bytes = CHUNK_HEADER_BYTES + 4;
+    const uint64_t list_header_bytes = HB_CHUNK_HEADER_BYTES + 4;
     for (uint64_t end = 0; hb_walk_read(&walk, walk.position);) {
-        const uint64_t size = AV_RL32(walk.header + 4), next = walk.position + CHUNK_HEADER_BYTES + size;
-        if (hb_tag_is_one_of(walk.header, "RIFF"))
+        const uint64_t size = AV_RL32(walk.header + 4), next = walk.position + HB_CHUNK_HEADER_BYTES + size;
+        const bool is_riff = hb_tag_is_one_of(walk.header, "RIFF");
+        const bool enters = (is_riff || hb_tag_is_one_of(walk.header, "LIST")) &&
+                            hb_tag_is_one_of(walk.header + HB_CHUNK_HEADER_BYTES, "AVI AVIXhdrlstrlmovirec ");
+        if (is_riff)
             end = next;
-        else if (walk.position + CHUNK_HEADER_BYTES >= end)
+        else if (walk.position + HB_CHUNK_HEADER_BYTES >= end)
             return false;
-        else if (!is_riff_tag(walk.header) || next > end)
+        else if (!enters && (!is_riff_tag(walk.header) || next > walk.file_size))
             return true;
-        walk.position = hb_tag_is_one_of(walk.header, "RIFFLIST") ? walk.position + list_header_bytes : next + size % 2;
+        walk.position = enters ? walk.position + list_header_bytes : next + size % 2;
     }
     return false;
 }
@@ -79,7 +80,9 @@ static bool flv_has_hole(hb_walk_t walk)
 {
     uint64_t previous = 0;
     for (walk.position = AV_RB32(walk.header + 5); hb_walk_read(&walk, walk.position);) {
-        const uint64_t length = hb_flv_tag_length(walk.header + HB_FLV_BACK_POINTER_BYTES);
+        /* A recording of a live stream starts afresh wherever it was reconnected. */
+        const uint8_t *part = walk.header + HB_FLV_BACK_POINTER_BYTES;
+        const uint64_t length = memcmp(part, "FLV", 3) == 0 ? AV_RB32(part + 5) : hb_flv_tag_length(part);
         /* Some writers get the back pointers wrong, so one only tells junk from a last tag that was spoilt. */
         if (length == 0)
             return walk.position + HB_FLV_BACK_POINTER_BYTES < walk.file_size &&
@@ -104,17 +107,16 @@ static bool asf_packets_have_hole(hb_walk_t walk, uint64_t data_object, uint64_t
     return false;
 }
 
-/* Bytes are missing if the file is smaller than its properties say. Objects go by the start of their GUIDs. */
+/* Objects go by the start of their GUIDs. The stated size of the file is no guide: a saved stream lacks the index. */
 static bool asf_has_hole(hb_walk_t walk)
 {
-    const uint64_t end = AV_RL64(walk.header + 16), file_size_at = 40, packet_size_at = 92;
+    const uint64_t end = AV_RL64(walk.header + 16), packet_size_at = 92;
     uint64_t length;
     for (walk.position = ASF_HEADER_BYTES; walk.position < end && hb_walk_read(&walk, walk.position);
          walk.position += length) {
         if (hb_tag_is_one_of(walk.header, "\xa1\xdc\xab\x8c"))
-            return (hb_walk_read(&walk, walk.position + file_size_at) && AV_RL64(walk.header) > walk.file_size) ||
-                   (hb_walk_read(&walk, walk.position + packet_size_at) &&
-                    asf_packets_have_hole(walk, end, AV_RL32(walk.header)));
+            return hb_walk_read(&walk, walk.position + packet_size_at) &&
+                   asf_packets_have_hole(walk, end, AV_RL32(walk.header));
         if ((length = AV_RL64(walk.header + 16)) == 0 || length > end - walk.position)
             return true;
     }
@@ -134,10 +136,10 @@ static bool has_hole(hb_walk_t walk)
     return hb_tag_is_one_of(walk.header, "\x30\x26\xb2\x75") ? asf_has_hole(walk) : matroska_has_hole(walk);
 }
 
-bool hb_file_has_hole(const char *path)
+bool hb_file_has_hole(const char *path, hb_interrupt_t *interrupt)
 {
     hb_walk_t walk;
-    if (!hb_walk_start(&walk, path))
+    if (!hb_walk_start(&walk, path, interrupt))
         return false;
     const bool found = has_hole(walk);
     close(walk.fd);

@@ -98,7 +98,7 @@ bool hb_file_is_cut_short(const AVFormatContext *format, const char *path)
                                              flv_part_length };
 
     hb_walk_t walk;
-    if (!hb_walk_start(&walk, path))
+    if (!hb_walk_start(&walk, path, NULL))
         return false;
     bool cut_short = format && (index_overruns(format, (int64_t)walk.file_size) || y4m_ends_amid_frame(format, walk));
     /* Each walk ends at its first step unless the file is of its format. */

@@ -9,10 +9,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool hb_walk_start(hb_walk_t *walk, const char *path)
+#define MATROSKA_SILENT_TRACKS 0x5854
+
+bool hb_walk_start(hb_walk_t *walk, const char *path, hb_interrupt_t *interrupt)
 {
     struct stat file;
-    *walk = (hb_walk_t){ .fd = open(path, O_RDONLY | O_CLOEXEC) };
+    *walk = (hb_walk_t){ .fd = open(path, O_RDONLY | O_CLOEXEC), .interrupt = interrupt };
     if (walk->fd >= 0 && fstat(walk->fd, &file) == 0)
         walk->file_size = file.st_size;
     return walk->fd >= 0;
@@ -36,6 +38,8 @@ static int matroska_id_bytes(const hb_walk_t *walk)
     static const uint8_t in_cluster[] = { 0xa3, 0xa0, 0xe7, 0xa7, 0xab, 0xbf, 0xec };
     if (hb_tag_is_one_of(walk->header, top_level) || (walk->is_inside && hb_tag_is_one_of(walk->header, in_segment)))
         return 4;
+    if (walk->is_inside && AV_RB16(walk->header) == MATROSKA_SILENT_TRACKS)
+        return 2;
     return walk->is_inside && memchr(in_cluster, walk->header[0], sizeof in_cluster);
 }
 
@@ -61,13 +65,16 @@ uint64_t hb_matroska_element_length(hb_walk_t *walk)
 bool hb_walk_read(hb_walk_t *walk, uint64_t position)
 {
     memset(walk->header, 0, sizeof walk->header);
+    hb_error_t ignored;
+    if (walk->interrupt && hb_interrupt_check(walk->interrupt, &ignored) != HB_OK)
+        return false;
     return pread(walk->fd, walk->header, sizeof walk->header, (off_t)position) > 0;
 }
 
 uint64_t hb_flv_tag_length(const uint8_t *tag)
 {
-    static const uint8_t audio_video_script[] = { 8, 9, 18 };
-    return memchr(audio_video_script, tag[0], sizeof audio_video_script) && AV_RB24(tag + 8) == 0
+    static const uint8_t audio_video_scripts[] = { 8, 9, 15, 18 };
+    return memchr(audio_video_scripts, tag[0], sizeof audio_video_scripts) && AV_RB24(tag + 8) == 0
                ? HB_FLV_TAG_HEADER_BYTES + AV_RB24(tag + 1)
                : 0;
 }

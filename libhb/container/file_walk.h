@@ -3,10 +3,15 @@
 #ifndef HB_CONTAINER_FILE_WALK_H
 #define HB_CONTAINER_FILE_WALK_H
 
+#include "libhb/base/interrupt.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
 #define HB_PART_HEADER_BYTES 24
+
+/* Of an MP4's box or an AVI's chunk: a size and a tag. */
+#define HB_CHUNK_HEADER_BYTES 8
 
 #define HB_MATROSKA_CLUSTER "\x1f\x43\xb6\x75"
 
@@ -17,13 +22,14 @@
 /* A walk from each part of a file to the next. */
 typedef struct hb_walk {
     int fd;
+    hb_interrupt_t *interrupt; /* Optional. Once it fires, the file seems to end. */
     uint64_t file_size, position;
     uint8_t header[HB_PART_HEADER_BYTES]; /* What is at the position; zeros past the end of the file. */
     bool is_inside; /* An open-ended part, whose own parts are walked instead; or a run of fragments. */
 } hb_walk_t;
 
 /* If that succeeds, close the walk's `fd` in the end. */
-bool hb_walk_start(hb_walk_t *walk, const char *path);
+bool hb_walk_start(hb_walk_t *walk, const char *path, hb_interrupt_t *interrupt);
 
 /* Fills in the header. False past the end. */
 bool hb_walk_read(hb_walk_t *walk, uint64_t position);

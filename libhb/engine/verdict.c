@@ -84,7 +84,8 @@ hb_status_t hb_judge_completeness(hb_context_t *context, hb_error_t *error)
     int64_t glitches = context->tally.glitches;
     const hb_time_range_t range = context->timeline.range;
     if (glitches == 0 && range.start_us == 0 && range.end_us == HB_TIME_END)
-        glitches = context->title->has_lost_part || hb_file_has_hole(context->title->path);
+        glitches = context->title->has_lost_part || hb_file_has_hole(context->title->path, &context->interrupt);
+    HB_TRY(hb_interrupt_overrule(&context->interrupt, HB_OK, error));
     if (glitches == 0)
         return HB_OK;
     hb_error_set(error, "%s is damaged in %" PRId64 " place%s, which the decoder concealed or skipped",

@@ -5,6 +5,7 @@
 #include "libhb/codec/decoding.h"
 #include "libhb/container/demuxer.h"
 #include "libhb/container/file_size.h"
+#include "libhb/container/stream_holes.h"
 #include "libhb/engine/scan/bars.h"
 #include "libhb/engine/scan/combing.h"
 #include "libhb/engine/scan/progress.h"
@@ -26,6 +27,7 @@ typedef struct scan {
     hb_decoding_t decoding;
     hb_timing_survey_t survey;
     AVFrame *first_frame;
+    int64_t opening_bytes; /* Up to the last packet that it took to decode that. */
 } scan_t;
 
 static bool report_progress(void *opaque)
@@ -59,6 +61,8 @@ static hb_status_t read_opening(scan_t *self, hb_error_t *error)
             hb_timing_survey_add(&self->survey, packet);
         self->survey.saw_all = !packet;
 
+        if (is_video && !self->first_frame)
+            self->opening_bytes = HB_MAX(self->opening_bytes, packet->pos);
         hb_status_t status = HB_OK;
         if (!self->first_frame && (is_video || !packet))
             status = hb_decoding_feed(&self->decoding, packet, keep_first_frame, self, error);
@@ -144,7 +148,9 @@ static void describe_picture(const AVStream *stream, const AVFrame *frame, hb_ti
 /* A broadcast may start anywhere, but other files do not open with pictures that the decoder refuses. */
 static bool opening_is_lost(const scan_t *self, const AVFormatContext *format)
 {
-    return !(format->iformat->flags & AVFMT_TS_DISCONT) && self->decoding.glitches > 0 && self->survey.time_count > 0 &&
+    if (format->iformat->flags & AVFMT_TS_DISCONT)
+        return hb_stream_has_hole(format, self->title->path, self->opening_bytes);
+    return self->decoding.glitches > 0 && self->survey.time_count > 0 &&
            self->survey.times[0] < self->title->video.first_pts;
 }
 

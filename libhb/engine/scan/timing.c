@@ -35,9 +35,16 @@ void hb_timing_survey_add(hb_timing_survey_t *survey, const AVPacket *packet)
         survey->times[survey->time_count++] = time;
 }
 
+/* FFmpeg states this many frames in an AVI file that it writes to a pipe. */
+static bool is_open_ended(const AVStream *stream)
+{
+    return stream->nb_frames == 1 << 30;
+}
+
 static bool stated_length_holds(const hb_timing_survey_t *survey, const AVFormatContext *format, const AVStream *stream)
 {
-    if (format->duration <= 0 || format->duration_estimation_method == AVFMT_DURATION_FROM_BITRATE)
+    if (format->duration <= 0 || format->duration_estimation_method == AVFMT_DURATION_FROM_BITRATE ||
+        is_open_ended(stream))
         return false;
     /* With a clock that starts late, there is no telling whether the file states its length or its end. */
     if (!(format->iformat->flags & AVFMT_TS_DISCONT) || !format->pb)
@@ -141,7 +148,9 @@ static hb_status_t find_rate(hb_timing_survey_t *survey, const AVStream *stream,
     if (!is_plausible(rate) && count > 1 && times[count - 1] > times[0])
         rate = av_d2q((count - 1) / ((double)(times[count - 1] - times[0]) * av_q2d(stream->time_base)), 100000);
     video->frame_rate = is_plausible(rate) ? rate : (AVRational){ 25, 1 };
-    return check_rate(title->path, times, count, stream->time_base, error);
+    /* A capture may open with a burst of frames that had been buffered. */
+    return is_plausible(stream->avg_frame_rate) ? HB_OK
+                                                : check_rate(title->path, times, count, stream->time_base, error);
 }
 
 static int64_t find_origin(const AVFormatContext *format, const hb_title_t *title, int64_t video_start_us)
@@ -180,8 +189,10 @@ static int64_t find_end(const hb_timing_survey_t *survey, const AVFormatContext 
 /* 0 where the length is only libavformat's estimate. */
 static int64_t find_stated_length(const AVFormatContext *format, const hb_title_t *title, int64_t video_start_us)
 {
-    /* libavformat scales the length of a truncated AVI file down to what is left of it. */
     const AVStream *stream = format->streams[title->video.track.stream_index];
+    if (is_open_ended(stream))
+        return 0;
+    /* libavformat scales the length of a truncated AVI file down to what is left of it. */
     if (av_match_name("avi", format->iformat->name) && stream->nb_frames > 0)
         return av_rescale_q(stream->nb_frames, stream->time_base, AV_TIME_BASE_Q);
     if (format->duration <= 0 || format->duration_estimation_method != AVFMT_DURATION_FROM_STREAM)
