@@ -3,7 +3,10 @@
 #include "libhb/base/thread.h"
 #include "libhb/compute/private.h"
 
+#include <poll.h>
 #include <stdlib.h>
+
+#define START_POLL_MS 20
 
 static hb_status_t find_named_device(hb_cl_device_list_t *list, int index, const hb_cl_device_t **found,
                                      hb_error_t *error)
@@ -132,14 +135,22 @@ const hb_cl_device_t *hb_compute_find_gpu(hb_compute_t *compute)
     return NULL;
 }
 
+/* For the jobs to come. Not before this one's driver has started, which may change the environment that trials read. */
+static void make_trials_put_off(hb_compute_t *compute)
+{
+    while (!compute->start_tried && !compute->closing.has_fired)
+        poll(NULL, 0, START_POLL_MS);
+    if (!compute->closing.has_fired)
+        free(list_gpus(compute, false));
+}
+
 static void *gather_verdicts(void *argument)
 {
     hb_compute_t *compute = argument;
     hb_cl_device_list_t *list = list_gpus_soon(compute);
     compute->has_verdicts = true;
-    /* For the jobs to come. */
     if (list && list->has_put_off)
-        free(list_gpus(compute, false));
+        make_trials_put_off(compute);
     free(list);
     return NULL;
 }
