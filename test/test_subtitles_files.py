@@ -53,7 +53,8 @@ def test_legacy_encodings_are_guessed_and_named(add, encoding):
 
 
 def test_a_number_beyond_unicode_is_not_passed_on(add):
-    assert add(b"\xef\xbb\xbf0:00 --> 0:01\na\xf4\x90\x80\x80b")[0] == [(0, 1000, "a????b")]
+    found, log = add(b"\xef\xbb\xbf0:00 --> 0:01\na\xf4\x90\x80\x80b")
+    assert found == [(0, 1000, "a\ufffd\ufffd\ufffd\ufffdb")] and "has 4 bytes that are not UTF-8" in log
 
 
 def test_named_encoding_is_obeyed(add):

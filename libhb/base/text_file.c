@@ -136,6 +136,27 @@ static void tidy_line_ends(char *text, size_t size)
     *to = '\0';
 }
 
+/* glibc's iconv lets through numbers beyond Unicode's last. Consumes `text`; NULL if memory ran out. */
+static char *replace_non_unicode(char *text, size_t *bad)
+{
+    size_t count = 0;
+    for (const char *at = text; *at; at += HB_MAX(1, hb_utf8_length(at)))
+        count += hb_utf8_length(at) == 0;
+    if (count == 0)
+        return text;
+
+    *bad += count;
+    char *mended = malloc(strlen(text) + 2 * count + 1), *to = mended;
+    for (const char *at = text; mended && *at; at += HB_MAX(1, hb_utf8_length(at))) {
+        const size_t length = hb_utf8_length(at);
+        to = length > 0 ? mempcpy(to, at, length) : mempcpy(to, REPLACEMENT_CHARACTER, 3);
+    }
+    if (mended)
+        *to = '\0';
+    free(text);
+    return mended;
+}
+
 static hb_status_t decode(const char *path, const hb_text_kind_t *kind, hb_bytes_t bytes, const char *named,
                           char **text, hb_error_t *error)
 {
@@ -156,8 +177,8 @@ static hb_status_t decode(const char *path, const hb_text_kind_t *kind, hb_bytes
     if (!*text)
         return hb_fail_memory(error);
     tidy_line_ends(*text, size);
-    /* glibc lets through numbers beyond Unicode's last. */
-    hb_utf8_mend(*text);
+    if (!(*text = replace_non_unicode(*text, &bad)))
+        return hb_fail_memory(error);
     if (bad > 0)
         hb_log(HB_LOG_WARNING, "%s has %zu bytes that are not %s; %s", path, bad, codeset, kind->advice);
     return HB_OK;
