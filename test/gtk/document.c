@@ -109,9 +109,10 @@ static void the_destination_follows_the_container(void **state)
     ds_document_set_destination(document, suggested);
     assert_string_equal(ds_document_get_destination(document), "clips/c\xff (converted).mp4");
     ds_document_set_string(document, "FileFormat", "av_mkv");
-    g_autofree char *file =
+    char *file =
         hb_json_path_text(json_object_get(json_object_get(ds_document_get_job(document), "Destination"), "File"));
     assert_string_equal(file, "clips/c\xff (converted).mkv");
+    free(file);
 
     ds_document_set_destination(document, "a.b/part 1.5");
     assert_string_equal(ds_document_get_destination(document), "a.b/part 1.5.mkv");

@@ -35,11 +35,12 @@ static void ds_job_init(DsJob *self)
 static char *anchor_path(json_t *job, const char *object_key, const char *key)
 {
     json_t *object = json_object_get(job, object_key);
-    g_autofree char *path = hb_json_path_text(json_object_get(object, key));
+    char *path = hb_json_path_text(json_object_get(object, key));
     if (!path || !*path || g_path_is_absolute(path))
-        return g_strdup(path ? path : "");
+        return path ? path : g_strdup("");
     g_autofree char *folder = g_get_current_dir();
     char *absolute = g_build_filename(folder, path, NULL);
+    free(path);
     json_object_set_new(object, key, hb_json_path(absolute));
     return absolute;
 }
