@@ -12,6 +12,8 @@
 /* Dropping a packet is heard, so a small overlap is left to the player. */
 #define MAX_OVERLAP 0.01
 
+#define USUAL_AAC_SAMPLES 1024
+
 /* Positions are in samples from the start of the range. */
 typedef struct passthrough {
     hb_work_t work;
@@ -136,7 +138,11 @@ static double packet_length(const passthrough_t *self, const AVPacket *packet)
 
     const hb_track_t *track = self->source.track;
     const double tick = av_q2d(track->time_base), stated = (double)packet->duration * tick;
-    const double usual = (double)av_get_audio_frame_duration2(track->codec, packet->size) / self->rate;
+    int samples = av_get_audio_frame_duration2(track->codec, packet->size);
+    /* The scan does not come upon sound that is stored far from the start. */
+    if (samples == 0 && track->codec->codec_id == AV_CODEC_ID_AAC)
+        samples = USUAL_AAC_SAMPLES;
+    const double usual = (double)samples / self->rate;
     return stated <= 0 || stated > 2 || fabs(stated - usual) <= tick ? usual : stated;
 }
 
