@@ -1,4 +1,4 @@
-"""How time and memory grow with a source's length. The pictures are tiny, so that all else shows."""
+"""How time and memory grow with a source's length. The pictures are tiny and few, so that all else shows."""
 
 from pathlib import Path
 
@@ -7,7 +7,9 @@ from benchmarks.context import BenchError, Context
 from benchmarks.measure import Cost, cost_of
 from benchmarks.report import print_table
 
-RATE = 24
+RATE = 1
+SAMPLE_RATE = 8000
+PACKETS_A_SECOND = RATE + SAMPLE_RATE / 1024  # Of picture and AAC.
 LOOP_SECONDS = 60
 CUE_SECONDS = 4
 FACTOR = 10
@@ -35,32 +37,32 @@ def script(context: Context, seconds: int) -> Path:
 def source(context: Context, kind: str, seconds: int) -> Path:
     extension, text, options = SOURCES[kind]
     picture = made_once(context.scratch / "length.mp4", "-f", "lavfi", "-i", f"testsrc2=32x32:rate={RATE}",
-                        "-t", LOOP_SECONDS, "-c:v", "libx264", "-g", 2 * RATE)
-    sound = made_once(context.scratch / "length.ac3", "-f", "lavfi", "-i", "sine=sample_rate=48000", "-t", LOOP_SECONDS,
-                      "-b:a", "32k")
+                        "-t", LOOP_SECONDS, "-c:v", "libx264", "-g", 10 * RATE)
+    sound = made_once(context.scratch / "length.m4a", "-f", "lavfi", "-i", f"sine=sample_rate={SAMPLE_RATE}",
+                      "-t", LOOP_SECONDS, "-b:a", "8k")
     subtitles = ["-i", script(context, seconds), "-c:s", text] if text else []
     return made_once(context.scratch / f"length-{list(SOURCES).index(kind)}-{seconds}.{extension}",
                      "-stream_loop", -1, "-i", picture, "-stream_loop", -1, "-i", sound, *subtitles, "-c:v", "copy",
                      "-c:a", "copy", "-t", seconds, *options)
 
 
-def measure(context: Context, kind: str, seconds: int) -> tuple[int, Cost]:
+def measure(context: Context, kind: str, seconds: int) -> Cost:
     film, output = source(context, kind, seconds), context.scratch / "length-out.mkv"
     cost = cost_of([context.program("downshift"), "-i", film, "-o", output, "--encoder-preset", "ultrafast",
                     "--no-opencl", "-E", "copy", "--all-subtitles"], cores=2)
-    frames = probe(film).frames
-    if probe(output).frames != frames:
+    if probe(output).frames != probe(film).frames:
         raise BenchError(f"the output of {film.name} lacks frames")
     film.unlink()
-    return frames, cost
+    return cost
 
 
 def length(context: Context) -> None:
     """CPU time and peak memory for a film of --minutes, and for one ten times as long."""
-    rows = []
+    rows, seconds = [], 60 * context.minutes
+    more_packets = (FACTOR - 1) * seconds * PACKETS_A_SECOND
     for kind in SOURCES:
-        (few, short), (many, long) = (measure(context, kind, 60 * context.minutes * factor) for factor in (1, FACTOR))
+        short, long = (measure(context, kind, seconds * factor) for factor in (1, FACTOR))
         rows.append([kind, f"{short.cpu_seconds:.1f}", f"{long.cpu_seconds:.1f}",
                      f"{long.cpu_seconds / short.cpu_seconds:.1f}", f"{short.peak_bytes / 1e6:.0f}",
-                     f"{long.peak_bytes / 1e6:.0f}", f"{(long.peak_bytes - short.peak_bytes) / (many - few):.0f}"])
-    print_table(["Source", "CPU s", f"CPU s, x{FACTOR}", "Ratio", "MB", f"MB, x{FACTOR}", "Bytes a frame"], rows)
+                     f"{long.peak_bytes / 1e6:.0f}", f"{(long.peak_bytes - short.peak_bytes) / more_packets:.0f}"])
+    print_table(["Source", "CPU s", f"CPU s, x{FACTOR}", "Ratio", "MB", f"MB, x{FACTOR}", "Bytes a packet"], rows)
