@@ -3,6 +3,7 @@
 #include "audio_flags.h"
 #include "filter_flags.h"
 #include "option_actions.h"
+#include "values.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -69,7 +70,8 @@ static bool is_in_effect(const json_t *settings, const char *key)
     };
     for (size_t i = 0; i < sizeof modes / sizeof modes[0]; i++) {
         if (strcmp(key, modes[i][0]) == 0)
-            return reads(settings, modes[i][1], modes[i][2]);
+            return reads(settings, modes[i][1], modes[i][2]) &&
+                   !(strcmp(modes[i][1], "VideoQualityType") == 0 && has_target_size(settings));
     }
     return true;
 }

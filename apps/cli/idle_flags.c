@@ -1,5 +1,7 @@
 #include "idle_flags.h"
 
+#include "values.h"
+
 #include <string.h>
 
 static bool flag_says(const request_t *request, const char *key, const char *value)
@@ -24,8 +26,12 @@ static void note_without(request_t *request, const char *prefix, const char *nee
     }
 }
 
-static void note_video(request_t *request)
+static void note_rate_control(request_t *request)
 {
+    if (has_target_size(request->preset)) {
+        note_if(request, request_has(request, "VideoTwoPass", "false"), "VideoTwoPass", "with a target size");
+        return;
+    }
     bool by_bitrate = request_has(request, "VideoQualityType", "1");
     bool turbo = flag_says(request, "VideoTurboTwoPass", "true"),
          two_pass = request_has(request, "VideoTwoPass", "true");
@@ -35,6 +41,11 @@ static void note_video(request_t *request)
     note_if(request, turbo && !two_pass, "VideoTurboTwoPass", "without -2/--two-pass");
     note_if(request, turbo && two_pass && !by_bitrate && !request_flag(request, "VideoTwoPass"), "VideoTurboTwoPass",
             by_quality);
+}
+
+static void note_video(request_t *request)
+{
+    note_rate_control(request);
     note_if(request,
             request_has(request, "VideoFramerateMode", "vfr") && !request_has(request, "VideoFramerate", "auto"),
             "VideoFramerate", "with --vfr");

@@ -48,6 +48,18 @@ static hb_status_t choose_custom_picture(request_t *request, hb_error_t *error)
     return status == HB_OK ? insist_on_custom(request, "PictureTopCrop", "PictureCropMode", error) : status;
 }
 
+static hb_status_t check_target_size(const request_t *request, hb_error_t *error)
+{
+    const char *size = request_flag(request, "DownshiftTargetSize"),
+               *quality = request_flag(request, "VideoQualitySlider");
+    const char *rival = quality ? quality : request_flag(request, "VideoAvgBitrate");
+    if (size && request_has(request, "DownshiftTargetSize", ""))
+        return cli_fail(error, HB_ERR_INVALID, "%s: the size is empty", size);
+    if (size && rival && !request_has(request, "DownshiftTargetSize", "none"))
+        return cli_fail(error, HB_ERR_INVALID, "%s and %s exclude each other; choose one", size, rival);
+    return HB_OK;
+}
+
 /* A flag that sets `cause`, to anything but `unless`, sets `key` too if no flag has: to `value`, or else to its own. */
 static hb_status_t set_implied_keys(request_t *request, hb_error_t *error)
 {
@@ -91,6 +103,8 @@ static void drop_rival_keys(const request_t *request, json_t *base)
         { "DownshiftChapters", "DownshiftStopAt" },
         { "DownshiftStartAt", "DownshiftChapters" },
         { "DownshiftStopAt", "DownshiftChapters" },
+        { "VideoQualitySlider", "DownshiftTargetSize" },
+        { "VideoAvgBitrate", "DownshiftTargetSize" },
         { "DownshiftBackend", "DownshiftOpenCLDevice" },
     };
     for (size_t i = 0; i < COUNT(rivals); i++) {
@@ -127,6 +141,8 @@ hb_status_t overrides_apply(request_t *request, json_t *base, hb_error_t *error)
         status = filter_flags_finish(request, base, error);
     if (status == HB_OK)
         status = choose_custom_picture(request, error);
+    if (status == HB_OK)
+        status = check_target_size(request, error);
     if (status == HB_OK)
         status = set_implied_keys(request, error);
     if (status != HB_OK)

@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -135,4 +136,11 @@ hb_status_t chapter_names_json(const char *path, json_t **names, hb_error_t *err
     if (status != HB_OK)
         json_decref(*names);
     return status;
+}
+
+bool has_target_size(const json_t *settings)
+{
+    const json_t *size = json_object_get(settings, "DownshiftTargetSize");
+    return json_number_value(size) > 0 ||
+           (json_string_length(size) > 0 && strcasecmp(json_string_value(size), "none") != 0);
 }

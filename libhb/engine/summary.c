@@ -1,5 +1,6 @@
 #include "libhb/engine/summary.h"
 
+#include "libhb/base/byte_size.h"
 #include "libhb/base/log.h"
 #include "libhb/job/filter/spec.h"
 
@@ -65,7 +66,9 @@ static void log_video(const hb_context_t *context)
         av_bprintf(&line, ", %s%.5g fps", context->timeline.mode == HB_RATE_PEAK ? "at most " : "",
                    av_q2d(context->timeline.peak_rate));
     av_bprintf(&line, ", %s %s, %d bits, ", video->encoder->name, video->preset, video->encoder->depth);
-    if (video->bitrate_kbps > 0)
+    if (video->target_bytes > 0)
+        av_bprintf(&line, "to fit %s", hb_byte_size_text(video->target_bytes).text);
+    else if (video->bitrate_kbps > 0)
         av_bprintf(&line, "%d kbit/s%s", video->bitrate_kbps, hb_is_two_pass(context->job) ? " in two passes" : "");
     else if (video->quality == 0 && video->encoder->family->library == HB_VIDEO_X264)
         av_bprintf(&line, "lossless");

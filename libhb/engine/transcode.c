@@ -1,5 +1,6 @@
 #include "libhb/engine/transcode.h"
 
+#include "libhb/base/log.h"
 #include "libhb/base/path.h"
 #include "libhb/base/resources.h"
 #include "libhb/base/shortage.h"
@@ -10,6 +11,7 @@
 #include "libhb/engine/omissions.h"
 #include "libhb/engine/progress.h"
 #include "libhb/engine/segment/segments.h"
+#include "libhb/engine/size/target.h"
 #include "libhb/engine/subtitle/pipelines.h"
 #include "libhb/engine/subtitle/search.h"
 #include "libhb/engine/summary.h"
@@ -26,6 +28,8 @@ struct hb_transcode {
     hb_destination_t *destination;
     hb_segments_t *segments; /* NULL if the video is one pass of one piece. */
     hb_runner_t *runner;
+    hb_size_search_t size; /* Zeros without a target size. */
+    int corrections;
     hb_crash_note_t *crash_note;
     atomic_bool has_result;
     void (*on_progress)(void *opaque, const hb_progress_t *progress);
@@ -115,6 +119,8 @@ static hb_status_t prepare(hb_transcode_t *self, const hb_run_params_t *params, 
     HB_TRY(hb_memory_overrule(watch, hb_context_open(&self->context, params->job, params->title, error), error));
     const hb_job_t *job = self->context.job;
     HB_TRY(hb_interrupt_check(&self->context.interrupt, error));
+    if (job->video.target_bytes)
+        HB_TRY(hb_target_open(&self->context, &self->size, error));
     HB_TRY(hb_destination_open(job->destination, job->source, &self->destination, error));
     if (!self->destination->direct)
         self->crash_note = hb_crash_note_open(self->destination->path, &self->context.job->compute);
@@ -123,8 +129,8 @@ static hb_status_t prepare(hb_transcode_t *self, const hb_run_params_t *params, 
     hb_log_plan(&self->context);
     HB_TRY(hb_video_encoder_check(&job->video, &self->context.video, error));
 
-    /* The search decides what the stages are, and takes too long to run where it cannot be canceled. */
-    return hb_subtitle_search_is_needed(&self->context) ? HB_OK : assemble(self, error);
+    /* The search and a target size decide what the stages are, and take too long where they cannot be canceled. */
+    return hb_subtitle_search_is_needed(&self->context) || self->size.target ? HB_OK : assemble(self, error);
 }
 
 hb_status_t hb_transcode_open(const hb_run_params_t *params, hb_transcode_t **transcode, hb_error_t *error)
@@ -159,9 +165,20 @@ static hb_meter_reading_t take_reading(hb_transcode_t *self)
     };
 }
 
+/* Each correction is one more pass, which has not begun while the first is being found again. */
+static hb_meter_reading_t count_corrections(hb_meter_reading_t reading, int corrections)
+{
+    if (corrections == 0)
+        return reading;
+    if (reading.pass < reading.pass_count)
+        reading = (hb_meter_reading_t){ .clock_ns = reading.clock_ns, .pass_count = reading.pass_count };
+    reading.pass = reading.pass_count += corrections;
+    return reading;
+}
+
 static void report_progress(hb_transcode_t *self, hb_meter_t *meter, bool finished)
 {
-    hb_progress_t progress = hb_meter_update(meter, take_reading(self));
+    hb_progress_t progress = hb_meter_update(meter, count_corrections(take_reading(self), self->corrections));
     progress.device = hb_compute_describe(self->context.compute);
     if (finished) {
         if (progress.seconds_left < 0)
@@ -199,28 +216,66 @@ static hb_status_t publish(hb_transcode_t *self, hb_error_t *error)
     return hb_fail(error, verdict, "%s; what could be read is in %s", flaw.message, self->destination->path);
 }
 
-hb_status_t hb_transcode_run(hb_transcode_t *self, hb_error_t *error)
+static hb_status_t run_stages(hb_transcode_t *self, hb_meter_t *meter, hb_error_t *error)
 {
-    if (!self->runner) {
-        HB_TRY(hb_subtitle_search_run(&self->context, error));
-        HB_TRY(assemble(self, error));
-    }
-
-    hb_meter_t meter = { .length_us = self->context.length_us };
-    int64_t start_ns = hb_team_clock_ns(self->context.team);
-
     /* What the scan decoded. */
     hb_return_free_memory();
-    report_progress(self, &meter, false);
+    report_progress(self, meter, false);
     HB_TRY(hb_team_start(self->context.team, self->runner, error));
     while (!hb_runner_ends_within(self->runner, PROGRESS_INTERVAL_NS)) {
         /* Stopping can take longer than a client that was interrupted will wait. */
         if (self->segments && hb_team_status(self->context.team, error) != HB_OK)
             hb_segments_say_where(self->segments);
         if (!hb_team_is_paused(self->context.team))
-            report_progress(self, &meter, false);
+            report_progress(self, meter, false);
     }
-    hb_status_t status = hb_team_wait(self->context.team, self->runner, error);
+    return hb_team_wait(self->context.team, self->runner, error);
+}
+
+static hb_status_t assemble_correction(hb_transcode_t *self, hb_error_t *error)
+{
+    /* All that this would say has been said. */
+    const hb_log_scope_t scope = hb_log_enter((hb_log_scope_t){ hb_log_current_scope().channel, .is_hushed = true });
+    hb_runner_close(&self->runner);
+    hb_segments_close(&self->segments);
+    hb_status_t status = hb_target_correct(&self->context, self->destination, &self->size, error);
+    if (status == HB_OK)
+        status = assemble(self, error);
+    hb_log_enter(scope);
+    self->corrections = self->size.count;
+    return status;
+}
+
+/* Sets *is_hopeless if another run would end the same way. */
+static hb_status_t run_until_it_fits(hb_transcode_t *self, hb_meter_t *meter, bool *is_hopeless, hb_error_t *error)
+{
+    for (;;) {
+        HB_TRY(run_stages(self, meter, error));
+        bool again = false;
+        const hb_status_t status =
+            self->size.target ? hb_target_judge(self->destination, &self->size, &again, error) : HB_OK;
+        *is_hopeless = status == HB_ERR_INVALID;
+        if (!again)
+            return status;
+        HB_TRY(assemble_correction(self, error));
+    }
+}
+
+hb_status_t hb_transcode_run(hb_transcode_t *self, hb_error_t *error)
+{
+    if (!self->runner) {
+        if (hb_subtitle_search_is_needed(&self->context))
+            HB_TRY(hb_subtitle_search_run(&self->context, error));
+        if (self->size.target)
+            HB_TRY(hb_target_plan(&self->context, self->destination, &self->size, error));
+        self->corrections = self->size.count;
+        HB_TRY(assemble(self, error));
+    }
+
+    hb_meter_t meter = { .length_us = self->context.length_us };
+    int64_t start_ns = hb_team_clock_ns(self->context.team);
+    bool is_hopeless = false;
+    hb_status_t status = run_until_it_fits(self, &meter, &is_hopeless, error);
     self->seconds = (double)(hb_team_clock_ns(self->context.team) - start_ns) / HB_NS_PER_SECOND;
     if (status == HB_OK)
         status = publish(self, error);
@@ -230,8 +285,8 @@ hb_status_t hb_transcode_run(hb_transcode_t *self, hb_error_t *error)
     bool has_result = status == HB_OK || status == HB_ERR_INCOMPLETE;
     self->has_result = has_result;
     if (self->segments)
-        hb_segments_finish(self->segments, !has_result);
-    else if (has_result)
+        hb_segments_finish(self->segments, !has_result && !is_hopeless);
+    else if (has_result || is_hopeless)
         hb_store_discard(self->context.job, self->destination);
     HB_TRY(status);
 
@@ -283,6 +338,10 @@ json_t *hb_transcode_stats(const hb_transcode_t *self)
     stats = hb_json_with(stats, "Segments",
                          json_pack("{si si si}", "Count", segments.crew.finished, "Resumed", segments.crew.resumed,
                                    "Parallel", segments.parallel));
+    if (self->size.target)
+        stats = hb_json_with(
+            stats, "TargetSize",
+            json_pack("{si si}", "Bitrate", self->context.job->video.bitrate_kbps, "Corrections", self->corrections));
     return hb_json_with(hb_json_with(stats, "Stages", stages), "Compute", hb_compute_stats(self->context.compute));
 }
 

@@ -79,6 +79,7 @@ typedef struct hb_job_video {
     hb_rate_mode_t rate_mode;
     AVRational rate;              /* Zero follows the source. */
     int bitrate_kbps;             /* 0 for constant quality. */
+    int64_t target_bytes;         /* Of the whole file, or 0. With one, the engine sets the bit rate. */
     bool two_pass, turbo;         /* Only with a bit rate; turbo, a quick first pass, only with two passes. */
     double quality;               /* On the encoder's scale. With x264, 0 is lossless. */
     char *preset;                 /* Never NULL. */

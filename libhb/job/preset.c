@@ -124,6 +124,7 @@ static void read_video(const hb_fields_t *fields, hb_job_video_t *video)
         .encoder = "VideoEncoder",
         .quality = "VideoQualitySlider",
         .bitrate = "VideoAvgBitrate",
+        .target_size = "DownshiftTargetSize",
         .preset = "VideoPreset",
         .tune = "VideoTune",
         .profile = "VideoProfile",

@@ -1,5 +1,6 @@
 #include "libhb/job/video_settings.h"
 
+#include "libhb/base/byte_size.h"
 #include "libhb/job/json.h"
 
 #include <libavutil/avstring.h>
@@ -16,6 +17,7 @@ static const hb_video_keys_t job_keys = {
     .encoder = "Encoder",
     .quality = "Quality",
     .bitrate = "Bitrate",
+    .target_size = "TargetSize",
     .preset = "Preset",
     .tune = "Tune",
     .profile = "Profile",
@@ -122,7 +124,8 @@ static const char *read_x264_profile(const hb_fields_t *fields, const char *key,
 
     /* At 8 bits x264 takes any rate factor below 1 as lossless. */
     const int depth = video->encoder->depth;
-    bool lossless = !video->bitrate_kbps && (depth == 8 ? video->quality < 1 : video->quality == 0);
+    bool lossless =
+        !video->bitrate_kbps && !video->target_bytes && (depth == 8 ? video->quality < 1 : video->quality == 0);
     if (lossless && strcmp(profile, "high444") != 0)
         hb_field_reject(fields, key, "%s cannot be lossless; choose high444 or auto, or a quality of 1 or more",
                         profile);
@@ -146,17 +149,43 @@ static bool read_switch(const hb_fields_t *fields, const char *const keys[2])
     return hb_field_bool(fields, keys[0], hb_field_bool(fields, keys[1], false));
 }
 
+/* A number counts bytes; text needs a unit. 0 for none. */
+static int64_t read_target_size(const hb_fields_t *fields, const char *key)
+{
+    if (json_is_number(json_object_get(fields->object, key)))
+        return hb_field_int64(fields, key, 0, HB_MAX_BYTE_SIZE, 0);
+    const char *text = hb_field_text(fields, key, NULL);
+    int64_t bytes = 0;
+    hb_error_t fault;
+    if (text && av_strcasecmp(text, "none") != 0 && hb_byte_size_parse(text, &bytes, &fault) != HB_OK)
+        hb_field_reject(fields, key, "%s", fault.message);
+    return bytes;
+}
+
+static void reject_own_rate_control(const hb_fields_t *fields, const char *key, const char *options)
+{
+    for (const char *at = options; at && *at; at += strcspn(at, ":"), at += *at == ':') {
+        char name[16];
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(at, "=:"), at);
+        if (av_match_name(name, "crf,qp,qp_constant,bitrate,b,tbr,rc,lossless,pass,stats"))
+            hb_field_reject(fields, key, "%s takes over the rate control, which a target size needs", name);
+    }
+}
+
 void hb_video_settings_read(const hb_fields_t *fields, const hb_video_keys_t *keys, bool by_bitrate,
                             hb_job_video_t *video)
 {
     const hb_video_encoder_t *encoder = read_encoder(fields, keys->encoder);
     const hb_video_family_t *family = encoder->family;
     *video = (hb_job_video_t){ .encoder = encoder, .color = source_color };
-    if (by_bitrate)
+    video->target_bytes = read_target_size(fields, keys->target_size);
+    if (video->target_bytes)
+        reject_own_rate_control(fields, keys->options, hb_field_text(fields, keys->options, NULL));
+    else if (by_bitrate)
         video->bitrate_kbps = hb_field_int(fields, keys->bitrate, 1, MAX_BITRATE_KBPS, 6000);
     else
         video->quality = hb_field_real(fields, keys->quality, encoder->best_quality, family->worst_quality, 22);
-    video->two_pass = by_bitrate && read_switch(fields, keys->two_pass);
+    video->two_pass = video->target_bytes ? family->has_two_passes : by_bitrate && read_switch(fields, keys->two_pass);
     video->turbo = video->two_pass && read_switch(fields, keys->turbo);
 
     video->preset = read_preset(fields, keys->preset, family);
@@ -247,7 +276,9 @@ json_t *hb_video_job_json(const hb_job_video_t *video)
     json_t *object = json_pack("{ss ss ss* ss* ss* ss*}", job_keys.encoder, video->encoder->name, job_keys.preset,
                                video->preset, job_keys.tune, video->tune, job_keys.profile, video->profile,
                                job_keys.level, video->level, job_keys.options, video->options);
-    if (video->bitrate_kbps)
+    if (video->target_bytes)
+        object = hb_json_with(object, job_keys.target_size, json_integer(video->target_bytes));
+    else if (video->bitrate_kbps)
         object = hb_json_with(object, job_keys.bitrate, json_integer(video->bitrate_kbps));
     else
         object = hb_json_with(object, job_keys.quality, json_real(video->quality));

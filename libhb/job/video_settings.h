@@ -6,12 +6,12 @@
 #include "libhb/job/job.h"
 
 typedef struct hb_video_keys {
-    const char *encoder, *quality, *bitrate, *preset, *tune, *profile, *level, *options;
+    const char *encoder, *quality, *bitrate, *target_size, *preset, *tune, *profile, *level, *options;
     const char *two_pass[2], *turbo[2]; /* As HandBrake 1.6 calls them, and as later releases do. */
 } hb_video_keys_t;
 
-/* Reads the bit rate or the quality, as `by_bitrate` says. Colours are left to follow the source.
- * Whatever the outcome, `video` then owns its strings. */
+/* Reads the target size, or else the bit rate or the quality, as `by_bitrate` says. Colours are left to follow the
+ * source. Whatever the outcome, `video` then owns its strings. */
 void hb_video_settings_read(const hb_fields_t *fields, const hb_video_keys_t *keys, bool by_bitrate,
                             hb_job_video_t *video);
 

@@ -34,6 +34,8 @@ const option_spec_t video_options[] = {
       .help = "Constant quality; lower is better (default: 22). With x264 it runs from 0 (lossless) to 51." },
     { .letter = 'b', .name = "vb", .value = "KBPS", .key = "VideoAvgBitrate",
       .help = "Average bit rate, in place of constant quality." },
+    { .name = "target-size", .value = "SIZE", .key = "DownshiftTargetSize", .added = true,
+      .help = "The most that the whole file may take, such as 25MB or 4.3GiB, in place of a quality or a bit rate." },
     { .letter = '2', .name = "two-pass", .key = "VideoTwoPass", .setting = "true",
       .help = "With --vb, analyse the video first to spend the bits better." },
     { .name = "no-two-pass", .key = "VideoTwoPass", .setting = "false",

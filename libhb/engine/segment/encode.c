@@ -45,7 +45,11 @@ static uint64_t file_key(const hb_segment_setup_t *setup, const hb_segment_task_
     uint64_t key = setup->key;
     for (size_t i = 0; i < HB_COUNT(parts); i++)
         key = hb_hash_number(key, parts[i]);
-    return key;
+
+    /* The job's key has the target size in place of the rate, so that a first pass serves every correction. */
+    const hb_job_video_t *video = &setup->context->job->video;
+    const bool takes_jobs_rate = video->target_bytes && task->pass != HB_PASS_FIRST && task->bitrate_kbps == 0;
+    return takes_jobs_rate ? hb_hash_number(key, video->bitrate_kbps) : key;
 }
 
 hb_status_t hb_segment_open(const hb_segment_setup_t *setup, const hb_segment_task_t *task, hb_segment_file_t **file,

@@ -205,7 +205,7 @@ hb_status_t hb_store_open(const hb_job_t *job, const hb_destination_t *destinati
 /* The lock aside. Whatever else someone has put in the folder is left alone. */
 static bool is_own_name(const char *name)
 {
-    static const char *const patterns[] = { RECORD_NAME, "[0-9][0-9][0-9][0-9][0-9]*.segment",
+    static const char *const patterns[] = { RECORD_NAME, HB_SIZE_RECORD_NAME, "[0-9][0-9][0-9][0-9][0-9]*.segment",
                                             "[0-9][0-9][0-9][0-9][0-9]*.statistics*", ".downshift-*.part" };
     for (size_t i = 0; i < HB_COUNT(patterns); i++)
         if (fnmatch(patterns[i], name, 0) == 0)

@@ -8,6 +8,8 @@
 
 #include <dirent.h>
 
+#define HB_SIZE_RECORD_NAME "size.json"
+
 typedef struct hb_store {
     char *folder;
     DIR *listing; /* Kept open, so that what the folder holds can be told even when descriptors or memory run out. */

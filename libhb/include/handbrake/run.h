@@ -14,7 +14,7 @@ typedef struct hb_run hb_run_t;
 
 /* Owned by libhb; later releases may add members at the end. */
 typedef struct hb_progress {
-    int pass, pass_count; /* The pass counts from 1. */
+    int pass, pass_count; /* The pass counts from 1. Each correction to a target size adds one. */
     double fraction;      /* Of this pass, 0 to 1. */
     int64_t frames;       /* Encoded in this pass. */
     double rate;          /* Frames a second: of late, */
@@ -57,7 +57,8 @@ HB_API hb_status_t hb_run_start(const hb_run_params_t *params, hb_run_t **run, h
  * Only after HB_OK is there a new file under the destination's name.
  *
  * HB_ERR_INCOMPLETE  The source is cut short or damaged. For a destination NAME.EXT, what could be read is in
- *                    NAME.incomplete.EXT. */
+ *                    NAME.incomplete.EXT.
+ * HB_ERR_INVALID     A setting turned out not to suit the source, such as a target size that cannot be met. */
 HB_API hb_status_t hb_run_wait(hb_run_t *run, hb_error_t *error);
 
 /* Asks the run to stop and returns at once. Not safe in a signal handler. */
