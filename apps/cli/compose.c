@@ -76,6 +76,18 @@ static hb_status_t check_preset(request_t *request, hb_error_t *error)
     return status;
 }
 
+/* To libhb an automatic crop is a default, which gives way to copying. A flag asks for it. */
+static hb_status_t check_copy(const request_t *request, hb_error_t *error)
+{
+    const char *flag = request_flag(request, "PictureCropMode");
+    const bool is_automatic =
+        request_has(request, "PictureCropMode", "auto") || request_has(request, "PictureCropMode", "conservative");
+    if (!flag || !is_automatic || !request_has(request, "VideoEncoder", "copy"))
+        return HB_OK;
+    return cli_fail(error, HB_ERR_INVALID,
+                    "%s: a crop needs the video to be encoded, not copied; drop it, or choose an encoder", flag);
+}
+
 static hb_status_t check_files(const request_t *request, hb_error_t *error)
 {
     if (request->action == ACTION_EXPORT_PRESET)
@@ -161,6 +173,8 @@ hb_status_t compose_settings(request_t *request, hb_error_t *error)
     json_decref(base);
     if (status == HB_OK)
         status = check_preset(request, error);
+    if (status == HB_OK)
+        status = check_copy(request, error);
     if (status == HB_OK)
         status = check_files(request, error);
     if (status != HB_OK)

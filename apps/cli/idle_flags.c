@@ -70,6 +70,21 @@ static void note_picture(request_t *request)
         request_note(request, "--loose-crop has no effect: the picture is scaled to the modulus, not cropped to it");
 }
 
+/* libhb refuses what would change the picture. These would only steer an encoder. */
+static void note_copy(request_t *request)
+{
+    static const char *const keys[] = {
+        "VideoQualitySlider", "VideoAvgBitrate", "VideoPreset",      "VideoTune",
+        "VideoProfile",       "VideoLevel",      "VideoOptionExtra", "DownshiftScaler"
+    };
+    static const char *const switches[] = { "VideoTwoPass", "VideoTurboTwoPass", "AlignAVStart" };
+    const char *circumstance = "on video that is copied";
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
+        note_if(request, true, keys[i], circumstance);
+    for (size_t i = 0; i < sizeof switches / sizeof *switches; i++)
+        note_if(request, request_has(request, switches[i], "true"), switches[i], circumstance);
+}
+
 static void note_tracks(request_t *request)
 {
     if (request_flag(request, "DownshiftAudioTracks") &&
@@ -81,8 +96,12 @@ static void note_tracks(request_t *request)
 
 void idle_flags_note(request_t *request)
 {
-    note_video(request);
-    note_picture(request);
+    if (request_has(request, "VideoEncoder", "copy")) {
+        note_copy(request);
+    } else {
+        note_video(request);
+        note_picture(request);
+    }
     note_tracks(request);
     if (request->export_file && !request->export_name)
         request_note(request, "--preset-export-file has no effect without --preset-export");

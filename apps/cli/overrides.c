@@ -113,7 +113,7 @@ static void drop_rival_keys(const request_t *request, json_t *base)
     }
 }
 
-static void drop_other_encoders_settings(const request_t *request, json_t *base)
+static void drop_other_encoders_settings(request_t *request, json_t *base)
 {
     static const char *const keys[] = { "VideoPreset", "VideoTune", "VideoProfile", "VideoLevel", "VideoOptionExtra" };
     const char *encoder = json_string_value(json_object_get(base, "VideoEncoder"));
@@ -121,6 +121,19 @@ static void drop_other_encoders_settings(const request_t *request, json_t *base)
         return;
     for (size_t i = 0; i < COUNT(keys); i++)
         json_object_del(base, keys[i]);
+    if (!request_has(request, "VideoEncoder", "copy"))
+        return;
+
+    if (request->has_preset)
+        request_note(request, "the picture settings of \"%s\" have no effect on video that is copied",
+                     request->preset_name);
+    const char *key;
+    json_t *value;
+    void *next;
+    json_object_foreach_safe (base, next, key, value) {
+        if (hb_preset_key_needs_encoder(key))
+            json_object_del(base, key);
+    }
 }
 
 /* libhb refuses what HandBrakeCLI lets scripts get away with. */

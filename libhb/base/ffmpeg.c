@@ -31,6 +31,21 @@ int hb_av_add_stream_side_data(AVStream *stream, enum AVPacketSideDataType type,
     return 0;
 }
 
+int hb_av_copy_stream_side_data(AVStream *to, const AVStream *from)
+{
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100)
+    const AVPacketSideData *side = from->codecpar->coded_side_data;
+    const int count = from->codecpar->nb_coded_side_data;
+#else
+    const AVPacketSideData *side = from->side_data;
+    const int count = from->nb_side_data;
+#endif
+    int code = 0;
+    for (int i = 0; i < count && code >= 0; i++)
+        code = hb_av_add_stream_side_data(to, side[i].type, side[i].data, side[i].size);
+    return code;
+}
+
 bool hb_av_frame_is_interlaced(const AVFrame *frame)
 {
 #ifdef AV_FRAME_FLAG_INTERLACED

@@ -17,6 +17,9 @@ typedef uint8_t hb_avio_data_t;
 /* Whether Matroska files state the encoder delay of every codec, not of Opus alone. */
 #define HB_MATROSKA_KEEPS_DELAY (LIBAVFORMAT_VERSION_MAJOR >= 60)
 
+/* Whether they state how a picture is to be turned. */
+#define HB_MATROSKA_KEEPS_ROTATION (LIBAVFORMAT_VERSION_INT >= AV_VERSION_INT(60, 16, 100))
+
 /* Whether the H.264 decoder marks every frame that it has concealed, even when frames are decoded on several threads.
  */
 #define HB_THREADED_H264_REPORTS_DAMAGE (LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100))
@@ -33,6 +36,9 @@ const void *hb_av_stream_side_data(const AVStream *stream, enum AVPacketSideData
 
 /* Attaches a copy of `data`. Returns an AVERROR code. */
 int hb_av_add_stream_side_data(AVStream *stream, enum AVPacketSideDataType type, const void *data, size_t size);
+
+/* Attaches all the side data of `from` to a stream that has its codec parameters already. Returns an AVERROR code. */
+int hb_av_copy_stream_side_data(AVStream *to, const AVStream *from);
 
 bool hb_av_frame_is_interlaced(const AVFrame *frame);
 bool hb_av_frame_has_top_field_first(const AVFrame *frame);

@@ -60,5 +60,7 @@ int hb_tag_chapters(AVFormatContext *format, hb_mux_t mux, const hb_chapter_t *c
 int hb_tag_file(AVFormatContext *format, const hb_muxer_params_t *params)
 {
     int code = av_dict_copy(&format->metadata, params->job->metadata, 0);
+    if (code >= 0 && params->copied_video)
+        code = hb_av_copy_stream_side_data(format->streams[0], params->copied_video);
     return code < 0 ? code : tag_video(format->streams[0], params->video);
 }

@@ -108,7 +108,8 @@ static int add_stream(AVFormatContext *format, const hb_job_t *job, const hb_tra
 
     int code = avcodec_parameters_copy(stream->codecpar, track->codec);
     /* Apple's players take H.265 under no other tag, but it rules out parameter sets in the stream. */
-    if (job->mux == HB_MUX_MP4 && track->codec->codec_id == AV_CODEC_ID_HEVC && !job->video.inline_parameter_sets)
+    if (job->mux == HB_MUX_MP4 && track->codec->codec_id == AV_CODEC_ID_HEVC && !job->video.inline_parameter_sets &&
+        !track->codec->codec_tag)
         stream->codecpar->codec_tag = MKTAG('h', 'v', 'c', '1');
     if (job->mux == HB_MUX_MP4 && track->codec->codec_id == AV_CODEC_ID_H264 && job->video.inline_parameter_sets)
         stream->codecpar->codec_tag = MKTAG('a', 'v', 'c', '3');

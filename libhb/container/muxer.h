@@ -15,7 +15,8 @@ typedef struct hb_muxer_params {
     const hb_track_t *tracks;
     int track_count;
     const hb_video_format_t *video;
-    const hb_chapter_t *chapters; /* On the output's clock. */
+    const struct AVStream *copied_video; /* The source's, for its side data; NULL if the video is encoded. */
+    const hb_chapter_t *chapters;        /* On the output's clock. */
     int chapter_count;
     int64_t length_us;
     bool may_end_early; /* The source is known to be cut short. */

@@ -1,12 +1,14 @@
 #include "libhb/engine/context.h"
 
 #include "libhb/base/error.h"
+#include "libhb/engine/copy/plan.h"
 #include "libhb/engine/range.h"
 #include "libhb/engine/scan/combing.h"
 #include "libhb/engine/subtitle/pipelines.h"
 #include "libhb/engine/video/filters.h"
 #include "libhb/filter/output_format.h"
 #include "libhb/job/filter/frame.h"
+#include "libhb/job/video_copy.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -69,7 +71,7 @@ hb_status_t hb_context_open(hb_context_t *self, const hb_job_t *job, const hb_ti
 
     hb_time_range_t range;
     HB_TRY(hb_resolve_range(job, self->title, &self->interrupt, &range, error));
-    HB_TRY(hb_context_plan_video(self, range, error));
+    HB_TRY(hb_copies_video(job) ? hb_copy_plan_open(self, range, error) : hb_context_plan_video(self, range, error));
     HB_TRY(hb_output_chapters(self->job, self->title, self->timeline.range.start_us, self->length_us, &self->chapters,
                               error));
     return hb_subtitles_open(self, &self->subtitles, error);
@@ -83,6 +85,8 @@ hb_status_t hb_context_start_compute(hb_context_t *self, hb_error_t *error)
                             hb_frame_is_chosen(hb_frames_for_host(self), self->title->video.interlace);
     if ((self->job->strict || needs_host) && settings.hw_decode == HB_HW_DECODE_AUTO)
         settings.hw_decode = HB_HW_DECODE_OFF;
+    if (self->copy)
+        hb_job_compute_avoid_gpu(&settings);
     HB_TRY(hb_compute_open_with(&settings, &self->interrupt, &self->compute, error));
     hb_compute_check_device(self->compute);
     hb_compute_expect(self->compute, av_rescale_q(self->length_us, AV_TIME_BASE_Q, av_inv_q(self->video.frame_rate)));
@@ -92,6 +96,7 @@ hb_status_t hb_context_start_compute(hb_context_t *self, hb_error_t *error)
 void hb_context_close(hb_context_t *self)
 {
     hb_subtitles_close(&self->subtitles);
+    hb_copy_plan_close(&self->copy);
     free(self->chapters.entries);
     hb_compute_close(&self->compute);
     free(self->cube);

@@ -20,8 +20,9 @@ typedef struct hb_context {
     hb_field_survey_t survey;
     hb_field_plan_t fields;
     hb_timeline_t timeline;
-    hb_video_format_t video; /* The output's. */
-    int64_t length_us;       /* Of the output, as far as it is known beforehand. */
+    hb_video_format_t video;   /* The output's. */
+    int64_t length_us;         /* Of the output, as far as it is known beforehand. */
+    struct hb_copy_plan *copy; /* NULL unless the video is copied. */
     hb_chapter_list_t chapters;
     struct hb_subtitles *subtitles; /* NULL if the job has none. */
     hb_cube_t *cube;                /* Likewise. */

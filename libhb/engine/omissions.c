@@ -87,7 +87,7 @@ void hb_log_omissions(const hb_context_t *context)
     if (!job->chapter_markers && title->chapter_count > 1)
         name_count(&line, title->chapter_count, "chapter");
     /* A picture that is tone-mapped has no use for it. */
-    if (title->video.dynamic_hdr && context->video.color.transfer == title->video.color.transfer) {
+    if (title->video.dynamic_hdr && !context->copy && context->video.color.transfer == title->video.color.transfer) {
         start_item(&line);
         av_bprintf(&line, "%s metadata", hb_dynamic_hdr_name(title->video.dynamic_hdr));
     }

@@ -2,6 +2,7 @@
 
 #include "libhb/base/byte_size.h"
 #include "libhb/base/log.h"
+#include "libhb/engine/copy/plan.h"
 #include "libhb/job/filter/spec.h"
 
 #include <libavutil/bprint.h>
@@ -80,12 +81,18 @@ static void log_video(const hb_context_t *context)
 void hb_log_plan(const hb_context_t *context)
 {
     log_source(context->title);
-    log_video(context);
+    if (context->copy) {
+        hb_log(HB_LOG_INFO, "Video: copied as %s", avcodec_get_name(context->title->video.track.codec->codec_id));
+        hb_copy_plan_log(context);
+    } else {
+        log_video(context);
+    }
 }
 
 void hb_log_result(const hb_context_t *context, double seconds)
 {
     int64_t frames = context->tally.frames;
-    hb_log(HB_LOG_INFO, "Wrote %s: %" PRId64 " frame%s in %.1f s (%.1f fps), filtered on %s", context->job->destination,
-           frames, frames == 1 ? "" : "s", seconds, (double)frames / seconds, hb_compute_describe(context->compute));
+    hb_log(HB_LOG_INFO, "Wrote %s: %" PRId64 " frame%s in %.1f s (%.1f fps), %s%s", context->job->destination, frames,
+           frames == 1 ? "" : "s", seconds, (double)frames / seconds, context->copy ? "copied" : "filtered on ",
+           context->copy ? "" : hb_compute_describe(context->compute));
 }

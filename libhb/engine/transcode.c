@@ -8,6 +8,8 @@
 #include "libhb/compute/crash_note.h"
 #include "libhb/container/muxer.h"
 #include "libhb/engine/audio/pipelines.h"
+#include "libhb/engine/copy/copier.h"
+#include "libhb/engine/copy/plan.h"
 #include "libhb/engine/omissions.h"
 #include "libhb/engine/progress.h"
 #include "libhb/engine/segment/segments.h"
@@ -57,6 +59,7 @@ static hb_status_t add_muxer(hb_transcode_t *self, const hb_outputs_t *outputs, 
         .tracks = outputs->tracks,
         .track_count = outputs->count,
         .video = &context->video,
+        .copied_video = hb_copy_plan_stream(context),
         .chapters = context->chapters.entries,
         .chapter_count = context->chapters.count,
         .length_us = context->length_us,
@@ -72,6 +75,8 @@ static hb_status_t add_muxer(hb_transcode_t *self, const hb_outputs_t *outputs, 
 
 static hb_status_t add_video(hb_transcode_t *self, hb_outputs_t *outputs, hb_error_t *error)
 {
+    if (self->context.copy)
+        return hb_add_video_copier(self->runner, &self->context, outputs, error);
     HB_TRY(hb_segments_open(&self->context, self->destination, &self->segments, error));
     if (self->segments)
         return hb_segments_add_joiner(self->segments, self->runner, outputs, error);
@@ -127,7 +132,8 @@ static hb_status_t prepare(hb_transcode_t *self, const hb_run_params_t *params, 
     HB_TRY(hb_context_start_compute(&self->context, error));
     HB_TRY(hb_interrupt_check(&self->context.interrupt, error));
     hb_log_plan(&self->context);
-    HB_TRY(hb_video_encoder_check(&job->video, &self->context.video, error));
+    if (!self->context.copy)
+        HB_TRY(hb_video_encoder_check(&job->video, &self->context.video, error));
 
     /* The search and a target size decide what the stages are, and take too long where they cannot be canceled. */
     return hb_subtitle_search_is_needed(&self->context) || self->size.target ? HB_OK : assemble(self, error);

@@ -4,6 +4,7 @@
 #include "libhb/base/path.h"
 #include "libhb/job/filter/frame.h"
 #include "libhb/job/geometry.h"
+#include "libhb/job/video_copy.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -125,6 +126,8 @@ static hb_status_t check_range(const hb_job_t *job, const hb_title_t *title, hb_
 hb_status_t hb_job_check_against(const hb_job_t *job, const hb_title_t *title, hb_error_t *error)
 {
     const hb_title_video_t video = hb_video_turned(&title->video, &job->picture.filters.rotate);
+    if (hb_copies_video(job))
+        HB_TRY(hb_video_copy_check_job(job, title, error));
     HB_TRY(hb_crop_check(job->picture.crop, video.width, video.height, error));
     if (hb_check_count("its output", HB_MAX(job->audio_count, job->subtitle_count), HB_MAX_OUTPUT_TRACKS,
                        job->audio_count > job->subtitle_count ? "audio tracks" : "subtitle tracks", error) != HB_OK)

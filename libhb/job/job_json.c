@@ -6,6 +6,7 @@
 #include "libhb/job/json.h"
 #include "libhb/job/metadata.h"
 #include "libhb/job/subtitle_settings.h"
+#include "libhb/job/video_copy.h"
 #include "libhb/job/video_settings.h"
 
 #include <limits.h>
@@ -151,6 +152,8 @@ hb_status_t hb_job_parse(const char *json, hb_job_t **job, hb_error_t *error)
     read_own_settings(&root, self); /* First: in a newer format the rest may mean anything. */
     read_files(&root, self);
     read_tracks(&root, self);
+    if (hb_copies_video(self))
+        hb_video_copy_settle_job(&root, self);
 
     hb_status_t status = hb_document_close(&document);
     if (status == HB_OK)

@@ -2,6 +2,7 @@
 
 #include "libhb/job/choices.h"
 #include "libhb/job/filter/preset_keys.h"
+#include "libhb/job/video_copy.h"
 #include "libhb/job/video_settings.h"
 
 #include <limits.h>
@@ -205,6 +206,8 @@ hb_status_t hb_preset_read(const char *json, hb_preset_t *preset, hb_error_t *er
     hb_range_rules_read(&fields, preset->scan.previews, &preset->range);
     hb_audio_rules_read(&fields, job->mux, &preset->audio);
     hb_subtitle_rules_read(&fields, &preset->subtitles);
+    if (hb_copies_video(job))
+        hb_video_copy_settle_preset(&fields, preset);
     return hb_document_close(&document);
 }
 

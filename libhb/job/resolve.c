@@ -2,6 +2,7 @@
 #include "libhb/base/log.h"
 #include "libhb/job/filter/frame.h"
 #include "libhb/job/preset.h"
+#include "libhb/job/video_copy.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -64,7 +65,8 @@ static hb_status_t resolve(hb_preset_t *preset, const hb_title_t *title, char **
 {
     hb_job_t *job = preset->job;
     const hb_title_video_t video = hb_video_turned(&title->video, &job->picture.filters.rotate);
-    HB_TRY(resolve_picture(preset, &video, &job->picture, error));
+    HB_TRY(hb_copies_video(job) ? hb_video_copy_check_preset(preset, title, error)
+                                : resolve_picture(preset, &video, &job->picture, error));
     HB_TRY(hb_range_rules_apply(&preset->range, title, job, error));
     HB_TRY(hb_audio_rules_apply(&preset->audio, title, job, error));
     HB_TRY(hb_subtitle_rules_apply(&preset->subtitles, title, job, error));

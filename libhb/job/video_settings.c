@@ -2,6 +2,7 @@
 
 #include "libhb/base/byte_size.h"
 #include "libhb/job/json.h"
+#include "libhb/job/video_copy.h"
 
 #include <libavutil/avstring.h>
 
@@ -37,17 +38,20 @@ static const hb_colorimetry_t source_color = {
 
 static const hb_video_encoder_t *read_encoder(const hb_fields_t *fields, const char *key)
 {
+    if (hb_field_is(fields, key, hb_video_copy.name))
+        return &hb_video_copy;
     const char *names[MAX_NAMES] = { 0 };
-    for (int i = 0; hb_video_encoders[i].name; i++) {
-        const hb_video_encoder_t *encoder = &hb_video_encoders[i];
+    int count = 0;
+    for (const hb_video_encoder_t *encoder = hb_video_encoders; encoder->name; encoder++) {
         char number[16], other_number[16];
         snprintf(number, sizeof number, "%d", encoder->number);
         snprintf(other_number, sizeof other_number, "%d", encoder->other_number);
         if (hb_field_is(fields, key, encoder->name) || hb_field_is(fields, key, encoder->title) ||
             hb_field_is(fields, key, number) || (encoder->other_number && hb_field_is(fields, key, other_number)))
             return encoder;
-        names[i] = encoder->name;
+        names[count++] = encoder->name;
     }
+    names[count] = hb_video_copy.name;
     hb_field_one_of(fields, key, names);
     return hb_video_encoder_named("x264");
 }
@@ -179,6 +183,10 @@ void hb_video_settings_read(const hb_fields_t *fields, const hb_video_keys_t *ke
     const hb_video_family_t *family = encoder->family;
     *video = (hb_job_video_t){ .encoder = encoder, .color = source_color };
     video->target_bytes = read_target_size(fields, keys->target_size);
+    if (encoder == &hb_video_copy) {
+        video->preset = hb_fields_keep(fields, family->default_preset);
+        return;
+    }
     if (video->target_bytes)
         reject_own_rate_control(fields, keys->options, hb_field_text(fields, keys->options, NULL));
     else if (by_bitrate)
@@ -273,6 +281,8 @@ static json_t *with_color(json_t *object, const char *key, unsigned value, unsig
 
 json_t *hb_video_job_json(const hb_job_video_t *video)
 {
+    if (video->encoder == &hb_video_copy)
+        return json_pack("{ss}", job_keys.encoder, video->encoder->name);
     json_t *object = json_pack("{ss ss ss* ss* ss* ss*}", job_keys.encoder, video->encoder->name, job_keys.preset,
                                video->preset, job_keys.tune, video->tune, job_keys.profile, video->profile,
                                job_keys.level, video->level, job_keys.options, video->options);

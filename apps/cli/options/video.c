@@ -28,8 +28,9 @@ const option_spec_t time_options[] = {
 
 const option_spec_t video_options[] = {
     { .letter = 'e', .name = "encoder", .value = "NAME", .key = "VideoEncoder",
-      .choices = "x264 x264_10bit x265 x265_10bit x265_12bit svt_av1 svt_av1_10bit VP9 VP9_10bit",
-      .help = "The encoder (default: x264). One that is not the preset's drops the preset's encoder settings." },
+      .choices = "x264 x264_10bit x265 x265_10bit x265_12bit svt_av1 svt_av1_10bit VP9 VP9_10bit copy",
+      .help = "The encoder (default: x264), or copy to leave the video as it is. One that is not the preset's drops "
+              "the preset's encoder settings; copy drops its picture settings too." },
     { .letter = 'q', .name = "quality", .value = "NUMBER", .key = "VideoQualitySlider",
       .help = "Constant quality; lower is better (default: 22). With x264 it runs from 0 (lossless) to 51." },
     { .letter = 'b', .name = "vb", .value = "KBPS", .key = "VideoAvgBitrate",

@@ -4,6 +4,7 @@
 #include "libhb/engine/subtitle/subtitles.h"
 #include "libhb/job/draft.h"
 #include "libhb/job/filter/frame.h"
+#include "libhb/job/video_copy.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -125,6 +126,8 @@ hb_status_t hb_staging_prepare(hb_staging_t *self, const char *job_json, hb_prev
     hb_job_close(&context->job);
     HB_TRY(hb_job_parse_draft(job_json, &context->job, error));
     HB_TRY(hb_job_take_source_size(context->job, context->title, error));
+    if (hb_copies_video(context->job))
+        view = HB_PREVIEW_SOURCE;
     if (view != HB_PREVIEW_RESULT)
         leave_unfiltered(context->job, context->title, view);
     HB_TRY(hb_job_check_against(context->job, context->title, error));

@@ -1,6 +1,7 @@
 #include "libhb/engine/subtitle/plan.h"
 
 #include "libhb/base/log.h"
+#include "libhb/job/video_copy.h"
 
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
@@ -43,7 +44,7 @@ static hb_subtitle_fate_t choose_fate(const hb_subtitles_t *subtitles, const hb_
         return HB_SUBTITLE_BURNED;
     if (!is_bitmap(codec))
         return HB_SUBTITLE_CONVERTED;
-    return subtitles->burned || asks_to_burn(job) ? HB_SUBTITLE_LEFT_OUT : HB_SUBTITLE_BURNED;
+    return subtitles->burned || asks_to_burn(job) || hb_copies_video(job) ? HB_SUBTITLE_LEFT_OUT : HB_SUBTITLE_BURNED;
 }
 
 /* In a track that is marked as forced, every cue is. */
@@ -78,8 +79,9 @@ static bool are_alike(const hb_subtitle_track_t *a, const hb_subtitle_track_t *b
            wants_some_cues(a) == wants_some_cues(b);
 }
 
-static void log_fate(const hb_subtitle_track_t *track, const char *labels, hb_mux_t mux)
+static void log_fate(const hb_subtitle_track_t *track, const char *labels, const hb_job_t *job)
 {
+    const hb_mux_t mux = job->mux;
     const enum AVCodecID codec = hb_subtitle_codec(track);
     const char *name = avcodec_get_name(codec), *container = hb_mux_title(mux);
     const char *hint = container_takes(HB_MUX_MKV, codec) ? " (MKV can)" : "";
@@ -97,8 +99,8 @@ static void log_fate(const hb_subtitle_track_t *track, const char *labels, hb_mu
     else if (track->fate == HB_SUBTITLE_BURNED)
         hb_log(HB_LOG_WARNING, "subtitle %s burned in%s: %s cannot hold %s%s", labels, forced, container, name, hint);
     else if (avcodec_find_decoder(codec))
-        hb_log(HB_LOG_WARNING, "subtitle %s left out: %s cannot hold %s%s, and only one track can be burned in", labels,
-               container, name, hint);
+        hb_log(HB_LOG_WARNING, "subtitle %s left out: %s cannot hold %s%s, and %s", labels, container, name, hint,
+               hb_copies_video(job) ? "nothing can be burned into copied video" : "only one track can be burned in");
     else
         hb_log(HB_LOG_WARNING, "subtitle %s left out: there is no decoder for %s", labels, name);
 }
@@ -111,6 +113,6 @@ void hb_subtitles_log_plan(const hb_subtitles_t *subtitles)
         av_bprint_init(&labels, 0, AV_BPRINT_SIZE_AUTOMATIC);
         for (next = first; next < subtitles->count && are_alike(&tracks[first], &tracks[next]); next++)
             av_bprintf(&labels, "%s%s", next > first ? ", " : "", tracks[next].label);
-        log_fate(&tracks[first], labels.str, subtitles->context->job->mux);
+        log_fate(&tracks[first], labels.str, subtitles->context->job);
     }
 }

@@ -7,14 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* No codec moves a frame further than 16 places, or 32 when each field is a packet. */
-#define REORDER_WINDOW 33
-
 struct hb_frame_list {
     const hb_title_t *title;
     hb_demuxer_t *demuxer;
     hb_landmarks_t *landmarks;
-    hb_listed_frame_t waiting[REORDER_WINDOW]; /* Latest first. */
+    hb_listed_frame_t waiting[HB_REORDER_WINDOW]; /* Latest first. */
     int waiting_count;
     bool ended;
     int64_t packets, last_pts;
@@ -117,7 +114,7 @@ static bool is_second_field(const hb_frame_list_t *self, const hb_listed_frame_t
 hb_status_t hb_frame_list_next(hb_frame_list_t *self, hb_listed_frame_t *frame, hb_error_t *error)
 {
     do {
-        while (!self->ended && self->waiting_count < REORDER_WINDOW) {
+        while (!self->ended && self->waiting_count < HB_REORDER_WINDOW) {
             AVPacket *packet;
             HB_TRY(hb_demuxer_read(self->demuxer, &packet, error));
             self->ended = !packet;
@@ -125,7 +122,7 @@ hb_status_t hb_frame_list_next(hb_frame_list_t *self, hb_listed_frame_t *frame, 
                 add_packet(self, packet);
             av_packet_free(&packet);
         }
-        while (self->delayed > 0 && self->waiting_count < REORDER_WINDOW)
+        while (self->delayed > 0 && self->waiting_count < HB_REORDER_WINDOW)
             add_delayed_frame(self);
         if (self->waiting_count == 0) {
             *frame = (hb_listed_frame_t){ .time_us = HB_TIME_END };

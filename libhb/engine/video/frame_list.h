@@ -5,6 +5,9 @@
 #include "libhb/container/demuxer.h"
 #include "libhb/job/title.h"
 
+/* No codec moves a frame further than 16 places, or 32 when each field is a packet. */
+#define HB_REORDER_WINDOW 33
+
 typedef struct hb_listed_frame {
     int64_t time_us; /* From the title's origin; HB_TIME_END after the last frame. */
     int64_t pts;     /* In the track's time base. */

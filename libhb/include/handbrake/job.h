@@ -6,6 +6,8 @@
 #include <handbrake/status.h>
 #include <handbrake/title.h>
 
+#include <stdbool.h>
+
 typedef struct hb_job hb_job_t;
 
 /* An error about a setting starts with its key and a colon, so that a front-end can put its own name for it there. */
@@ -18,6 +20,11 @@ HB_API hb_status_t hb_preset_check(const char *preset_json, unsigned *scan_flags
 
 /* The same check, for hb_title_scan_with(). Sets all of *params but its size, which the caller has set. */
 HB_API hb_status_t hb_preset_scan_params(const char *preset_json, hb_scan_params_t *params, hb_error_t *error);
+
+/* Whether a preset's key is about the picture, its filters, its rate or its encoding. With the "VideoEncoder" "copy",
+ * those that would change the video are refused, so a front-end that turns a preset into a copy first drops them all.
+ */
+HB_API bool hb_preset_key_needs_encoder(const char *key);
 
 /* Applies a preset (one JSON object with HandBrake's preset keys; missing keys take their defaults) to a title.
  * The result lacks only Destination.File; edit it as you like and give it to hb_job_parse().

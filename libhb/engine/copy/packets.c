@@ -1,0 +1,229 @@
+#include "libhb/engine/copy/packets.h"
+
+#include "libhb/base/error.h"
+#include "libhb/engine/video/frame_list.h"
+
+#include <libavcodec/avcodec.h>
+#include <libavutil/avstring.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A packet may wait for a window of others, the last of which waits for as many again. */
+#define QUEUE_LENGTH (3 * HB_REORDER_WINDOW)
+
+/* Times here are in the source's time base. */
+typedef struct entry {
+    AVPacket *packet;
+    int64_t order; /* Rises in the order of showing. */
+    int64_t slot;  /* When it is decoded. The Nth picture to be shown is so a fixed delay after the Nth slot. */
+    bool is_placed;
+} entry_t;
+
+struct hb_video_packets {
+    const hb_title_video_t *video;
+    const hb_timeline_t *timeline;
+    hb_demuxer_t *demuxer;
+    bool has_ended, guesses_times; /* libavformat does, for a container that has none. */
+
+    AVCodecParserContext *parser; /* NULL if every packet has its time, or pictures are never reordered. */
+    AVCodecContext *parser_settings;
+    int64_t group, latest_count; /* Of pictures that are counted from one start, and the highest count in it. */
+
+    entry_t queue[QUEUE_LENGTH];
+    int count, placed_count;
+    int64_t packets_read, last_slot;
+    int64_t untimed; /* Packets since the last one that told its slot. */
+    bool has_delay;
+    int64_t delay;
+    int64_t hidden; /* Untimed pictures of pre-roll that are still to be placed. */
+};
+
+static int64_t time_for(const hb_video_packets_t *self, int64_t frames)
+{
+    return av_rescale_q(frames, av_inv_q(self->video->frame_rate), self->video->track.time_base);
+}
+
+static bool is_untimed_pre_roll(const AVPacket *packet)
+{
+    return packet->pts == AV_NOPTS_VALUE && (packet->flags & AV_PKT_FLAG_DISCARD);
+}
+
+static bool counts_pictures(enum AVCodecID codec)
+{
+    return codec == AV_CODEC_ID_H264 || codec == AV_CODEC_ID_HEVC;
+}
+
+static int64_t find_order(hb_video_packets_t *self, const AVPacket *packet)
+{
+    const int64_t group_size = INT64_C(1) << 33;
+    if (!self->parser)
+        return self->packets_read;
+    uint8_t *data;
+    int size;
+    av_parser_parse2(self->parser, self->parser_settings, &data, &size, packet->data, packet->size, AV_NOPTS_VALUE,
+                     AV_NOPTS_VALUE, 0);
+
+    /* In the older codecs, a picture is shown after the B-frames that follow it. */
+    if (!counts_pictures(self->parser_settings->codec_id)) {
+        if (self->parser->pict_type == AV_PICTURE_TYPE_B)
+            return self->group * group_size + ++self->latest_count;
+        self->latest_count = 0;
+        return ++self->group * group_size + INT32_MAX;
+    }
+    const int64_t count = self->parser->output_picture_number;
+    const bool starts_again = (packet->flags & AV_PKT_FLAG_KEY) && count <= self->latest_count;
+    self->group += starts_again;
+    self->latest_count = starts_again ? count : HB_MAX(self->latest_count, count);
+    return self->group * group_size + count;
+}
+
+static void enqueue(hb_video_packets_t *self, AVPacket *packet)
+{
+    if (self->guesses_times)
+        packet->pts = AV_NOPTS_VALUE;
+    if (packet->dts != AV_NOPTS_VALUE) {
+        self->last_slot = packet->dts;
+        self->untimed = 0;
+    }
+    const int64_t slot = av_sat_add64(self->last_slot, time_for(self, self->untimed++));
+    self->queue[self->count++] = (entry_t){ .packet = packet, .order = find_order(self, packet), .slot = slot };
+    self->packets_read++;
+}
+
+/* Gives the next picture to be shown its time, unless it has one. */
+static void place_next(hb_video_packets_t *self)
+{
+    entry_t *next = self->queue;
+    for (entry_t *entry = self->queue; entry < self->queue + self->count; entry++) {
+        if (!entry->is_placed && (next->is_placed || entry->order < next->order))
+            next = entry;
+    }
+    const int64_t slot = self->queue[self->placed_count++].slot, first_pts = self->video->first_pts;
+    AVPacket *packet = next->packet;
+    next->is_placed = true;
+    if (is_untimed_pre_roll(packet) && self->hidden > 0) {
+        packet->pts = av_sat_sub64(first_pts, time_for(self, self->hidden--));
+        return;
+    }
+    if (packet->pts == AV_NOPTS_VALUE)
+        packet->pts = self->has_delay ? av_sat_add64(slot, self->delay) : first_pts;
+    self->delay = av_sat_sub64(packet->pts, slot);
+    self->has_delay = true;
+}
+
+hb_status_t hb_video_packets_read(hb_video_packets_t *self, AVPacket **packet, hb_error_t *error)
+{
+    const int window = self->parser ? HB_REORDER_WINDOW : 1;
+    *packet = NULL;
+    while (self->count == 0 || !self->queue[0].is_placed) {
+        if (!self->has_ended && self->count - self->placed_count < window && self->count < QUEUE_LENGTH) {
+            AVPacket *next;
+            HB_TRY(hb_demuxer_read(self->demuxer, &next, error));
+            self->has_ended = !next;
+            if (next)
+                enqueue(self, next);
+        } else if (self->count > 0) {
+            place_next(self);
+        } else {
+            return HB_OK;
+        }
+    }
+
+    AVPacket *first = self->queue[0].packet;
+    self->placed_count--;
+    memmove(self->queue, self->queue + 1, --self->count * sizeof *self->queue);
+    first->pts = hb_timeline_frame_time(self->timeline, first->pts);
+    first->dts = AV_NOPTS_VALUE;
+    first->duration = hb_timeline_frame_duration(self->timeline, first->duration);
+    first->time_base = self->timeline->time_base;
+    *packet = first;
+    return HB_OK;
+}
+
+static hb_status_t start_parser(hb_video_packets_t *self, hb_error_t *error)
+{
+    const AVCodecParameters *codec = self->video->track.codec;
+    const AVCodecDescriptor *about = avcodec_descriptor_get(codec->codec_id);
+    if (about && (about->props & AV_CODEC_PROP_REORDER))
+        self->parser = av_parser_init((int)codec->codec_id);
+    if (!self->parser)
+        return HB_OK;
+    self->parser->flags |= PARSER_FLAG_COMPLETE_FRAMES;
+    self->parser_settings = avcodec_alloc_context3(NULL);
+    return self->parser_settings && avcodec_parameters_to_context(self->parser_settings, codec) >= 0
+               ? HB_OK
+               : hb_fail_memory(error);
+}
+
+/* After the first packet, which is one of them. */
+static hb_status_t count_hidden(hb_video_packets_t *self, hb_error_t *error)
+{
+    self->hidden = 1;
+    for (int shown = 0; shown < HB_REORDER_WINDOW;) {
+        AVPacket *packet;
+        HB_TRY(hb_demuxer_read(self->demuxer, &packet, error));
+        if (!packet)
+            break;
+        self->hidden += is_untimed_pre_roll(packet);
+        shown += !is_untimed_pre_roll(packet);
+        av_packet_free(&packet);
+    }
+    return HB_OK;
+}
+
+hb_status_t hb_video_packets_open(const hb_title_t *title, const hb_timeline_t *timeline, int64_t start_us,
+                                  AVIOInterruptCB interrupt, hb_video_packets_t **packets, hb_error_t *error)
+{
+    hb_video_packets_t *self = *packets = calloc(1, sizeof *self);
+    if (!self)
+        return hb_fail_memory(error);
+    self->video = &title->video;
+    self->timeline = timeline;
+    self->guesses_times = av_match_name("avi", title->container);
+
+    const hb_demuxer_params_t params = {
+        .path = title->path,
+        .stream_index = title->video.track.stream_index,
+        .interrupt = interrupt,
+    };
+    AVPacket *first;
+    HB_TRY(hb_demuxer_open(&params, &self->demuxer, error));
+    HB_TRY(hb_demuxer_read(self->demuxer, &first, error));
+    if (!first)
+        return HB_OK;
+
+    /* Times that are worked out depend on all that came before, so only a file that has them all is sought in. */
+    const bool has_all_times = first->pts != AV_NOPTS_VALUE &&
+                               (av_match_name("mov", title->container) || av_match_name("matroska", title->container));
+    if (has_all_times && start_us > 0) {
+        av_packet_free(&first);
+        return hb_demuxer_seek(self->demuxer, title->origin_us + start_us, error);
+    }
+    if (is_untimed_pre_roll(first)) {
+        av_packet_free(&first);
+        HB_TRY(count_hidden(self, error));
+        hb_demuxer_close(&self->demuxer);
+        HB_TRY(hb_demuxer_open(&params, &self->demuxer, error));
+    }
+    const hb_status_t status = has_all_times ? HB_OK : start_parser(self, error);
+    if (first && status == HB_OK)
+        enqueue(self, first);
+    else
+        av_packet_free(&first);
+    return status;
+}
+
+void hb_video_packets_close(hb_video_packets_t **packets)
+{
+    hb_video_packets_t *self = *packets;
+    if (!self)
+        return;
+    for (int i = 0; i < self->count; i++)
+        av_packet_free(&self->queue[i].packet);
+    av_parser_close(self->parser);
+    avcodec_free_context(&self->parser_settings);
+    hb_demuxer_close(&self->demuxer);
+    free(self);
+    *packets = NULL;
+}
