@@ -68,6 +68,7 @@ CHANGES = [
      "VideoLevel": "4.1", "VideoOptionExtra": "ref=2", "VideoFramerate": "23.976", "VideoFramerateMode": "cfr"},
     {"VideoEncoder": "x264_10bit", "VideoProfile": "auto", "VideoQualityType": 1, "VideoAvgBitrate": 900,
      "VideoTwoPass": True, "VideoTurboTwoPass": False, "VideoFramerate": "auto", "VideoFramerateMode": "vfr"},
+    {"DownshiftTargetSize": "1,5 MiB", "VideoQualitySlider": 30},
     {"FileFormat": "av_mkv", "ChapterMarkers": False, "MetadataPassthrough": False, "DownshiftBackend": "c"},
     {"Mp4HttpOptimize": True, "DownshiftStartAt": ["pts", 3600], "DownshiftStopAt": ["pts", 36000]},
     {"AudioList": sound(AudioEncoder="ac3", AudioBitrate=96, AudioMixdown="mono", AudioTrackGainSlider=-2.5)},

@@ -7,7 +7,14 @@
 enum {
     BY_BIT_RATE = 1,
     BY_QUALITY = 2,
+    BY_SIZE = 3, /* Not a VideoQualityType: it is having a size that counts. */
 };
+
+#define SIZE_KEY     "DownshiftTargetSize"
+#define DEFAULT_SIZE "25 MB"
+
+/* An empty size would mean none; this one is a problem until something is typed. */
+#define BLANK_SIZE " "
 
 /* The settings whose menus depend on the encoder. `unset` leaves the choice to it. */
 static const struct {
@@ -77,11 +84,52 @@ static void describe_menu(DsForm *form, DsDocument *document, size_t index)
     ds_form_key_choice(form, &(DsField){ .title = menus[index].title, .key = menus[index].key }, choices);
 }
 
+static int aim_of(DsDocument *document)
+{
+    const json_t *size = ds_document_get(document, SIZE_KEY);
+    if (json_number_value(size) > 0 ||
+        (json_string_length(size) > 0 && g_ascii_strcasecmp(json_string_value(size), "none") != 0))
+        return BY_SIZE;
+    return ds_document_get_int(document, "VideoQualityType") == BY_BIT_RATE ? BY_BIT_RATE : BY_QUALITY;
+}
+
+static void set_aim(DsDocument *document, const DsField *field, json_t *aim)
+{
+    ds_document_update(document, json_integer_value(aim) == BY_SIZE ? json_pack("{ss}", SIZE_KEY, DEFAULT_SIZE)
+                                                                    : json_pack("{sO sn}", field->key, aim, SIZE_KEY));
+    json_decref(aim);
+}
+
+static void set_size(DsDocument *document, const DsField *field, json_t *text)
+{
+    ds_document_set_string(document, field->key, json_string_length(text) > 0 ? json_string_value(text) : BLANK_SIZE);
+    json_decref(text);
+}
+
+static void describe_size(DsForm *form, DsDocument *document)
+{
+    const char *text = ds_document_get_string(document, SIZE_KEY);
+    g_autofree char *bytes = g_strdup_printf("%.0f B", ds_document_get_double(document, SIZE_KEY));
+    ds_form_text(form,
+                 &(DsField){ .title = "Largest Size",
+                             .note = "Of the whole file, such as 25 MB or 4.3 GiB",
+                             .key = SIZE_KEY,
+                             .set = set_size },
+                 g_str_equal(text, BLANK_SIZE) ? ""
+                 : text[0]                     ? text
+                                               : bytes);
+}
+
 static void describe_rate_control(DsForm *form, DsDocument *document)
 {
-    ds_form_key_choice(form, &(DsField){ .title = "Aim For", .key = "VideoQualityType" },
-                       json_pack("[is is]", BY_QUALITY, "Quality", BY_BIT_RATE, "Bit Rate"));
-    if (ds_document_get_int(document, "VideoQualityType") == BY_BIT_RATE) {
+    const int aim = aim_of(document);
+    ds_form_choice(form, &(DsField){ .title = "Aim For", .key = "VideoQualityType", .set = set_aim }, json_integer(aim),
+                   json_pack("[is is is]", BY_QUALITY, "Quality", BY_BIT_RATE, "Bit Rate", BY_SIZE, "File Size"));
+    if (aim == BY_SIZE) {
+        describe_size(form, document);
+        return;
+    }
+    if (aim == BY_BIT_RATE) {
         ds_form_number(form, &(DsField){ .title = "Bit Rate", .note = "kbit/s", .key = "VideoAvgBitrate" },
                        ds_document_get_int(document, "VideoAvgBitrate"), (DsRange){ 1, 1000000, 100 });
         ds_form_key_switch(form, "Two Passes", "Slower, and closer to the rate", "VideoTwoPass");
