@@ -109,7 +109,7 @@ def test_too_small_a_size_is_refused_with_one_that_does(film, downshift, tmp_pat
 
 def test_a_tight_size_suggests_a_resolution(clips, downshift):
     result = downshift("-i", clips.pattern(size=(640, 360)), "-o", "out.mp4", *FAST, "--target-size", "9kB")
-    assert re.search(r"warning: 9 kB is tight for 640x360.* 426x240", result.stderr)
+    assert re.search(r"warning: 9 kB is tight for 640x360.* 320x180", result.stderr)
 
 
 @pytest.mark.parametrize(("flags", "complaint"), [

@@ -38,6 +38,9 @@ static int highest_useful_kbps(const hb_context_t *context)
     struct stat source;
     if (stat(title->path, &source) != 0 || title->duration_us <= 0)
         return limit;
+    /* Its size says nothing of its rate, and the part that is missing is no reason to spend more on the rest. */
+    if (title->cut_short)
+        return (int)HB_CLAMP(av_rescale(context->job->video.target_bytes, 8000, context->length_us), 1, limit);
     const double source_kbps = (double)source.st_size * 8000 / (double)title->duration_us;
     const double growth =
         pixel_rate(context) / ((double)title->video.width * title->video.height * av_q2d(title->video.frame_rate));
