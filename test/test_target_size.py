@@ -47,8 +47,8 @@ def test_lossless_sound_subtitles_and_fonts_are_counted_beforehand(film, downshi
     font = tmp_path / "font.ttf"
     font.write_bytes(random.Random(1).randbytes(60000))
     script = subtitles.ssa([(10 * n, 10 * n + 9, "word " * 40) for n in range(200)])
-    source = subtitles.mux(tmp_path / "in.mkv", film, script,
-                           options=("-c:a", "copy", "-c:s", "copy", "-attach", font, "-metadata:s:t", "mimetype=font/ttf"))
+    options = ("-c:a", "copy", "-c:s", "copy", "-attach", font, "-metadata:s:t", "mimetype=font/ttf")
+    source = subtitles.mux(tmp_path / "in.mkv", film, script, options=options)
     result = downshift("-i", source, "-o", "out.mkv", *FAST, "-E", "flac16", "-s", 1, "--target-size", "400KiB", STATS)
     assert_fills(tmp_path / "out.mkv", 400 * 1024)
     assert media.streams(tmp_path / "out.mkv", "attachment") and result.stats["TargetSize"]["Corrections"] == 0
@@ -74,6 +74,13 @@ def test_a_correction_is_one_more_pass(lopsided, downshift, tmp_path):
     steps = [tuple(map(float, step)) for step in re.findall(r"task (\d+) of (\d+), ([\d.]+) %", result.stdout)]
     assert steps == sorted(steps) and steps[-1] == (2 + corrections, 2 + corrections, 100)
     assert os.listdir(tmp_path) == ["out.mp4"]
+
+
+def test_a_correction_reaches_an_encoder_that_runs_in_one_piece(lopsided, downshift, tmp_path):
+    result = downshift("-i", lopsided, "-o", "out.mp4", *NO_CROP, "-e", "x265", "--encoder-preset", "ultrafast",
+                       "-a", "none", "--target-size", "150kB", STATS, "-v2")
+    assert_fills(tmp_path / "out.mp4", 150000)
+    assert result.stderr.count("kept from an earlier run") == result.stats["TargetSize"]["Corrections"] > 0
 
 
 def test_a_job_that_dies_in_a_correction_resumes_there(lopsided, downshift, tmp_path):

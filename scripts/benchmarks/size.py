@@ -3,6 +3,7 @@
 import json
 import statistics
 from pathlib import Path
+from typing import Any
 
 from benchmarks.clips import synthetic
 from benchmarks.context import BenchError, Context
@@ -14,7 +15,7 @@ SHARES = (0.6, 1.2)
 LEAST_FILL = 0.93
 
 
-def encode(context: Context, source: Path, *options: object) -> tuple[int, dict]:
+def encode(context: Context, source: Path, *options: object) -> tuple[int, Any]:
     """Gives the size of the file, and the statistics."""
     output = context.scratch / "out.mp4"
     text = output_of(context.program("downshift"), "-i", source, "-o", output, "-X", 320, "-Y", 240, "--non-anamorphic",
@@ -44,7 +45,7 @@ def size(context: Context) -> None:
             corrections.append(stats["TargetSize"]["Corrections"])
         oversize |= max(fills) > 1
         rows.append([f"{encoder} {preset}", str(len(jobs)),
-                     *(f"{pick(fills):.1%}" for pick in (min, statistics.median, max)),
+                     *(f"{fill:.1%}" for fill in (min(fills), statistics.median(fills), max(fills))),
                      str(sum(fill < LEAST_FILL for fill in fills)), str(sum(map(bool, corrections))),
                      str(max(corrections))])
     print_table(["encoder", "jobs", "least", "median", "most", f"under {LEAST_FILL:.0%}", "corrected",
