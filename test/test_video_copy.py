@@ -123,6 +123,15 @@ def test_a_turned_picture_is_never_left_sideways(clips, downshift, transcode, tm
         assert "choose MP4 or an encoder" in downshift("-i", source, "-o", "out.mkv", "-e", "copy", status=2).stderr
 
 
+@pytest.mark.parametrize("name, flags", [("xdcam-anamorphic.mov", ["-a", "none", "-O"]), ("camcorder-1080i.mts", [])])
+def test_frames_shown_before_the_first_keyframe_are_kept(shared_media, transcode, name, flags):
+    source = shared_media(name)
+    output = transcode(source, "-e", "copy", *flags)
+    found = media.probe(output, "-select_streams", "v", "-show_entries", "packet=pts,flags")["packets"]
+    assert len(found) == len(packets(source)) and found[2]["pts"] < found[0]["pts"]
+    assert not any("D" in packet["flags"] for packet in found)
+
+
 def test_dolby_vision_is_kept(shared_media, transcode):
     source = shared_media("iphone-dolby-vision.mp4")
     output = transcode(source, "-e", "copy", "-a", "none")

@@ -4,13 +4,16 @@
 #include "libhb/base/isolation.h"
 #include "libhb/base/shortage.h"
 #include "libhb/container/file_tags.h"
+#include "libhb/container/mp4_edit.h"
 #include "libhb/container/output_io.h"
 
 typedef struct muxer {
     hb_work_t work;
     const hb_job_t *job;
     AVFormatContext *format;
+    hb_destination_t *destination;
     bool has_video;
+    int64_t first_pts, earliest_pts; /* Of the video: of its first packet, and of all. */
 
     /* Chapters that are written last, when it is known how much of the source could be read. */
     const hb_chapter_t *late_chapters;
@@ -49,6 +52,14 @@ static bool is_too_long_for_mp4(const AVPacket *packet)
     return packet->duration > INT32_MAX || packet->pts - packet->dts > INT32_MAX;
 }
 
+static void note_picture(muxer_t *self, int64_t pts)
+{
+    if (!self->has_video)
+        self->first_pts = self->earliest_pts = pts;
+    self->earliest_pts = HB_MIN(self->earliest_pts, HB_MAX(pts, 0));
+    self->has_video = true;
+}
+
 static hb_status_t write_packet(hb_work_t *work, hb_buffer_t *input, hb_error_t *error)
 {
     muxer_t *self = (muxer_t *)work;
@@ -57,13 +68,14 @@ static hb_status_t write_packet(hb_work_t *work, hb_buffer_t *input, hb_error_t 
     if (is_unstorable_priming(self, stream, packet))
         return HB_OK;
 
-    self->has_video |= stream->index == 0;
     if (packet->pts != AV_NOPTS_VALUE && stream->codecpar->codec_type != AVMEDIA_TYPE_SUBTITLE)
         self->end_us =
             HB_MAX(self->end_us, av_rescale_q(packet->pts + packet->duration, packet->time_base, AV_TIME_BASE_Q));
     packet->stream_index = stream->index;
     av_packet_rescale_ts(packet, packet->time_base, stream->time_base);
     packet->time_base = stream->time_base;
+    if (stream->index == 0)
+        note_picture(self, packet->pts);
     if (self->job->mux == HB_MUX_MP4 && stream->index == 0 && is_too_long_for_mp4(packet))
         return hb_fail(
             error, HB_ERR_INVALID,
@@ -86,6 +98,9 @@ static hb_status_t write_trailer(hb_work_t *work, hb_error_t *error)
     if (code >= 0)
         code = av_write_trailer(self->format);
     avio_flush(self->format->pb);
+    if (code >= 0 && self->job->mux == HB_MUX_MP4 && !self->destination->direct && self->earliest_pts < self->first_pts)
+        code = hb_mp4_start_earlier(self->destination, self->first_pts, self->earliest_pts,
+                                    self->format->streams[0]->time_base);
     return check_write(self, watch, code, error);
 }
 
@@ -184,6 +199,7 @@ hb_status_t hb_muxer_open(const hb_muxer_params_t *params, hb_work_t **work, hb_
     if (!self)
         return hb_fail_memory(error);
     self->job = params->job;
+    self->destination = params->destination;
 
     const hb_isolation_t host = hb_isolation_begin();
     int code = start_file(self, params);
