@@ -118,8 +118,9 @@ static void resolve(DsDocument *self)
     if (!json_equal(ds_document_get(self, "DownshiftAudioTracks"),
                     json_object_get(self->preset, "DownshiftAudioTracks")))
         ds_fit_audio(self->fitted);
+    ds_fit_copy(self->fitted);
     json_t *job = make_job(self);
-    if (job && refit(self, job)) {
+    if (job && !ds_document_copies_video(self) && refit(self, job)) {
         json_decref(job);
         job = make_job(self);
     }
@@ -213,6 +214,17 @@ gboolean ds_document_is_source_key(const char *key)
     return FALSE;
 }
 
+static json_t *shared_settings(DsDocument *self)
+{
+    json_t *preset = json_deep_copy(self->settings), *value;
+    const char *key;
+    json_object_foreach (self->settings, key, value) {
+        if (ds_document_is_source_key(key))
+            json_object_del(preset, key);
+    }
+    return preset;
+}
+
 /* Takes over `settings`, and adds this source's own to them. */
 static void replace_settings(DsDocument *self, const char *name, const json_t *preset, json_t *settings)
 {
@@ -244,7 +256,7 @@ void ds_document_apply_preset(DsDocument *self, const char *name, const json_t *
 
 void ds_document_follow(DsDocument *self, DsDocument *other)
 {
-    json_t *settings = ds_document_to_preset(other);
+    json_t *settings = shared_settings(other);
     const gboolean is_custom = ds_document_get_int(other, "PictureCropMode") == 3;
     if (self->has_own_crop || (is_custom && !json_equal(geometry_of(self), geometry_of(other)))) {
         const json_t *own = self->preset_name ? self->settings : other->preset;
@@ -277,7 +289,7 @@ static gboolean has_other_values(json_t *object, const json_t *model)
 
 gboolean ds_document_is_modified(DsDocument *self)
 {
-    json_t *now = ds_document_to_preset(self);
+    json_t *now = shared_settings(self);
     const gboolean is_modified = has_other_values(now, self->preset) || has_other_values(self->preset, now);
     json_decref(now);
     return is_modified;
@@ -295,13 +307,14 @@ const json_t *ds_document_get_fitted_settings(DsDocument *self)
 
 json_t *ds_document_to_preset(DsDocument *self)
 {
-    json_t *preset = json_deep_copy(self->settings), *value;
-    const char *key;
-    json_object_foreach (self->settings, key, value) {
-        if (ds_document_is_source_key(key))
-            json_object_del(preset, key);
-    }
+    json_t *preset = shared_settings(self);
+    ds_fit_copy(preset);
     return preset;
+}
+
+gboolean ds_document_copies_video(DsDocument *self)
+{
+    return ds_copies_video(self->settings);
 }
 
 const json_t *ds_document_get(DsDocument *self, const char *key)

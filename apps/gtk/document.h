@@ -40,6 +40,9 @@ const json_t *ds_document_get_fitted_settings(DsDocument *self);
 /* The settings without this source's own, to store or to give to another source. The caller owns the result. */
 json_t *ds_document_to_preset(DsDocument *self);
 
+/* Then the picture's settings are kept for another encoder, but are neither in the job nor in a preset made of it. */
+gboolean ds_document_copies_video(DsDocument *self);
+
 /* A key that is absent or null gives NULL, "", 0 or FALSE. */
 const json_t *ds_document_get(DsDocument *self, const char *key);
 const char *ds_document_get_string(DsDocument *self, const char *key);

@@ -1,6 +1,7 @@
 #include "apps/gtk/fit.h"
 
 #include <handbrake/constants.h>
+#include <handbrake/job.h>
 
 #include <string.h>
 
@@ -150,4 +151,23 @@ void ds_fit_crop(json_t *settings, const char *before)
         json_object_set_new(turned, keys[place_of(side, rotation_of(settings))],
                             json_integer(int_at(settings, keys[place_of(side, before)])));
     json_object_update_new(settings, turned);
+}
+
+gboolean ds_copies_video(const json_t *settings)
+{
+    const char *encoder = json_string_value(json_object_get(settings, "VideoEncoder"));
+    return encoder && g_ascii_strcasecmp(encoder, "copy") == 0;
+}
+
+void ds_fit_copy(json_t *settings)
+{
+    if (!ds_copies_video(settings))
+        return;
+    const char *key;
+    json_t *value;
+    void *next;
+    json_object_foreach_safe (settings, next, key, value) {
+        if (hb_preset_key_needs_encoder(key))
+            json_object_del(settings, key);
+    }
 }

@@ -22,4 +22,8 @@ void ds_fit_crop(json_t *settings, const char *before);
 /* The Settings of a job's filter with that HB_FILTER_ number, or NULL. */
 const json_t *ds_find_filter(const json_t *job, int id);
 
+/* Whether the settings copy the video. If they do, ds_fit_copy() drops those that only an encoder could follow. */
+gboolean ds_copies_video(const json_t *settings);
+void ds_fit_copy(json_t *settings);
+
 #endif

@@ -30,8 +30,11 @@ char *ds_summarize_result(DsDocument *document)
     const json_t *size = ds_document_get_filter(document, HB_FILTER_CROP_SCALE);
     const json_t *bars = ds_document_get_filter(document, HB_FILTER_PAD);
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%d × %d", member(size, "width") + member(bars, "left") + member(bars, "right"),
-                    member(size, "height") + member(bars, "top") + member(bars, "bottom"));
+    if (ds_document_copies_video(document))
+        g_string_assign(text, "Video copied");
+    else
+        g_string_printf(text, "%d × %d", member(size, "width") + member(bars, "left") + member(bars, "right"),
+                        member(size, "height") + member(bars, "top") + member(bars, "bottom"));
 
     const int codec = hb_video_encoder_get_from_name(ds_document_get_string(document, "VideoEncoder"));
     for (const hb_encoder_t *encoder = NULL; (encoder = hb_video_encoder_get_next(encoder));) {

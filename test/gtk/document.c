@@ -7,6 +7,7 @@
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #include <cmocka.h>
 #include <handbrake/constants.h>
@@ -99,6 +100,23 @@ static void a_problem_names_its_key_and_withholds_the_job(void **state)
     assert_null(ds_document_get_problem(document));
     const json_t *size = ds_document_get_filter(document, HB_FILTER_CROP_SCALE);
     assert_int_equal(json_integer_value(json_object_get(size, "height")), 56);
+}
+
+static void a_copy_sets_the_pictures_settings_aside(void **state)
+{
+    (void)state;
+    DsDocument *document = document_at(0);
+    ds_document_update(document, json_pack("{si ss ss}", "PictureForceWidth", 32, "PictureSharpenFilter", "unsharp",
+                                           "FileFormat", "av_webm"));
+    ds_document_set_string(document, "VideoEncoder", "copy");
+    /* Not the width or the filter. */
+    assert_non_null(strstr(ds_document_get_problem(document), "cannot hold a copy of the source's rawvideo"));
+    json_t *preset = ds_document_to_preset(document);
+    assert_null(json_object_get(preset, "PictureSharpenFilter"));
+    json_decref(preset);
+
+    ds_document_set_string(document, "VideoEncoder", "VP9");
+    assert_non_null(ds_document_get_filter(document, HB_FILTER_UNSHARP));
 }
 
 static void the_destination_follows_the_container(void **state)
@@ -217,6 +235,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(only_videos_replace_the_list, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_problem_names_its_key_and_withholds_the_job, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_copy_sets_the_pictures_settings_aside, set_up, tear_down),
         cmocka_unit_test_setup_teardown(the_destination_follows_the_container, set_up, tear_down),
         cmocka_unit_test_setup_teardown(settings_carry_over_but_not_a_sources_own, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_crop_stays_with_its_video_and_turns_with_it, set_up, tear_down),

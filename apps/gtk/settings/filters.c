@@ -172,6 +172,7 @@ void ds_describe_filters(DsForm *form, DsDocument *document)
     static const char *const lut_suffixes[] = { "cube", NULL };
     g_autofree char *lut = hb_json_path_text(ds_document_get(document, "DownshiftLut"));
 
+    ds_form_needs_encoder(form);
     describe_group(form, document, "Detail", detail_filters);
     describe_group(form, document, "Colour", color_filters);
     ds_form_file(form, &(DsField){ .title = "Look-Up Table", .key = "DownshiftLut" }, lut, lut_suffixes);

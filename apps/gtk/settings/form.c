@@ -143,6 +143,16 @@ void ds_form_group(DsForm *self, const char *title)
     self->last_row = NULL;
 }
 
+void ds_form_needs_encoder(DsForm *self)
+{
+    const gboolean is_copied = ds_document_copies_video(self->document);
+    gtk_widget_set_sensitive(GTK_WIDGET(self), !is_copied);
+    if (is_copied) {
+        ds_form_group(self, "The Video Is Copied");
+        ds_form_remark(self, "To change the picture, choose an encoder on the Video page");
+    }
+}
+
 static void make_action_row(Row *row, GtkWidget *control)
 {
     row->widget = adw_action_row_new();

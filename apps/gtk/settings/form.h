@@ -34,6 +34,8 @@ void ds_form_set_document(DsForm *self, DsDocument *document);
 /* The rest is for a DsDescribe. */
 
 void ds_form_group(DsForm *self, const char *title);
+/* First on a page about the picture: while the video is copied it says so, and makes the page insensitive. */
+void ds_form_needs_encoder(DsForm *self);
 void ds_form_remark(DsForm *self, const char *text);
 
 /* `choices` is [value, label, value, label, ...]. Takes over both. A value that is not among them is added. */

@@ -206,6 +206,7 @@ static void describe_bars(DsForm *form, DsDocument *document)
 
 void ds_describe_picture(DsForm *form, DsDocument *document)
 {
+    ds_form_needs_encoder(form);
     describe_size(form, document);
     describe_crop(form, document);
     describe_rotation(form, document);

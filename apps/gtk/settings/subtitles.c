@@ -72,12 +72,13 @@ static void set_use(DsDocument *document, const DsField *field, json_t *value)
     json_decref(value);
 }
 
-static json_t *uses(gboolean may_be_off)
+static json_t *uses(DsDocument *document, Use use, gboolean may_be_off)
 {
     json_t *choices = may_be_off ? json_pack("[is]", USE_OFF, "Off") : json_array();
     ds_choices_add(choices, json_integer(USE_KEEP), "Keep");
     ds_choices_add(choices, json_integer(USE_DEFAULT), "Default");
-    ds_choices_add(choices, json_integer(USE_BURN), "Burn In");
+    if (use == USE_BURN || !ds_document_copies_video(document))
+        ds_choices_add(choices, json_integer(USE_BURN), "Burn In");
     return choices;
 }
 
@@ -96,8 +97,11 @@ static void describe_tracks(DsForm *form, DsDocument *document)
         const gboolean fits =
             !is_bitmap || format == HB_MUX_AV_MKV || (format == HB_MUX_AV_MP4 && g_str_equal(kind, "VOBSUB"));
         const Use use = use_of(document, i);
+        const char *misfit = ds_document_copies_video(document)
+                                 ? "Only MKV holds these, so this is left out"
+                                 : "Only MKV holds these. One such track is burned in; others are left out";
         const char *note = !fits && (use == USE_KEEP || use == USE_DEFAULT)
-                               ? "Only MKV holds these. One such track is burned in; others are left out"
+                               ? misfit
                                : json_string_value(json_object_get(track, "Name"));
         const gboolean has_language = g_strcmp0(json_string_value(json_object_get(track, "LanguageCode")), "und") != 0;
         g_autofree char *number = g_strdup_printf("Track %d", i + 1);
@@ -106,7 +110,7 @@ static void describe_tracks(DsForm *form, DsDocument *document)
                                 .key = "DownshiftSubtitleTracks",
                                 .set = set_use,
                                 .index = i };
-        ds_form_choice(form, &field, json_integer(use), uses(TRUE));
+        ds_form_choice(form, &field, json_integer(use), uses(document, use, TRUE));
         has_bitmaps |= is_bitmap;
     }
     const json_t *search = json_object_get(json_object_get(ds_document_get_last_job(document), "Subtitle"), "Search");
@@ -156,7 +160,7 @@ static void describe_files(DsForm *form, DsDocument *document)
 
         const int index = (int)json_array_size(source_tracks(document)) + i;
         ds_form_choice(form, &(DsField){ .title = "Use", .is_detail = TRUE, .set = set_use, .index = index },
-                       json_integer(use_of(document, index)), uses(FALSE));
+                       json_integer(use_of(document, index)), uses(document, use_of(document, index), FALSE));
 
         DsField field = {
             .title = "Language, such as eng", .key = file_lists[1], .is_detail = TRUE, .set = set_item, .index = i

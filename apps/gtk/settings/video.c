@@ -54,7 +54,7 @@ static void set_encoder(DsDocument *document, const DsField *field, json_t *name
 {
     const int encoder = hb_video_encoder_get_from_name(json_string_value(name));
     json_t *changes = json_pack("{so}", field->key, name);
-    for (size_t i = 0; i < G_N_ELEMENTS(menus); i++) {
+    for (size_t i = 0; encoder != HB_VCODEC_INVALID && i < G_N_ELEMENTS(menus); i++) {
         const char *const *names = menus[i].names(encoder);
         if (!names || !g_strv_contains(names, ds_document_get_string(document, menus[i].key)))
             json_object_set_new(changes, menus[i].key, json_string(menus[i].unset));
@@ -152,8 +152,13 @@ static void describe_encoder(DsForm *form, DsDocument *document)
     json_t *choices = json_array();
     for (const hb_encoder_t *entry = NULL; (entry = hb_video_encoder_get_next(entry));)
         ds_choices_add(choices, json_string(entry->short_name), entry->name);
+    ds_choices_add(choices, json_string("copy"), "Copy");
     ds_form_group(form, "Encoding");
     ds_form_key_choice(form, &(DsField){ .title = "Encoder", .key = "VideoEncoder", .set = set_encoder }, choices);
+    if (ds_document_copies_video(document)) {
+        ds_form_remark(form, "The video stays as it is. A part of it starts at the keyframe before the chosen start");
+        return;
+    }
     describe_rate_control(form, document);
     describe_menu(form, document, 0);
 }
@@ -178,6 +183,10 @@ static void describe_frame_rate(DsForm *form, DsDocument *document)
 void ds_describe_video(DsForm *form, DsDocument *document)
 {
     describe_encoder(form, document);
+    if (ds_document_copies_video(document)) {
+        describe_container(form, document);
+        return;
+    }
     describe_frame_rate(form, document);
     describe_container(form, document);
 

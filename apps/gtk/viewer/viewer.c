@@ -85,7 +85,8 @@ static void show_sizes(DsViewer *self)
     const DsSize output = ds_framing_get_output_size(self->document);
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%d × %d", crop.source.width, crop.source.height);
-    if (output.width != crop.source.width || output.height != crop.source.height)
+    if (!ds_document_copies_video(self->document) &&
+        (output.width != crop.source.width || output.height != crop.source.height))
         g_string_append_printf(text, " → %d × %d", output.width, output.height);
     gtk_label_set_text(self->size_label, text->str);
     g_string_free(text, TRUE);
@@ -94,6 +95,15 @@ static void show_sizes(DsViewer *self)
 
 static void refresh(DsViewer *self)
 {
+    /* Copied video can be neither cropped nor compared with anything. */
+    const gboolean is_copied = self->document && ds_document_copies_video(self->document);
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "viewer.crop", !is_copied);
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "viewer.compare", !is_copied);
+    if (is_copied && self->view != DS_VIEW_RESULT) {
+        self->view = DS_VIEW_RESULT;
+        g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_CROP]);
+        g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_COMPARE]);
+    }
     request_picture(self);
     if (self->document && ds_document_get_job(self->document))
         show_sizes(self);
