@@ -6,11 +6,11 @@ from benchmarks.measure import cost_of
 from benchmarks.report import print_table
 
 LOOP_SECONDS = 2
-FILM_SECONDS = 600
+FILM_SECONDS = 300
 
 
 def video_copy(context: Context) -> None:
-    """Ten minutes of 720p H.264 at 8 Mbit/s with AC-3, beside `ffmpeg -c copy`."""
+    """Five minutes of 720p H.264 at 8 Mbit/s with AC-3, beside `ffmpeg -c copy`."""
     loop = made_once(context.scratch / "copy-loop.mkv", "-f", "lavfi", "-i", "testsrc2=1280x720,noise=alls=20:allf=t",
                      "-f", "lavfi", "-i", "sine=sample_rate=48000", "-t", LOOP_SECONDS, "-c:v", "libx264",
                      "-preset", "superfast", "-b:v", "8M", "-c:a", "ac3")
@@ -29,7 +29,7 @@ def video_copy(context: Context) -> None:
             if probe(output).frames != frames:
                 raise BenchError(f"the copy of {film.name} lacks frames")
             output.unlink()
-            row.append(f"{cost.cpu_seconds:.2f}")
+            row += [f"{cost.seconds:.2f}", f"{cost.cpu_seconds:.2f}"]
         film.unlink()
         rows.append(row)
-    print_table("Copying ten minutes of 720p, in CPU seconds", ["Containers", "Downshift", "FFmpeg"], rows)
+    print_table(["Containers", "Downshift, s", "CPU, s", "FFmpeg, s", "CPU, s"], rows)

@@ -166,7 +166,7 @@ void hb_copy_plan_log(const hb_context_t *context)
     av_bprintf(&line, "from %.3f s", in_seconds(range.start_us));
     if (asked.start_us - range.start_us > SLACK_US)
         av_bprintf(&line, " (%.3f s early, at a keyframe)", in_seconds(asked.start_us - range.start_us));
-    if (range.end_us == HB_TIME_END)
+    if (range.end_us >= context->title->duration_us)
         av_bprintf(&line, " to the end");
     else
         av_bprintf(&line, " to %.3f s", in_seconds(range.end_us));
