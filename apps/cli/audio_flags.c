@@ -37,7 +37,7 @@ static bool takes_all_tracks(const request_t *request)
     return request_flag(request, key) && request_has(request, key, "all") && length_of(request, TRACKS_KEY) == 0;
 }
 
-static bool has_items_by_track(const request_t *request)
+bool audio_flags_have_items_by_track(const request_t *request)
 {
     for (const audio_list_t *list = lists; takes_all_tracks(request) && list->key; list++) {
         if (request_flag(request, list->key) && length_of(request, list->key) > 1)
@@ -76,7 +76,7 @@ static bool merge_list(request_t *request, const audio_list_t *list, json_t *ent
 hb_status_t audio_flags_merge(request_t *request, hb_error_t *error)
 {
     json_t *entries = json_object_get(request->preset, "AudioList");
-    if (length_of(request, TRACKS_KEY) > 0 || has_items_by_track(request) || !json_is_array(entries))
+    if (length_of(request, TRACKS_KEY) > 0 || audio_flags_have_items_by_track(request) || !json_is_array(entries))
         return HB_OK;
 
     size_t count = json_array_size(entries);
@@ -121,7 +121,7 @@ static bool set_column(json_t *preset, const char *key, const json_t *outputs, c
 hb_status_t audio_flags_number_tracks(const request_t *request, const hb_title_t *title, json_t *preset,
                                       hb_error_t *error)
 {
-    if (!has_items_by_track(request))
+    if (!audio_flags_have_items_by_track(request))
         return HB_OK;
     json_t *job = NULL;
     hb_status_t status = resolve_sound(preset, title, &job, error);

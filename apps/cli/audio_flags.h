@@ -17,4 +17,7 @@ hb_status_t audio_flags_number_tracks(const request_t *request, const hb_title_t
 /* The reverse of a merge: a new array of what the AudioList of `settings` has for the list `key`; otherwise NULL. */
 json_t *audio_flags_items(const json_t *settings, const char *key);
 
+/* Whether the flags can be applied only once the source's tracks are known. */
+bool audio_flags_have_items_by_track(const request_t *request);
+
 #endif

@@ -3,6 +3,7 @@
 #include "blocks.h"
 #include "console.h"
 #include "encode.h"
+#include "folder.h"
 #include "interrupt.h"
 #include "keys.h"
 #include "progress.h"
@@ -42,6 +43,9 @@ static hb_status_t run_job(const batch_t *self, int index, hb_error_t *error)
 {
     hb_job_t *job = NULL;
     progress_begin_job(index + 1, self->count);
+    const char *folder = hb_queue_folder_json(self->queue, index);
+    if (folder)
+        return folder_run(self->request, folder, self->listing, error);
     hb_status_t status = hb_queue_job(self->queue, index, &job, error);
     if (status != HB_OK)
         progress_end_job(status);

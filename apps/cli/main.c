@@ -6,6 +6,7 @@
 #include "compose.h"
 #include "console.h"
 #include "encode.h"
+#include "folder.h"
 #include "interrupt.h"
 #include "memory.h"
 #include "report.h"
@@ -22,9 +23,12 @@ static hb_status_t transcode(request_t *request, hb_error_t *error)
         request_warn(request);
         return batch_run(request, error);
     }
+    request->is_folder_job = folder_is_asked_for(request);
     const hb_status_t status = compose_settings(request, error);
     if (status != HB_OK)
         return status;
+    if (request->is_folder_job)
+        return folder_convert(request, error);
     return request->scan ? titles_report(request, error) : encode_source(request, error);
 }
 

@@ -18,7 +18,7 @@ static hb_status_t choose_format(request_t *request, hb_error_t *error)
         { ".mkv", "av_mkv" },
         { ".webm", "av_webm" },
     };
-    const char *extension = request->output ? strrchr(request->output, '.') : NULL;
+    const char *extension = request->output && !request->is_folder_job ? strrchr(request->output, '.') : NULL;
     if (!extension || request_flag(request, "FileFormat"))
         return HB_OK;
     for (size_t i = 0; i < COUNT(formats); i++) {

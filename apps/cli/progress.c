@@ -65,16 +65,15 @@ static void print_text(const hb_progress_t *report)
     console_write_whole(line);
 }
 
-static void print_json(const job_progress_t *job)
+static json_t *describe_work(const job_progress_t *job)
 {
     const hb_progress_t *report = &job->latest;
     const time_left_t left = time_left(report);
-    print_state(job->paused ? "PAUSED" : "WORKING", "Working",
-                json_pack("{si si si si si si si si sf sf sf si}", "ETASeconds", left.total < 0 ? 0 : left.total,
-                          "Hours", left.hours, "Minutes", left.minutes, "Seconds", left.seconds, "Pass", report->pass,
-                          "PassCount", report->pass_count, "PassID", report->pass_count > 1 ? report->pass : 0,
-                          "Paused", 0, "Progress", report->fraction, "Rate", report->rate, "RateAvg",
-                          report->average_rate, "SequenceID", job->number));
+    return json_pack("{si si si si si si si si sf sf sf si}", "ETASeconds", left.total < 0 ? 0 : left.total, "Hours",
+                     left.hours, "Minutes", left.minutes, "Seconds", left.seconds, "Pass", report->pass, "PassCount",
+                     report->pass_count, "PassID", report->pass_count > 1 ? report->pass : 0, "Paused", 0, "Progress",
+                     report->fraction, "Rate", report->rate, "RateAvg", report->average_rate, "SequenceID",
+                     job->number);
 }
 
 static void draw(const job_progress_t *job)
@@ -104,7 +103,7 @@ static void show_job(const job_progress_t *job)
     if (progress.form == FORM_BAR)
         draw(job);
     else if (progress.form == FORM_JSON)
-        print_json(job);
+        print_state(job->paused ? "PAUSED" : "WORKING", "Working", describe_work(job));
     else if (progress.form == FORM_TEXT)
         print_text(&job->latest);
 }
@@ -168,6 +167,35 @@ void progress_working(void *opaque, const hb_progress_t *report)
         announce_muxing();
     if (!job->muxing || progress.form == FORM_BAR)
         show_job(job);
+    pthread_mutex_unlock(&progress.lock);
+}
+
+void progress_folder(const hb_folder_progress_t *report)
+{
+    pthread_mutex_lock(&progress.lock);
+    job_progress_t *job = &progress.job;
+    job->latest.fraction = report->fraction;
+    job->latest.seconds_left = report->seconds_left;
+    const time_left_t left = time_left(&job->latest);
+    const int ended = report->converted + report->failed;
+    char label[48], eta[32] = "", line[128];
+    snprintf(label, sizeof label, "Files %d/%d", ended, ended + report->left);
+    if (left.total >= 0)
+        snprintf(eta, sizeof eta, "%d:%02d:%02d left", left.hours, left.minutes, left.seconds);
+
+    if (progress.form == FORM_BAR) {
+        bar_draw(&(bar_t){ label, report->fraction, { "", eta } });
+    } else if (progress.form == FORM_TEXT) {
+        snprintf(line, sizeof line, "\rEncoding: task 1 of 1, %.2f %% (%s%s%s)", 100 * report->fraction, label,
+                 *eta ? ", " : "", eta);
+        console_write_whole(line);
+    } else if (progress.form == FORM_JSON) {
+        blocks_print("Progress: ",
+                     json_pack("{ss so s{si si si si si si}}", "State", "WORKING", "Working", describe_work(job),
+                               "Folder", "Converted", report->converted, "AlreadyDone", report->already_done,
+                               "PassedOver", report->passed_over, "Failed", report->failed, "Left", report->left,
+                               "Running", report->running));
+    }
     pthread_mutex_unlock(&progress.lock);
 }
 

@@ -17,6 +17,9 @@ void progress_end_job(hb_status_t outcome);
 /* For hb_run_params_t. */
 void progress_working(void *opaque, const hb_progress_t *report);
 
+/* In place of that, for a folder job. */
+void progress_folder(const hb_folder_progress_t *report);
+
 void progress_set_paused(bool paused);
 
 #endif

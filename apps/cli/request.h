@@ -28,6 +28,7 @@ typedef enum stats_form {
 } stats_form_t;
 
 #define FILTER_FLAG_COUNT 14
+#define TITLE_NOT_GIVEN   (-1)
 
 /* What the flags say of one filter. */
 typedef struct filter_flag {
@@ -41,7 +42,8 @@ typedef struct request {
     const char *queue_file;
     bool json, dry_run;
     bool scan;                      /* --scan or -t 0: describe the source, and encode nothing. */
-    int title;                      /* From 1, the default; 0 is all of them. */
+    int title;                      /* From 1; 0 is all of them. */
+    bool is_folder_job;             /* The output is a folder. */
     bool main_feature;              /* Chooses in place of `title`. */
     int min_duration, max_duration; /* In seconds; 0 is no limit. */
 

@@ -115,7 +115,9 @@ static hb_status_t begin(search_t *self, hb_error_t *error)
     self->last = count;
     if (request->title == 0 || request->main_feature)
         return HB_OK;
-    if (request->title <= count)
+    if (request->title == TITLE_NOT_GIVEN)
+        self->last = 1;
+    else if (request->title <= count)
         self->first = self->last = request->title;
     else if (self->is_folder)
         return cli_fail(error, HB_ERR_INVALID, "--title: %s has no title %d; its last is %d", request->input,

@@ -23,6 +23,27 @@ char *hb_path_beside(const char *path, const char *name)
     return asprintf(&result, "%.*s%s", (int)(hb_path_name(path) - path), path, name) < 0 ? NULL : result;
 }
 
+char *hb_path_join(const char *folder, const char *name)
+{
+    char *result;
+    return asprintf(&result, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", name) < 0 ? NULL : result;
+}
+
+bool hb_path_make_folders_for(const char *path)
+{
+    char *copy = strdup(path);
+    int code = copy ? 0 : ENOMEM;
+    for (char *slash = copy; code == 0 && *slash && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        if (access(copy, F_OK) != 0 && mkdir(copy, 0777) != 0 && errno != EEXIST)
+            code = errno;
+        *slash = '/';
+    }
+    free(copy);
+    errno = code;
+    return code == 0;
+}
+
 char *hb_path_follow_links(const char *path)
 {
     char *current = strdup(path);

@@ -10,6 +10,12 @@ const char *hb_path_name(const char *path);
 /* `name` in the folder that holds `path`. */
 char *hb_path_beside(const char *path, const char *name);
 
+/* `name` in `folder`, which is not empty. */
+char *hb_path_join(const char *folder, const char *name);
+
+/* Makes those of the folders above `path` that are missing. False leaves the cause in errno. */
+bool hb_path_make_folders_for(const char *path);
+
 /* Where a chain of symbolic links ends, whether or not a file is there. */
 char *hb_path_follow_links(const char *path);
 

@@ -151,8 +151,22 @@ static void apply_mapping_limits(hb_limits_t *limits)
     lower(&limits->threads, left / 2 / (int64_t)stack);
 }
 
+static _Thread_local hb_limits_t thread_limits;
+
+void hb_set_thread_limits(hb_limits_t share)
+{
+    thread_limits = share;
+}
+
+hb_limits_t hb_thread_limits(void)
+{
+    return thread_limits;
+}
+
 hb_limits_t hb_process_limits(void)
 {
+    if (thread_limits.cores > 0)
+        return thread_limits;
     cpu_set_t allowed;
     hb_limits_t limits = {
         .cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1,

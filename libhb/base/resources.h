@@ -13,6 +13,11 @@ typedef struct hb_limits {
 /* By affinity, control groups and resource limits. Cores that there are no threads for do not count. */
 hb_limits_t hb_process_limits(void);
 
+/* Gives the calling thread, and those that hb_thread_start() starts from it, a share of the machine, which is then what
+ * hb_process_limits() tells them. Zeros are the whole machine. */
+void hb_set_thread_limits(hb_limits_t share);
+hb_limits_t hb_thread_limits(void);
+
 /* The present value of an RLIMIT_, or INT64_MAX. */
 int64_t hb_resource_limit(int resource);
 

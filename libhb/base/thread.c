@@ -14,6 +14,7 @@ typedef struct start {
     void *(*main)(void *);
     void *argument;
     hb_log_scope_t log_scope;
+    hb_limits_t limits;
 } start_t;
 
 static void *begin(void *opaque)
@@ -21,6 +22,7 @@ static void *begin(void *opaque)
     const start_t start = *(start_t *)opaque;
     free(opaque);
     hb_log_enter(start.log_scope);
+    hb_set_thread_limits(start.limits);
     return start.main(start.argument);
 }
 
@@ -30,7 +32,7 @@ hb_status_t hb_thread_start(pthread_t *thread, const char *name, void *(*main)(v
     start_t *start = malloc(sizeof *start);
     if (!start)
         return hb_fail_memory(error);
-    *start = (start_t){ main, argument, hb_log_current_scope() };
+    *start = (start_t){ main, argument, hb_log_current_scope(), hb_thread_limits() };
 
     const hb_isolation_t host = hb_isolation_begin();
     int code = pthread_create(thread, NULL, begin, start);

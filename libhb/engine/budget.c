@@ -34,7 +34,7 @@ hb_budget_t hb_budget_for(int parallel, int cores)
     };
 }
 
-static int64_t memory_needed(const hb_workload_t *work, hb_budget_t budget)
+int64_t hb_budget_memory(const hb_workload_t *work, hb_budget_t budget)
 {
     /* Beside its threads' pictures a decoder has references and fifos; x264 keeps half-sample planes of its own. */
     int64_t decoder = work->source_bytes * (budget.decoder_threads + 10) * 5 / 4;
@@ -63,7 +63,7 @@ hb_budget_t hb_fit_budget(const hb_workload_t *work, hb_limits_t limits, hb_budg
 
     /* Last, since the encoder's output depends on its threads. */
     while (budget.parallel == 1 && budget.encoder_threads + budget.decoder_threads > 2 &&
-           (!has_threads_for(work, limits, budget) || memory_needed(work, budget) > limits.memory * 3 / 4))
+           (!has_threads_for(work, limits, budget) || hb_budget_memory(work, budget) > limits.memory * 3 / 4))
         --*(budget.decoder_threads >= budget.encoder_threads ? &budget.decoder_threads : &budget.encoder_threads);
     return budget;
 }
@@ -81,7 +81,7 @@ hb_budget_t hb_choose_budget(const hb_workload_t *work, hb_limits_t limits)
     if (rounds <= 3)
         parallel = HB_MIN(HB_DIVIDE_UP(segments, rounds), parallel + parallel / 3);
 
-    while (parallel > 1 && memory_needed(work, hb_budget_for(parallel, limits.cores)) > limits.memory / 2)
+    while (parallel > 1 && hb_budget_memory(work, hb_budget_for(parallel, limits.cores)) > limits.memory / 2)
         parallel--;
     return hb_fit_budget(work, limits, hb_budget_for(parallel, limits.cores));
 }

@@ -22,6 +22,9 @@ typedef struct hb_budget {
 
 hb_budget_t hb_budget_for(int parallel, int cores);
 
+/* About how many bytes its pictures take. */
+int64_t hb_budget_memory(const hb_workload_t *work, hb_budget_t budget);
+
 /* Lowers a budget until it is within the limits, or is one pipeline with a thread each to decode and encode. */
 hb_budget_t hb_fit_budget(const hb_workload_t *work, hb_limits_t limits, hb_budget_t budget);
 

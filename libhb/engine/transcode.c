@@ -301,6 +301,11 @@ hb_status_t hb_transcode_run(hb_transcode_t *self, hb_error_t *error)
     return HB_OK;
 }
 
+int hb_transcode_output_fd(const hb_transcode_t *self)
+{
+    return self->destination->fd;
+}
+
 void hb_transcode_discard(const hb_job_t *job)
 {
     /* Opening it would fail on a full disk, and block on a pipe. */

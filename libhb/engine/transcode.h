@@ -15,6 +15,9 @@ hb_status_t hb_transcode_open(const hb_run_params_t *params, hb_transcode_t **tr
 /* Runs it to its end, reporting progress on the calling thread. Once only. */
 hb_status_t hb_transcode_run(hb_transcode_t *self, hb_error_t *error);
 
+/* For may_publish(): the file that is about to take its name, open to read. */
+int hb_transcode_output_fd(const hb_transcode_t *self);
+
 /* Removes what an unfinished run of the job left. */
 void hb_transcode_discard(const hb_job_t *job);
 

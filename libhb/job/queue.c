@@ -9,7 +9,7 @@
 #define DESKTOP_VERSION 1
 
 typedef struct entry {
-    char *json, *source, *destination; /* Any may be NULL. */
+    char *json, *folder_json, *source, *destination; /* Any may be NULL. */
 } entry_t;
 
 struct hb_queue {
@@ -24,6 +24,12 @@ static json_t *job_of(json_t *item)
     if (json_is_object(job))
         return job;
     return json_object_get(item, "Source") || json_object_get(item, "Destination") ? item : NULL;
+}
+
+static json_t *folder_of(json_t *item)
+{
+    json_t *folder = json_object_get(item, "Folder");
+    return json_is_object(folder) && !job_of(item) ? folder : NULL;
 }
 
 /* What is wrong with a name is left for hb_job_parse() to say. */
@@ -41,6 +47,13 @@ static hb_status_t read_name(json_t *job, const char *object_key, const char *ke
 
 static hb_status_t read_entry(json_t *item, entry_t *entry, hb_error_t *error)
 {
+    if (folder_of(item)) {
+        entry->folder_json = hb_json_dump(json_incref(folder_of(item)));
+        if (!entry->folder_json)
+            return hb_fail_memory(error);
+        HB_TRY(read_name(item, "Folder", "Source", &entry->source, error));
+        return read_name(item, "Folder", "Destination", &entry->destination, error);
+    }
     json_t *job = job_of(item);
     if (!job)
         return HB_OK;
@@ -59,7 +72,7 @@ static json_t *item_at(json_t *root, int index)
 static hb_status_t check_kind(json_t *root, int count, const char *name, hb_error_t *error)
 {
     for (int i = 0; i < count; i++) {
-        if (job_of(item_at(root, i)))
+        if (job_of(item_at(root, i)) || folder_of(item_at(root, i)))
             return HB_OK;
     }
     if (json_object_get(root, "PresetList") || json_object_get(item_at(root, 0), "PresetName"))
@@ -132,6 +145,11 @@ const char *hb_queue_job_json(const hb_queue_t *queue, int index)
     return queue->entries[index].json;
 }
 
+const char *hb_queue_folder_json(const hb_queue_t *queue, int index)
+{
+    return queue->entries[index].folder_json;
+}
+
 const char *hb_queue_source(const hb_queue_t *queue, int index)
 {
     return queue->entries[index].source;
@@ -147,6 +165,7 @@ void hb_queue_close(hb_queue_t **queue)
     hb_queue_t *self = *queue;
     for (int i = 0; self && i < self->count; i++) {
         free(self->entries[i].json);
+        free(self->entries[i].folder_json);
         free(self->entries[i].source);
         free(self->entries[i].destination);
     }

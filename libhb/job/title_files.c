@@ -2,6 +2,7 @@
 #include <handbrake/title.h>
 
 #include "libhb/base/error.h"
+#include "libhb/base/path.h"
 
 #include <libavutil/avstring.h>
 
@@ -35,8 +36,8 @@ static hb_status_t add_entry(const char *folder, const char *name, char ***end, 
 {
     if (marks_a_disc(name))
         return hb_fail(error, HB_ERR_INVALID, "%s is a DVD or Blu-ray folder; discs are not supported", folder);
-    char *path;
-    if (asprintf(&path, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", name) < 0)
+    char *path = hb_path_join(folder, name);
+    if (!path)
         return hb_fail_memory(error);
 
     struct stat file;

@@ -4,7 +4,7 @@
 // clang-format off
 const option_spec_t file_options[] = {
     { .letter = 'i', .name = "input", .value = "FILE", FIELD(input, set_text),
-      .help = "The source." },
+      .help = "The source. A folder is converted whole if the output is a folder too." },
     { .letter = 'o', .name = "output", .value = "FILE", FIELD(output, set_text),
       .help = "The result. An existing file is replaced only when the new one is complete." },
     { .letter = 'f', .name = "format", .value = "NAME", .key = "FileFormat", .choices = "av_mp4 av_mkv av_webm",
@@ -64,7 +64,7 @@ const option_spec_t title_options[] = {
     { .name = "scan", FIELD(scan, set_switch),
       .help = "Describe the source, and encode nothing." },
     { .letter = 't', .name = "title", .value = "NUMBER", FIELD(title, set_count),
-      .help = "Which file of a folder (default: 1). 0 scans them all." },
+      .help = "Which file of a folder, if the output is a file (default: 1). 0 scans them all." },
     { .name = "main-feature", FIELD(main_feature, set_switch),
       .help = "Choose the longest title." },
     { .name = "previews", .value = "COUNT:STORE", .key = "DownshiftPreviews", .separator = ':',

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_film(const AVStream *stream)
+bool hb_stream_is_film(const AVStream *stream)
 {
     /* libavformat shows any text file as a film of a terminal. */
     return stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO && stream->codecpar->codec_id != AV_CODEC_ID_ANSI &&
@@ -55,7 +55,7 @@ hb_status_t hb_list_tracks(const AVFormatContext *format, hb_title_t *title, hb_
     const AVStream *film = NULL;
     for (unsigned i = 0; i < format->nb_streams; i++) {
         const AVStream *stream = format->streams[i];
-        if (is_film(stream) && (!film || film_rank(stream) > film_rank(film)))
+        if (hb_stream_is_film(stream) && (!film || film_rank(stream) > film_rank(film)))
             film = stream;
         else if (is_sound(stream))
             HB_TRY(hb_describe_track(stream, &title->audio[title->audio_count++], error));

@@ -26,7 +26,10 @@ HB_API hb_status_t hb_queue_job(const hb_queue_t *queue, int index, hb_job_t **j
 /* The job as the file has it, even if it cannot be run; NULL if the entry holds none. */
 HB_API const char *hb_queue_job_json(const hb_queue_t *queue, int index);
 
-/* The job's files. NULL if it names none, in which case hb_queue_job() fails. */
+/* For hb_folder_parse(), if the entry is {"Folder": {...}}; otherwise NULL. hb_queue_job() fails for such an entry. */
+HB_API const char *hb_queue_folder_json(const hb_queue_t *queue, int index);
+
+/* The job's files, or folders. NULL if it names none, in which case it cannot be run. */
 HB_API const char *hb_queue_source(const hb_queue_t *queue, int index);
 HB_API const char *hb_queue_destination(const hb_queue_t *queue, int index);
 
