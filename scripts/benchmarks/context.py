@@ -25,6 +25,7 @@ class Context:
     frames: int
     film_seconds: int
     minutes: int
+    clip_count: int
     with_peers: bool
     chart: Path | None
     rounds: int

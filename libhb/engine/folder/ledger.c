@@ -54,8 +54,8 @@ bool hb_ledger_entry_owns(const hb_ledger_entry_t *entry, int64_t mark)
 
 static void clear_entry(hb_ledger_entry_t *entry)
 {
-    free((void *)entry->output);
-    free((void *)entry->source);
+    free(entry->output);
+    free(entry->source);
 }
 
 /* No name that a job gives is hidden, or leads out of the tree. */
@@ -92,9 +92,14 @@ static hb_status_t read_entry(hb_ledger_t *self, json_t *line, hb_error_t *error
     return HB_OK;
 }
 
+static int by_name(const void *output, const void *entry)
+{
+    return strcmp(output, ((const hb_ledger_entry_t *)entry)->output);
+}
+
 static int by_output(const void *a, const void *b)
 {
-    return strcmp(((const hb_ledger_entry_t *)a)->output, ((const hb_ledger_entry_t *)b)->output);
+    return by_name(((const hb_ledger_entry_t *)a)->output, b);
 }
 
 static hb_status_t keep_latest(hb_ledger_t *self, hb_error_t *error)
@@ -164,8 +169,7 @@ hb_status_t hb_ledger_open(hb_ledger_t *self, const char *folder, bool writes, h
 
 const hb_ledger_entry_t *hb_ledger_find(const hb_ledger_t *self, const char *output)
 {
-    const hb_ledger_entry_t wanted = { .output = output };
-    return self->count ? bsearch(&wanted, self->entries, self->count, sizeof wanted, by_output) : NULL;
+    return self->count ? bsearch(output, self->entries, self->count, sizeof *self->entries, by_name) : NULL;
 }
 
 hb_status_t hb_ledger_add(const hb_ledger_t *self, const hb_ledger_entry_t *entry, hb_error_t *error)

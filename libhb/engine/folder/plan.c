@@ -36,8 +36,12 @@ static name_key_t folded_key(const hb_folder_plan_t *self, const char *name)
 {
     uint64_t hash = 0;
     for (const uint8_t *at = (const uint8_t *)name, *end = at + strlen(name); at < end;) {
-        int32_t code = *at;
-        av_utf8_decode(&code, &at, end, AV_UTF8_FLAG_ACCEPT_ALL);
+        const uint8_t *first = at;
+        int32_t code;
+        if (av_utf8_decode(&code, &at, end, AV_UTF8_FLAG_ACCEPT_ALL) < 0) {
+            code = *first;
+            at = first + 1;
+        }
         hash = hb_hash_number(hash, self->locale ? (int)towlower_l(towupper_l(code, self->locale), self->locale)
                                                  : av_tolower(code));
     }
@@ -280,8 +284,10 @@ hb_status_t hb_folder_plan_record(const hb_folder_plan_t *self, const hb_tree_fi
     const size_t root_length = file->output_name - file->output;
     if (strncmp(path, file->output, root_length) != 0)
         return hb_fail(error, HB_ERR_STARTUP, "%s has become a link, and is left as it is", file->output);
+    char output[PATH_MAX];
+    av_strlcpy(output, path + root_length, sizeof output);
     const hb_ledger_entry_t entry = {
-        .output = path + root_length,
+        .output = output,
         .source = file->name,
         .root = self->root,
         .size = file->size,

@@ -53,7 +53,7 @@ static hb_tree_file_t *append(const walk_t *self, const char *path)
     char *copy = strdup(path);
     if (!copy)
         return NULL;
-    const char *name = copy + strlen(self->folder->source);
+    char *name = copy + strlen(self->folder->source);
     tree->files[tree->count] =
         (hb_tree_file_t){ .path = copy, .name = name + (*name == '/'), .outcome = HB_FOLDER_TO_CONVERT };
     return &tree->files[tree->count++];

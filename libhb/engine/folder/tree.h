@@ -9,7 +9,7 @@
 
 typedef struct hb_tree_file {
     char *path;
-    const char *name; /* The end of `path`, from the tree's root. */
+    char *name; /* The end of `path`, from the tree's root. */
     dev_t device;
     ino_t inode;
     int64_t size, modified_ns;
