@@ -60,7 +60,7 @@ static void log_file(tally_t *self, const hb_folder_file_t *file)
 
 static void show_file(void *opaque, const hb_folder_file_t *file)
 {
-    static const char *const outcomes[] = { "Converted", "AlreadyDone", "PassedOver", "Failed" };
+    static const char *const outcomes[] = { "Converted", "AlreadyDone", "PassedOver", "Failed", "ToConvert" };
     tally_t *self = opaque;
     log_file(self, file);
     if (self->request->json && !self->request->dry_run)
