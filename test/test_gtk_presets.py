@@ -52,6 +52,7 @@ def sound(**entry):
 
 
 CHANGES = [
+    {"VideoEncoder": "copy", "PictureSharpenFilter": "unsharp"},
     {"PictureCropMode": 3, "PictureTopCrop": 2, "PictureBottomCrop": 4, "PictureLeftCrop": 6, "PictureRightCrop": 8},
     {"PictureCropMode": 2, "PictureForceWidth": 80, "PicturePAR": "off", "PictureRotate": "angle=90:hflip=1"},
     {"PictureForceWidth": 320, "PictureForceHeight": 64, "PictureKeepRatio": False, "PictureAllowUpscaling": True},

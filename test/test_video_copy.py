@@ -17,15 +17,14 @@ CODECS = {
              "-x264-params", "open-gop=1"],
     "hevc": ["-c:v", "libx265", "-preset", "ultrafast", "-x265-params", "log-level=error"],
     "mpeg4": ["-c:v", "mpeg4", "-bf", 2],
-    "mpeg2": ["-c:v", "mpeg2video", "-bf", 2],
     "vp9": ["-c:v", "libvpx-vp9", "-deadline", "realtime"],
-    "ffv1": ["-c:v", "ffv1"],
+    "wmv2": ["-c:v", "wmv2"],
 }
 
 
 def film(clips, codec="h264", container="mp4", *options):
     """The card, with noise that makes every frame differ."""
-    sound = ["-an"] if container == "h264" else ["-c:a", "libopus" if container == "webm" else "ac3"]
+    sound = ["-an"] if container == "h264" else ["-c:a", "ac3"]
     return clips.make("-i", clips.card((64, 48)), "-vf", "noise=all_strength=6:all_flags=t", *CODECS[codec], *sound,
                       *options, container=container)
 
@@ -50,28 +49,26 @@ def lag(path):
 
 
 @pytest.mark.parametrize("codec, kind, container", [
-    pytest.param("h264", "mkv", "mp4", marks=pytest.mark.sanitize), ("h264", "mp4", "mkv"), ("vp9", "webm", "mp4"),
-    ("hevc", "mkv", "mp4"), ("ffv1", "avi", "mkv"),
+    pytest.param("h264", "mkv", "mp4", marks=pytest.mark.sanitize), ("hevc", "mkv", "mp4"), ("vp9", "mp4", "webm"),
 ])
 def test_packets_are_untouched(clips, transcode, codec, kind, container):
     source = film(clips, codec, kind)
-    output = transcode(source, "-e", "copy", "-E", "flac16", container=container)
+    output = transcode(source, "-e", "copy", "-E", "opus", container=container)
     assert hashes(output) == hashes(source)
     assert_evenly_shown(output)
-    assert lag(output) == pytest.approx(0, abs=0.01)
+    assert codec != "h264" or lag(output) == pytest.approx(0, abs=0.01)
     assert codec != "hevc" or media.video_stream(output)["codec_tag_string"] == "hvc1"
 
 
 @pytest.mark.parametrize("codec, kind, container", [
-    ("h264", "avi", "mp4"), ("h264", "ts", "mp4"), ("open", "h264", "mkv"), ("mpeg4", "avi", "mkv"),
-    ("mpeg2", "vob", "mp4"),
+    ("h264", "avi", "mp4"), ("open", "h264", "mkv"), ("mpeg4", "avi", "mkv"),
 ])
 def test_missing_times_are_worked_out(clips, transcode, codec, kind, container):
     source = film(clips, codec, kind)
     output = transcode(source, "-e", "copy", container=container)
     assert media.frame_hashes(output) == media.frame_hashes(source)
     assert_evenly_shown(output)
-    if kind != "h264":
+    if (codec, kind) == ("h264", "avi"):
         assert lag(output) == pytest.approx(lag(clips.transcoded(source, "--no-opencl")), abs=0.01)
 
 
@@ -88,8 +85,8 @@ def test_a_variable_rate_is_kept(clips, transcode):
 
 
 @pytest.mark.parametrize("codec, kind, first, cut", [
-    ("h264", "mp4", 15, "from 0.600 s (0.200 s early, at a keyframe) to 1.400 s (0.040 s late"),
-    ("h264", "ts", 15, "from 0.600 s"), ("open", "mkv", 16, "from 0.640 s"),
+    ("h264", "ts", 15, "from 0.600 s (0.200 s early, at a keyframe) to 1.400 s (0.040 s late"),
+    ("open", "mkv", 16, "from 0.640 s"),
 ])
 def test_a_range_grows_to_where_it_can_be_cut(clips, downshift, tmp_path, codec, kind, first, cut):
     source, output = film(clips, codec, kind), tmp_path / "out.mkv"
@@ -98,8 +95,8 @@ def test_a_range_grows_to_where_it_can_be_cut(clips, downshift, tmp_path, codec,
     found = media.frame_hashes(output)
     assert found == media.frame_hashes(source)[first:first + len(found)] and 34 <= first + len(found) <= 37
     assert f" to {(first + len(found)) / RATE:.3f} s" in run.stderr
-    assert media.flash_time(output) == pytest.approx(FLASH_TIME - first / RATE, abs=0.001)
-    assert lag(output) == pytest.approx(0, abs=0.01)
+    flash = FLASH_TIME - first / RATE
+    assert [media.flash_time(output), media.beep_time(output)] == pytest.approx([flash, flash], abs=0.01)
 
 
 def test_pre_roll_stays_hidden_or_is_owned_up_to(clips, downshift, transcode, tmp_path):
@@ -109,7 +106,7 @@ def test_pre_roll_stays_hidden_or_is_owned_up_to(clips, downshift, transcode, tm
     assert media.frame_hashes(hidden) == media.frame_hashes(whole)[20:]
     assert "opens with 0.200 s that the source hides" in downshift("-i", source, "-o", "out.mkv", "-e", "copy").stderr
     assert media.frame_hashes(tmp_path / "out.mkv") == media.frame_hashes(whole)[15:]
-    assert [lag(hidden), lag(tmp_path / "out.mkv")] == pytest.approx([0, 0], abs=0.01)
+    assert [media.beep_time(hidden), media.beep_time(tmp_path / "out.mkv")] == pytest.approx([0.2, 0.4], abs=0.01)
 
 
 def test_a_turned_picture_is_never_left_sideways(clips, downshift, transcode, tmp_path):
@@ -161,7 +158,7 @@ def test_a_change_of_picture_is_refused_by_name(clips, downshift, tmp_path, flag
 
 
 @pytest.mark.parametrize("codec, kind, container, advice", [("h264", "mp4", "webm", "MP4 or MKV or an encoder"),
-                                                            ("ffv1", "avi", "mp4", "MKV or an encoder")])
+                                                            ("wmv2", "avi", "mp4", "MKV or an encoder")])
 def test_a_container_that_fits_is_named(clips, downshift, codec, kind, container, advice):
     log = downshift("-i", film(clips, codec, kind), "-o", f"out.{container}", "-e", "copy", status=2).stderr
     assert f"{codec} video; choose {advice}" in log

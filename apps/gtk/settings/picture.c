@@ -53,7 +53,9 @@ static void describe_crop(DsForm *form, DsDocument *document)
         if (crop_at(document, i))
             g_string_append_printf(found, "%s%s %d", found->len ? ", " : "", sides[i].title, crop_at(document, i));
     }
-    const char *note = mode >= CROP_NONE ? NULL : found->len ? found->str : "No black bars found";
+    const char *note = mode >= CROP_NONE || ds_document_copies_video(document) ? NULL
+                       : found->len                                            ? found->str
+                                                                               : "No black bars found";
 
     ds_form_group(form, "Crop");
     ds_form_key_choice(
@@ -104,8 +106,9 @@ static void set_lock(DsDocument *document, const DsField *field, json_t *is_lock
 
 static gboolean is_refitted(DsDocument *document, const char *key)
 {
-    return json_integer_value(json_object_get(ds_document_get_fitted_settings(document), key)) !=
-           json_integer_value(ds_document_get(document, key));
+    return !ds_document_copies_video(document) &&
+           json_integer_value(json_object_get(ds_document_get_fitted_settings(document), key)) !=
+               json_integer_value(ds_document_get(document, key));
 }
 
 static void describe_size(DsForm *form, DsDocument *document)

@@ -32,8 +32,7 @@ struct hb_video_packets {
 
     entry_t queue[QUEUE_LENGTH];
     int count, placed_count;
-    int64_t packets_read, last_slot;
-    int64_t untimed; /* Packets since the last one that told its slot. */
+    int64_t packets_read, next_slot;
     bool has_delay;
     int64_t delay;
     int64_t hidden; /* Untimed pictures of pre-roll that are still to be placed. */
@@ -82,11 +81,8 @@ static void enqueue(hb_video_packets_t *self, AVPacket *packet)
 {
     if (self->guesses_times)
         packet->pts = AV_NOPTS_VALUE;
-    if (packet->dts != AV_NOPTS_VALUE) {
-        self->last_slot = packet->dts;
-        self->untimed = 0;
-    }
-    const int64_t slot = av_sat_add64(self->last_slot, time_for(self, self->untimed++));
+    const int64_t slot = packet->dts != AV_NOPTS_VALUE ? packet->dts : self->next_slot;
+    self->next_slot = av_sat_add64(slot, packet->duration > 0 ? packet->duration : time_for(self, 1));
     self->queue[self->count++] = (entry_t){ .packet = packet, .order = find_order(self, packet), .slot = slot };
     self->packets_read++;
 }

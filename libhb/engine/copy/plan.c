@@ -152,12 +152,12 @@ static double in_seconds(int64_t us)
 
 void hb_copy_plan_log(const hb_context_t *context)
 {
-    const hb_time_range_t asked = context->copy->asked, range = context->timeline.range;
-    if (range.start_us < -SLACK_US)
-        hb_log(HB_LOG_WARNING,
-               "the copy opens with %.3f s that the source hides: its first keyframe is there, and only MP4 can hide "
-               "them",
-               in_seconds(-range.start_us));
+    const hb_copy_plan_t *self = context->copy;
+    const hb_time_range_t asked = self->asked, range = context->timeline.range;
+    const int64_t unhidden = self->timeline.first_frame - HB_MAX(self->earliest, self->zero);
+    if (unhidden > 0)
+        hb_log(HB_LOG_WARNING, "the copy opens with %.3f s that the source hides, as its first keyframe is there%s",
+               (double)unhidden * av_q2d(self->timeline.time_base), self->zero < 0 ? "; MP4 can hide them" : "");
     if (asked.start_us == 0 && asked.end_us == HB_TIME_END)
         return;
 
