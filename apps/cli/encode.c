@@ -7,6 +7,7 @@
 #include "keys.h"
 #include "progress.h"
 #include "report.h"
+#include "steps.h"
 #include "titles.h"
 
 static hb_status_t print_stats(const request_t *request, hb_run_t *run, bool stdout_is_free, hb_error_t *error)
@@ -18,7 +19,7 @@ static hb_status_t print_stats(const request_t *request, hb_run_t *run, bool std
     return console_flush(error);
 }
 
-static bool is_canceled(void *unused)
+bool encode_is_canceled(void *unused)
 {
     (void)unused;
     return interrupt_has_come();
@@ -27,9 +28,14 @@ static bool is_canceled(void *unused)
 hb_status_t encode_job(const request_t *request, const hb_job_t *job, const hb_title_t *title, bool stdout_is_free,
                        hb_error_t *error)
 {
-    const hb_run_params_t params = {
-        .size = sizeof params, .job = job, .title = title, .on_progress = progress_working, .is_canceled = is_canceled
-    };
+    return encode_run(request, (hb_run_params_t){ .job = job, .title = title }, stdout_is_free, error);
+}
+
+hb_status_t encode_run(const request_t *request, hb_run_params_t params, bool stdout_is_free, hb_error_t *error)
+{
+    params.size = sizeof params;
+    params.on_progress = progress_working;
+    params.is_canceled = encode_is_canceled;
     hb_run_t *run = NULL;
     interrupt_expect_run();
     hb_status_t status = hb_run_start(&params, &run, error);
@@ -71,7 +77,7 @@ static hb_status_t print_job(const hb_job_t *job, hb_error_t *error)
 hb_status_t encode_source(const request_t *request, hb_error_t *error)
 {
     /* With -o /dev/stdout, progress would end up inside the video. */
-    const bool stdout_is_free = !request->dry_run && !console_is_stdout(request->output);
+    const bool stdout_is_free = !request->dry_run && !request->new_plan && !console_is_stdout(request->output);
     progress_open(request, stdout_is_free);
 
     hb_title_t *title = NULL;
@@ -81,6 +87,8 @@ hb_status_t encode_source(const request_t *request, hb_error_t *error)
         status = compose_job(request, title, &job, error);
     if (status == HB_OK && request->dry_run) {
         status = print_job(job, error);
+    } else if (status == HB_OK && request->new_plan) {
+        status = steps_write_plan(request, job, error);
     } else if (status == HB_OK) {
         keys_watch();
         progress_begin_job(1, 1);

@@ -11,6 +11,7 @@
 #include "memory.h"
 #include "report.h"
 #include "request.h"
+#include "steps.h"
 #include "titles.h"
 
 #include <errno.h>
@@ -19,6 +20,10 @@
 
 static hb_status_t transcode(request_t *request, hb_error_t *error)
 {
+    if (steps_check(request, error) != HB_OK)
+        return HB_ERR_INVALID;
+    if (request->plan)
+        return steps_serve(request, error);
     if (request->queue_file) {
         request_warn(request);
         return batch_run(request, error);

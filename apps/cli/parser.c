@@ -214,9 +214,10 @@ static void choose_action(request_t *request, json_t *given)
     request->scan |= request->title == 0 && !request->main_feature;
     if (request->action != ACTION_TRANSCODE)
         return;
-    if (request->queue_file) {
+    if (request->queue_file || request->plan) {
         for (void *at = json_object_iter(given); at; at = json_object_iter_next(given, at))
-            request_note(request, "%s has no effect on a queue's jobs", json_object_iter_key(at));
+            request_note(request, "%s has no effect on %s", json_object_iter_key(at),
+                         request->plan ? "a plan's job" : "a queue's jobs");
         request_warn(request);
     } else if (request->export_name && !request->input) {
         request->action = ACTION_EXPORT_PRESET;

@@ -11,6 +11,7 @@ hb_status_t request_init(request_t *request, hb_error_t *error)
 {
     *request = (request_t){
         .title = TITLE_NOT_GIVEN,
+        .task = NO_TASK,
         .preset = json_object(),
         .flags = json_object(),
         .last_keys = json_object(),

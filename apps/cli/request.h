@@ -29,6 +29,7 @@ typedef enum stats_form {
 
 #define FILTER_FLAG_COUNT 14
 #define TITLE_NOT_GIVEN   (-1)
+#define NO_TASK           (-1)
 
 /* What the flags say of one filter. */
 typedef struct filter_flag {
@@ -46,6 +47,10 @@ typedef struct request {
     bool is_folder_job;             /* The output is a folder. */
     bool main_feature;              /* Chooses in place of `title`. */
     int min_duration, max_duration; /* In seconds; 0 is no limit. */
+
+    const char *plan, *new_plan; /* To work from, and to write. */
+    int task, plan_tasks;
+    bool joins;
 
     const char *preset_choice;
     const char **preset_files;

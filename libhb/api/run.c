@@ -53,7 +53,7 @@ hb_status_t hb_run_start(const hb_run_params_t *params, hb_run_t **run, hb_error
     /* The caller may have been built against a release with fewer members. */
     hb_run_params_t known = { 0 };
     memcpy(&known, params, HB_MIN(params->size, sizeof known));
-    if (!known.job)
+    if (!known.job && !known.plan)
         return hb_fail(error, HB_ERR_INVALID, "hb_run_start() needs the parameters' size and job to be set");
 
     hb_run_t *self = calloc(1, sizeof *self);

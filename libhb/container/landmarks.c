@@ -4,6 +4,7 @@
 
 #include <libavcodec/defs.h>
 #include <libavutil/avutil.h>
+#include <libavutil/intreadwrite.h>
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -11,6 +12,11 @@
 
 /* Keeps the list small where every frame is a keyframe. */
 #define MIN_PACKETS_APART 8
+
+/* Saved, each is five little-endian numbers: 0, position, shift, time and size. A header has one more than the index of
+ * its type, position, 0, 0 and size, and its data follows. */
+#define RECORD_NUMBERS 5
+#define RECORD_BYTES   (RECORD_NUMBERS * sizeof(int64_t))
 
 /* Side data that holds until more of its type comes. */
 static const enum AVPacketSideDataType header_types[] = { AV_PKT_DATA_PALETTE, AV_PKT_DATA_NEW_EXTRADATA };
@@ -164,6 +170,78 @@ int64_t hb_landmarks_shift_at(hb_landmarks_t *self, int64_t position)
     int64_t shift = passed > 0 ? self->list[passed - 1].shift : 0;
     pthread_mutex_unlock(&self->lock);
     return shift;
+}
+
+/* Gives where the record ends. With NULL bytes that is all it does. */
+static size_t put_record(uint8_t *bytes, size_t at, int64_t kind, hb_landmark_t mark, const uint8_t *data)
+{
+    const int64_t numbers[RECORD_NUMBERS] = { kind, mark.position, mark.shift, mark.pts, mark.size };
+    for (size_t i = 0; bytes && i < RECORD_NUMBERS; i++)
+        AV_WL64(bytes + at + 8 * i, numbers[i]);
+    if (bytes && data)
+        memcpy(bytes + at + RECORD_BYTES, data, mark.size);
+    return at + RECORD_BYTES + (data ? mark.size : 0);
+}
+
+static size_t put_records(const hb_landmarks_t *self, uint8_t *bytes)
+{
+    size_t at = 0;
+    for (int i = 0; i < self->count; i++)
+        at = put_record(bytes, at, 0, self->list[i], NULL);
+    for (size_t i = 0; i < HB_COUNT(header_types); i++) {
+        for (const header_t *each = self->headers[i]; each; each = each->earlier)
+            at = put_record(bytes, at, (int64_t)i + 1, (hb_landmark_t){ each->position, .size = (int)each->size },
+                            each->data);
+    }
+    return at;
+}
+
+uint8_t *hb_landmarks_save(hb_landmarks_t *self, size_t *size)
+{
+    pthread_mutex_lock(&self->lock);
+    uint8_t *bytes = malloc(put_records(self, NULL) + 1);
+    if (bytes)
+        *size = put_records(self, bytes);
+    pthread_mutex_unlock(&self->lock);
+    return bytes;
+}
+
+static hb_status_t load_records(hb_landmarks_t *self, const uint8_t *bytes, const uint8_t *end)
+{
+    header_t **earliest[HB_COUNT(header_types)];
+    for (size_t i = 0; i < HB_COUNT(header_types); i++)
+        earliest[i] = &self->headers[i];
+
+    while ((size_t)(end - bytes) >= RECORD_BYTES) {
+        const uint64_t kind = AV_RL64(bytes), size = AV_RL64(bytes + 32);
+        const hb_landmark_t mark = { (int64_t)AV_RL64(bytes + 8), (int64_t)AV_RL64(bytes + 16),
+                                     (int64_t)AV_RL64(bytes + 24), (int)size };
+        bytes += RECORD_BYTES;
+        if (kind > HB_COUNT(header_types) || size > (kind > 0 ? (uint64_t)(end - bytes) : INT32_MAX))
+            return HB_ERR_INVALID;
+        header_t *header = kind > 0 ? malloc(sizeof *header + size) : NULL;
+        if (kind > 0 ? !header : !append(self, mark))
+            return HB_ERR_FAILED;
+        if (header) {
+            *header = (header_t){ NULL, mark.position, size };
+            memcpy(header->data, bytes, size);
+            bytes += size;
+            *earliest[kind - 1] = header;
+            earliest[kind - 1] = &header->earlier;
+        }
+    }
+    return bytes == end ? HB_OK : HB_ERR_INVALID;
+}
+
+hb_status_t hb_landmarks_load(const uint8_t *bytes, size_t size, hb_landmarks_t **landmarks)
+{
+    *landmarks = hb_landmarks_create();
+    const hb_status_t status = *landmarks ? load_records(*landmarks, bytes, bytes + size) : HB_ERR_FAILED;
+    if (status == HB_OK)
+        (*landmarks)->position = INT64_MAX;
+    else
+        hb_landmarks_close(landmarks);
+    return status;
 }
 
 static void free_headers(header_t *header)

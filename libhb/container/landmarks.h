@@ -6,6 +6,8 @@
 #ifndef HB_CONTAINER_LANDMARKS_H
 #define HB_CONTAINER_LANDMARKS_H
 
+#include <handbrake/status.h>
+
 #include <libavcodec/packet.h>
 
 #include <stdbool.h>
@@ -39,6 +41,12 @@ bool hb_landmarks_restore_headers(hb_landmarks_t *self, AVPacket *packet);
 bool hb_landmarks_find(hb_landmarks_t *self, int64_t pts, hb_landmark_t *keyframe);
 
 int64_t hb_landmarks_shift_at(hb_landmarks_t *self, int64_t position);
+
+/* As bytes that any machine can load, to free(); NULL if memory ran out. */
+uint8_t *hb_landmarks_save(hb_landmarks_t *self, size_t *size);
+
+/* HB_ERR_INVALID if the bytes are damaged, HB_ERR_FAILED if memory ran out. The result takes no more notes. */
+hb_status_t hb_landmarks_load(const uint8_t *bytes, size_t size, hb_landmarks_t **landmarks);
 
 void hb_landmarks_close(hb_landmarks_t **landmarks);
 

@@ -69,8 +69,10 @@ hb_status_t hb_context_open(hb_context_t *self, const hb_job_t *job, const hb_ti
     HB_TRY(hb_job_take_source_size(self->job, self->title, error));
     HB_TRY(hb_job_check_against(job, self->title, error));
 
-    hb_time_range_t range;
-    HB_TRY(hb_resolve_range(job, self->title, &self->interrupt, &range, error));
+    if (!self->has_range)
+        HB_TRY(hb_resolve_range(job, self->title, &self->interrupt, &self->range, error));
+    self->has_range = true;
+    hb_time_range_t range = self->range;
     HB_TRY(hb_copies_video(job) ? hb_copy_plan_open(self, range, error) : hb_context_plan_video(self, range, error));
     HB_TRY(hb_output_chapters(self->job, self->title, self->timeline.range.start_us, self->length_us, &self->chapters,
                               error));

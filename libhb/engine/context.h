@@ -16,6 +16,8 @@ typedef struct hb_context {
     hb_job_t *job;
     hb_title_t *title;
     hb_title_video_t source; /* The title's, as the rotate filter turns it. */
+    bool has_range;          /* The job's, as times. */
+    hb_time_range_t range;
     bool has_survey;
     hb_field_survey_t survey;
     hb_field_plan_t fields;
@@ -35,7 +37,7 @@ typedef struct hb_context {
 } hb_context_t;
 
 /* Checks the job against its source, which is scanned if `title` is NULL. `self` starts as zeros but for its
- * interrupt; close it whatever the outcome. */
+ * interrupt, and a range and a survey that are known already; close it whatever the outcome. */
 hb_status_t hb_context_open(hb_context_t *self, const hb_job_t *job, const hb_title_t *title, hb_error_t *error);
 
 /* The part of that which sets the members from `source` to `length_us`. A preview repeats it for each job. */

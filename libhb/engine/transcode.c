@@ -14,6 +14,8 @@
 #include "libhb/engine/progress.h"
 #include "libhb/engine/segment/segments.h"
 #include "libhb/engine/size/target.h"
+#include "libhb/engine/steps/planning.h"
+#include "libhb/engine/steps/step.h"
 #include "libhb/engine/subtitle/pipelines.h"
 #include "libhb/engine/subtitle/search.h"
 #include "libhb/engine/summary.h"
@@ -29,6 +31,7 @@ struct hb_transcode {
     hb_context_t context;
     hb_destination_t *destination;
     hb_segments_t *segments; /* NULL if the video is one pass of one piece. */
+    hb_step_t *step;         /* NULL unless it is a task of a plan, or its join. */
     hb_runner_t *runner;
     hb_size_search_t size; /* Zeros without a target size. */
     int corrections;
@@ -77,6 +80,8 @@ static hb_status_t add_video(hb_transcode_t *self, hb_outputs_t *outputs, hb_err
 {
     if (self->context.copy)
         return hb_add_video_copier(self->runner, &self->context, outputs, error);
+    if (self->step)
+        return hb_step_add_video(self->step, self->runner, outputs, error);
     HB_TRY(hb_segments_open(&self->context, self->destination, &self->segments, error));
     if (self->segments)
         return hb_segments_add_joiner(self->segments, self->runner, outputs, error);
@@ -87,7 +92,8 @@ static hb_status_t add_video(hb_transcode_t *self, hb_outputs_t *outputs, hb_err
 static hb_status_t add_other_tracks_and_muxer(hb_transcode_t *self, hb_outputs_t *outputs, hb_error_t *error)
 {
     hb_context_t *context = &self->context;
-    HB_TRY(hb_add_audio_pipelines(self->runner, context, outputs, error));
+    HB_TRY(self->step ? hb_step_add_audio(self->step, self->runner, outputs, error)
+                      : hb_add_audio_pipelines(self->runner, context, outputs, error));
     HB_TRY(hb_add_subtitle_pipelines(self->runner, context, context->subtitles, outputs, error));
     hb_log_omissions(context);
     return add_muxer(self, outputs, error);
@@ -98,6 +104,8 @@ static hb_status_t add_stages(hb_transcode_t *self, hb_outputs_t *outputs, hb_er
     self->runner = hb_runner_create();
     if (!self->runner)
         return hb_fail_memory(error);
+    if (!self->destination)
+        return hb_step_add_chore(self->step, self->runner, error);
 
     HB_TRY(add_video(self, outputs, error));
     const hb_memory_watch_t watch = hb_watch_memory();
@@ -116,6 +124,18 @@ static bool is_interrupted(void *opaque)
 {
     hb_transcode_t *self = opaque;
     return self->is_canceled ? self->is_canceled(self->opaque) : !hb_team_goes_on(self->context.team);
+}
+
+/* All was checked and searched when it was planned. There is no crash note, as other machines would heed it. */
+static hb_status_t prepare_step(hb_transcode_t *self, const hb_run_params_t *params, hb_error_t *error)
+{
+    HB_TRY(hb_step_open(params->plan, params->task, &self->context, &self->step, error));
+    const hb_job_t *job = self->context.job;
+    if (hb_step_writes_output(self->step))
+        HB_TRY(hb_destination_open(job->destination, job->source, &self->destination, error));
+    HB_TRY(hb_context_start_compute(&self->context, error));
+    HB_TRY(hb_interrupt_check(&self->context.interrupt, error));
+    return assemble(self, error);
 }
 
 static hb_status_t prepare(hb_transcode_t *self, const hb_run_params_t *params, hb_error_t *error)
@@ -150,7 +170,8 @@ hb_status_t hb_transcode_open(const hb_run_params_t *params, hb_transcode_t **tr
     self->opaque = params->opaque;
     self->context.interrupt = (hb_interrupt_t){ .is_canceled = is_interrupted, .opaque = self };
 
-    hb_status_t status = hb_interrupt_overrule(&self->context.interrupt, prepare(self, params, error), error);
+    hb_status_t status = hb_interrupt_overrule(&self->context.interrupt,
+                                               (params->plan ? prepare_step : prepare)(self, params, error), error);
     self->is_canceled = NULL;
     if (status != HB_OK)
         hb_transcode_close(&self);
@@ -162,6 +183,11 @@ static hb_meter_reading_t take_reading(hb_transcode_t *self)
 {
     const hb_tally_t *tally = &self->context.tally;
     const int64_t clock_ns = hb_team_clock_ns(self->context.team);
+    if (self->step) {
+        hb_meter_reading_t reading = hb_step_reading(self->step);
+        reading.clock_ns = clock_ns;
+        return reading;
+    }
     if (!self->segments)
         return (hb_meter_reading_t){ clock_ns, 1, 1, tally->frames, tally->encoded_us, 0, 0 };
     hb_segments_progress_t now = hb_segments_progress(self->segments);
@@ -278,32 +304,70 @@ hb_status_t hb_transcode_run(hb_transcode_t *self, hb_error_t *error)
         HB_TRY(assemble(self, error));
     }
 
-    hb_meter_t meter = { .length_us = self->context.length_us };
+    hb_meter_t meter = { .length_us = self->step ? hb_step_length_us(self->step) : self->context.length_us };
     int64_t start_ns = hb_team_clock_ns(self->context.team);
     bool is_hopeless = false;
     hb_status_t status = run_until_it_fits(self, &meter, &is_hopeless, error);
     self->seconds = (double)(hb_team_clock_ns(self->context.team) - start_ns) / HB_NS_PER_SECOND;
-    if (status == HB_OK)
+    if (status == HB_OK && self->destination)
         status = publish(self, error);
     else if (status == HB_ERR_INVALID && self->context.tally.frames == 0 && self->context.title->cut_short)
         hb_error_add_prefix(error, "the source is truncated");
 
     bool has_result = status == HB_OK || status == HB_ERR_INCOMPLETE;
     self->has_result = has_result;
-    if (self->segments)
+    if (self->step)
+        status = hb_step_conclude(self->step, status, self->destination ? self->destination->path : NULL, error);
+    else if (self->segments)
         hb_segments_finish(self->segments, !has_result && !is_hopeless);
     else if (has_result || is_hopeless)
         hb_store_discard(self->context.job, self->destination);
     HB_TRY(status);
 
     report_progress(self, &meter, true);
-    hb_log_result(&self->context, self->seconds);
+    if (self->destination)
+        hb_log_result(&self->context, self->seconds);
     return HB_OK;
 }
 
 int hb_transcode_output_fd(const hb_transcode_t *self)
 {
     return self->destination->fd;
+}
+
+static hb_status_t draw_up_plan(hb_transcode_t *self, const hb_plan_params_t *params, hb_error_t *error)
+{
+    self->is_canceled = params->is_canceled;
+    if (!self->runner) {
+        HB_TRY(hb_subtitle_search_run(&self->context, error));
+        HB_TRY(assemble(self, error));
+    }
+    return hb_plan_draw_up(&self->context, self->destination, self->segments, params, error);
+}
+
+hb_status_t hb_transcode_plan(const hb_plan_params_t *params, hb_error_t *error)
+{
+    if (params->job->video.target_bytes)
+        return hb_fail(error, HB_ERR_INVALID,
+                       "a job with a target size cannot be planned, as it may need passes that no plan foresees; "
+                       "give a bit rate and two passes");
+    hb_job_t *job;
+    HB_TRY(hb_job_for_any_machine(params->job, &job, error));
+
+    /* Planning itself needs no GPU. */
+    hb_job_t own = *job;
+    hb_job_compute_avoid_gpu(&own.compute);
+    const hb_run_params_t run = { .job = &own, .is_canceled = params->is_canceled, .opaque = params->opaque };
+    hb_plan_params_t settled = *params;
+    settled.job = job;
+
+    hb_transcode_t *self = NULL;
+    hb_status_t status = hb_transcode_open(&run, &self, error);
+    if (status == HB_OK)
+        status = draw_up_plan(self, &settled, error);
+    hb_transcode_close(&self);
+    hb_job_close(&job);
+    return status;
 }
 
 void hb_transcode_discard(const hb_job_t *job)
@@ -363,6 +427,7 @@ void hb_transcode_close(hb_transcode_t **transcode)
         return;
     hb_runner_close(&self->runner);
     hb_segments_close(&self->segments);
+    hb_step_close(&self->step);
     hb_destination_close(&self->destination);
     hb_context_close(&self->context);
     hb_crash_note_close(&self->crash_note);

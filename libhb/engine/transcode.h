@@ -18,6 +18,9 @@ hb_status_t hb_transcode_run(hb_transcode_t *self, hb_error_t *error);
 /* For may_publish(): the file that is about to take its name, open to read. */
 int hb_transcode_output_fd(const hb_transcode_t *self);
 
+/* Does all that can refuse the job, and writes its plan. */
+hb_status_t hb_transcode_plan(const hb_plan_params_t *params, hb_error_t *error);
+
 /* Removes what an unfinished run of the job left. */
 void hb_transcode_discard(const hb_job_t *job);
 

@@ -85,6 +85,16 @@ const option_spec_t segment_options[] = {
       .help = "Start afresh, whatever an interrupted run has left." },
     { .name = "work-dir", .value = "FOLDER", .path_key = "DownshiftWorkDir", .apply = set_path, .added = true,
       .help = "Where segments are kept until the job is done (default: beside the output)." },
+    { .name = "write-plan", .value = "FILE", FIELD(new_plan, set_text), .added = true,
+      .help = "Encode nothing, but divide the job into tasks for machines that share its files." },
+    { .name = "plan-tasks", .value = "NUMBER", FIELD(plan_tasks, set_count), .added = true,
+      .help = "The most tasks for a pass of the video (default: 0, one for each segment)." },
+    { .name = "plan", .value = "FILE", FIELD(plan, set_text), .added = true, .with_queue = true,
+      .help = "Work from that plan. By itself, it lists the tasks that can run now." },
+    { .name = "task", .value = "NUMBER", FIELD(task, set_count), .added = true, .with_queue = true,
+      .help = "Run this task of the plan." },
+    { .name = "join", FIELD(joins, set_switch), .added = true, .with_queue = true,
+      .help = "Write the plan's output from its finished tasks." },
     { 0 },
 };
 

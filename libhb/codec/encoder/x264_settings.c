@@ -194,6 +194,8 @@ hb_status_t hb_x264_settings(const hb_job_video_t *video, const hb_video_format_
     set_rate_control(param, video, format);
     param->b_repeat_headers = video->inline_parameter_sets;
     param->i_threads = part->threads;
+    /* Segments may be encoded on different kinds of processor, whose vector code rounds differently. */
+    param->b_cpu_independent = part->stitchable;
     if (video->options)
         HB_TRY(apply_options(param, video->options, notice, error));
 

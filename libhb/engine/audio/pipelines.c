@@ -122,8 +122,15 @@ static char *name_of(const hb_job_audio_t *audio, const hb_track_t *source, int 
     return kept;
 }
 
-static hb_status_t add_track(hb_runner_t *runner, hb_context_t *context, int index, hb_outputs_t *outputs,
-                             hb_error_t *error)
+bool hb_audio_is_copied(const hb_context_t *context, int index)
+{
+    const hb_job_audio_t *audio = &context->job->audio[index];
+    return audio->copy_mask &&
+           !hb_audio_copy_obstacle(context->title->audio[audio->track].codec, audio->copy_mask, context->job->mux);
+}
+
+hb_status_t hb_add_audio_pipeline(hb_runner_t *runner, hb_context_t *context, int index, hb_outputs_t *outputs,
+                                  hb_error_t *error)
 {
     const hb_job_audio_t *audio = &context->job->audio[index];
     const hb_audio_source_t source = {
@@ -155,6 +162,6 @@ static hb_status_t add_track(hb_runner_t *runner, hb_context_t *context, int ind
 hb_status_t hb_add_audio_pipelines(hb_runner_t *runner, hb_context_t *context, hb_outputs_t *outputs, hb_error_t *error)
 {
     for (int i = 0; i < context->job->audio_count; i++)
-        HB_TRY(add_track(runner, context, i, outputs, error));
+        HB_TRY(hb_add_audio_pipeline(runner, context, i, outputs, error));
     return HB_OK;
 }

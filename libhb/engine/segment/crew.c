@@ -41,7 +41,7 @@ static hb_status_t take_task(hb_crew_t *self, hb_segment_task_t *task, bool *tak
     pthread_mutex_lock(&self->source_lock);
     *taken = !self->exhausted;
     hb_status_t status = *taken ? self->source(self->opaque, task, error) : HB_OK;
-    self->exhausted = !*taken || status != HB_OK || task->segment.is_last;
+    self->exhausted = !*taken || status != HB_OK || task->segment.is_last || task->ends_share;
     pthread_mutex_unlock(&self->source_lock);
     HB_TRY(status);
     /* A plan that was interrupted takes the source to end there. */
@@ -97,6 +97,10 @@ static hb_status_t work_through_tasks(worker_t *worker, hb_error_t *error)
         if (!taken)
             return HB_OK;
 
+        if (setup->only_joins) { /* The joiner checks each as it comes to it. */
+            HB_TRY(record(worker, &result, true, error));
+            continue;
+        }
         hb_status_t status = hb_segment_verify(setup, &result.task, NULL, NULL, &result.summary, error);
         bool resumed = status == HB_OK;
         if (status == HB_ERR_INCOMPLETE)

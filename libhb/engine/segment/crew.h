@@ -7,7 +7,8 @@
 
 typedef struct hb_crew hb_crew_t;
 
-/* Gives the tasks in order, until the one whose segment is the last. Called by one thread at a time. */
+/* Gives the tasks in order, until the one whose segment is the last or that ends a share. Called by one thread at a
+ * time. */
 typedef hb_status_t (*hb_task_source_t)(void *opaque, hb_segment_task_t *task, hb_error_t *error);
 
 typedef struct hb_crew_progress {

@@ -3,11 +3,16 @@
 #include "libhb/base/hash.h"
 #include "libhb/base/log.h"
 #include "libhb/base/resources.h"
-#include "libhb/engine/segment/statistics.h"
 #include "libhb/engine/segment/writer.h"
 
+#include <libavutil/random_seed.h>
+
+#include <fcntl.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 /* A filter may need the frame before the segment, and a keyframe may be damaged or only a recovery point. Decoding then
  * starts this much earlier, and at last from the start of the file. */
@@ -32,9 +37,52 @@ static char *file_path(const hb_segment_setup_t *setup, const hb_segment_task_t 
     return hb_store_path(setup->store, task->segment.index, task->pass == HB_PASS_FIRST ? "first.segment" : "segment");
 }
 
-char *hb_segment_statistics_path(const hb_segment_setup_t *setup, const hb_segment_task_t *task)
+static char *statistics_path(const hb_segment_setup_t *setup, const hb_segment_task_t *task)
 {
     return hb_store_path(setup->store, task->segment.index, "statistics");
+}
+
+/* The encoders write their statistics in place, so each of those that may be at one segment needs a name of its own. */
+static bool has_own_statistics(const hb_segment_setup_t *setup, const hb_segment_task_t *task)
+{
+    return setup->is_shared && task->pass == HB_PASS_FIRST;
+}
+
+static char *own_statistics_path(const hb_segment_setup_t *setup, const hb_segment_task_t *task)
+{
+    char kind[32];
+    snprintf(kind, sizeof kind, "statistics-%08" PRIx32 "%08" PRIx32, av_get_random_seed(), av_get_random_seed());
+    return hb_store_path(setup->store, task->segment.index, kind);
+}
+
+hb_status_t hb_segment_setup_probe(hb_segment_setup_t *setup, hb_error_t *error)
+{
+    const hb_context_t *context = setup->context;
+    setup->codec = avcodec_parameters_alloc();
+    if (!setup->codec)
+        return hb_fail_memory(error);
+    return hb_video_encoder_probe(&context->job->video, &context->video, setup->codec, &setup->traits, error);
+}
+
+hb_status_t hb_segment_demand(const hb_segment_setup_t *setup, const hb_segment_task_t *task,
+                              const hb_segment_summary_t *summary, hb_demand_t *demand, hb_error_t *error)
+{
+    *demand = (hb_demand_t){ .seconds =
+                                 (double)(summary->end - summary->start) * av_q2d(setup->context->timeline.time_base) };
+    char *path = statistics_path(setup, task);
+    const hb_status_t status = path ? hb_statistics_read(path, demand, error) : hb_fail_memory(error);
+    free(path);
+    return status;
+}
+
+hb_segment_task_t hb_second_pass_task(const hb_segment_t *segment, const hb_demand_t *demand)
+{
+    return (hb_segment_task_t){
+        .segment = *segment,
+        /* x264 refuses the statistics of no frames, which is what a long stretch of damage leaves. */
+        .pass = demand->seconds > 0 ? HB_PASS_SECOND : HB_PASS_ONLY,
+        .bitrate_kbps = demand->kbps,
+    };
 }
 
 static uint64_t file_key(const hb_segment_setup_t *setup, const hb_segment_task_t *task)
@@ -65,7 +113,7 @@ hb_status_t hb_segment_verify(const hb_segment_setup_t *setup, const hb_segment_
                               void (*visit)(void *opaque, const AVPacket *packet), void *opaque,
                               hb_segment_summary_t *summary, hb_error_t *error)
 {
-    char *path = file_path(setup, task), *statistics = hb_segment_statistics_path(setup, task);
+    char *path = file_path(setup, task), *statistics = statistics_path(setup, task);
     hb_status_t status = path && statistics
                              ? hb_segment_file_verify(path, file_key(setup, task), visit, opaque, summary, error)
                              : hb_fail_memory(error);
@@ -112,6 +160,9 @@ static hb_status_t run_attempt(attempt_t *attempt, const char *path, hb_error_t 
     hb_tally_reset(attempt->part.tally);
     attempt->ending = (hb_segment_ending_t){ 0 };
     hb_segment_file_close(&attempt->file);
+    /* Whatever is there is of no use, and takes room; unless another process has just put it there. */
+    if (!attempt->setup->is_shared)
+        unlink(path);
     HB_TRY(hb_segment_file_create(path, file_key(attempt->setup, attempt->task), &attempt->file, error));
     if (attempt->task->pass == HB_PASS_FIRST)
         HB_TRY(hb_statistics_remove(attempt->part.encoder.statistics, error));
@@ -150,6 +201,34 @@ static bool amend_attempt(attempt_t *attempt)
     return false;
 }
 
+static hb_status_t publish_unless_beaten(attempt_t *attempt, uint64_t statistics_hash, hb_error_t *error)
+{
+    hb_segment_summary_t summary;
+    hb_status_t status = hb_segment_verify(attempt->setup, attempt->task, NULL, NULL, &summary, error);
+    if (status != HB_ERR_INCOMPLETE)
+        return status;
+    char *path = statistics_path(attempt->setup, attempt->task);
+    status = path ? hb_statistics_rename(attempt->part.encoder.statistics, path, error) : hb_fail_memory(error);
+    free(path);
+    HB_TRY(status);
+    return hb_segment_file_finish(attempt->file, attempt->part.tally->glitches, statistics_hash, error);
+}
+
+/* A first pass is several files, and with VBV no two runs of it are alike. So the first to finish stands, and second
+ * passes can rely on it. */
+static hb_status_t publish_first_pass(attempt_t *attempt, uint64_t statistics_hash, hb_error_t *error)
+{
+    char *path = hb_store_path(attempt->setup->store, attempt->task->segment.index, "statistics.lock");
+    const int lock = path ? open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0666) : -1;
+    free(path);
+    if (lock >= 0)
+        flock(lock, LOCK_EX);
+    const hb_status_t status = publish_unless_beaten(attempt, statistics_hash, error);
+    if (lock >= 0)
+        close(lock);
+    return status;
+}
+
 static hb_status_t encode_to_file(attempt_t *attempt, const char *path, hb_segment_summary_t *summary,
                                   hb_error_t *error)
 {
@@ -166,7 +245,9 @@ static hb_status_t encode_to_file(attempt_t *attempt, const char *path, hb_segme
                 hb_statistics_check(part->encoder.statistics, part->tally->frames, codec->width, codec->height, error));
         HB_TRY(hb_statistics_hash(part->encoder.statistics, &statistics_hash, error));
     }
-    HB_TRY(hb_segment_file_finish(attempt->file, part->tally->glitches, statistics_hash, error));
+    HB_TRY(has_own_statistics(attempt->setup, attempt->task)
+               ? publish_first_pass(attempt, statistics_hash, error)
+               : hb_segment_file_finish(attempt->file, part->tally->glitches, statistics_hash, error));
     *summary = hb_segment_file_summary(attempt->file);
     return HB_OK;
 }
@@ -181,7 +262,8 @@ double hb_segment_vbv_fill(const hb_segment_setup_t *setup, const hb_segment_tas
 hb_status_t hb_segment_encode(const hb_segment_setup_t *setup, const hb_segment_task_t *task, hb_tally_t *tally,
                               hb_segment_summary_t *summary, hb_error_t *error)
 {
-    char *path = file_path(setup, task), *statistics = hb_segment_statistics_path(setup, task);
+    char *path = file_path(setup, task);
+    char *statistics = (has_own_statistics(setup, task) ? own_statistics_path : statistics_path)(setup, task);
     attempt_t attempt = { .setup = setup,
                           .task = task,
                           .run_up = task->segment.needs_run_up ? RUN_UP_FOR_SHARED_TIMES : 0 };
@@ -205,6 +287,8 @@ hb_status_t hb_segment_encode(const hb_segment_setup_t *setup, const hb_segment_
 
     hb_status_t status = path && statistics ? encode_to_file(&attempt, path, summary, error) : hb_fail_memory(error);
     hb_segment_file_close(&attempt.file);
+    if (statistics && has_own_statistics(setup, task))
+        hb_statistics_remove(statistics, &(hb_error_t){ 0 });
     free(statistics);
     free(path);
     return status;

@@ -5,6 +5,7 @@
 #include "libhb/engine/segment/file.h"
 #include "libhb/engine/segment/planner.h"
 #include "libhb/engine/segment/source_stamp.h"
+#include "libhb/engine/segment/statistics.h"
 #include "libhb/engine/segment/store.h"
 #include "libhb/engine/video/pipeline.h"
 
@@ -17,6 +18,8 @@ typedef struct hb_segment_setup {
     AVCodecParameters *codec; /* Every segment must come out with its parameter sets. */
     hb_encoder_traits_t traits;
     int encoder_threads, decoder_threads;
+    bool is_shared;  /* Other processes may be encoding the same segments. */
+    bool only_joins; /* They have all been encoded, and one that is not sound is an error. */
 } hb_segment_setup_t;
 
 typedef struct hb_segment_task {
@@ -24,7 +27,16 @@ typedef struct hb_segment_task {
     hb_pass_t pass;
     int bitrate_kbps; /* The segment's share, in a second pass. */
     double vbv_fill;  /* For a segment that is encoded again to mend a join; 0 otherwise. */
+    bool ends_share;  /* It is the last that this process is to encode, whether or not it is the job's. */
 } hb_segment_task_t;
+
+/* Sets the codec and the traits. Free the codec whatever the outcome. */
+hb_status_t hb_segment_setup_probe(hb_segment_setup_t *setup, hb_error_t *error);
+
+/* What a finished first pass took, and the second pass that follows once the bit rate is shared out. */
+hb_status_t hb_segment_demand(const hb_segment_setup_t *setup, const hb_segment_task_t *task,
+                              const hb_segment_summary_t *summary, hb_demand_t *demand, hb_error_t *error);
+hb_segment_task_t hb_second_pass_task(const hb_segment_t *segment, const hb_demand_t *demand);
 
 /* HB_ERR_INCOMPLETE unless the task's file is there, whole, and made from this source with these settings. */
 hb_status_t hb_segment_verify(const hb_segment_setup_t *setup, const hb_segment_task_t *task,
@@ -40,8 +52,5 @@ double hb_segment_vbv_fill(const hb_segment_setup_t *setup, const hb_segment_tas
 /* `tally` must be the segment's own. */
 hb_status_t hb_segment_encode(const hb_segment_setup_t *setup, const hb_segment_task_t *task, hb_tally_t *tally,
                               hb_segment_summary_t *summary, hb_error_t *error);
-
-/* Where a first pass leaves its statistics, to free(); NULL if memory ran out. */
-char *hb_segment_statistics_path(const hb_segment_setup_t *setup, const hb_segment_task_t *task);
 
 #endif

@@ -13,7 +13,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #define MAGIC   INT64_C(0x544E454D47455344) /* "DSEGMENT" */
 #define VERSION 1
@@ -103,8 +102,6 @@ static hb_status_t fail_reading(const hb_segment_file_t *self, hb_error_t *error
 
 static hb_status_t start_writing(hb_segment_file_t *self, uint64_t key, hb_error_t *error)
 {
-    /* Whatever is there is of no use, and takes room. */
-    unlink(self->path);
     if (hb_destination_create(self->path, &self->destination, error) != HB_OK)
         return HB_ERR_FAILED;
     return put_record(self, opening_record(key)) ? HB_OK : fail_writing(self, error);

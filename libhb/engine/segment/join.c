@@ -60,7 +60,7 @@ static hb_status_t make_joinable(joiner_t *self, hb_segment_summary_t *summary, 
         vbv_t after = self->vbv;
         after.ran_dry = false;
         hb_status_t status = hb_segment_verify(self->setup, &self->task, replay_packet, &after, summary, error);
-        if (status != HB_OK && (status != HB_ERR_INCOMPLETE || attempt == MAX_ATTEMPTS))
+        if (status != HB_OK && (status != HB_ERR_INCOMPLETE || attempt == MAX_ATTEMPTS || self->setup->only_joins))
             return HB_ERR_FAILED;
 
         if (status == HB_OK && (!after.ran_dry || attempt == MAX_ATTEMPTS || !lower_assumed_fill(self))) {

@@ -88,10 +88,27 @@ static hb_status_t hash_burned_subtitles(const hb_context_t *context, uint64_t *
     return HB_OK;
 }
 
+/* Files count by their content, so that one job is the same under any spelling of their names. */
+static char *nameless_settings(const hb_job_t *job)
+{
+    hb_job_t *copy;
+    if (hb_job_copy(job, &copy, &(hb_error_t){ 0 }) != HB_OK)
+        return NULL;
+    for (int i = 0; i < copy->subtitle_count; i++) {
+        if (copy->subtitles[i].path)
+            copy->subtitles[i].path[0] = '\0';
+    }
+    if (copy->picture.filters.lut.file)
+        copy->picture.filters.lut.file[0] = '\0';
+    char *settings = hb_job_video_key(copy);
+    hb_job_close(&copy);
+    return settings;
+}
+
 hb_status_t hb_job_resume_key(const hb_context_t *context, const AVCodecParameters *output, uint64_t *key,
                               hb_error_t *error)
 {
-    char *settings = hb_job_video_key(context->job);
+    char *settings = nameless_settings(context->job);
     if (!settings)
         return hb_fail_memory(error);
     uint64_t hash = hb_hash(PICTURE_REVISION, settings, strlen(settings));

@@ -96,10 +96,7 @@ static hb_status_t prepare(hb_segments_t *self, const hb_destination_t *destinat
     hb_segment_setup_t *setup = &self->setup;
     const hb_context_t *context = setup->context;
     HB_TRY(hb_source_stamp_take(context->title->path, &setup->source, error));
-    setup->codec = avcodec_parameters_alloc();
-    if (!setup->codec)
-        return hb_fail_memory(error);
-    HB_TRY(hb_video_encoder_probe(&context->job->video, &context->video, setup->codec, &setup->traits, error));
+    HB_TRY(hb_segment_setup_probe(setup, error));
 
     *needed = hb_is_two_pass(context->job) || setup->traits.can_be_joined;
     if (*needed)
@@ -139,17 +136,22 @@ static hb_status_t plan_task(void *opaque, hb_segment_task_t *task, hb_error_t *
     return self->tasks_given++ == 0 ? HB_OK : hb_planner_next(self->planner, &task->segment, error);
 }
 
+hb_status_t hb_segments_plan_next(hb_segments_t *self, hb_segment_task_t *task, hb_error_t *error)
+{
+    return plan_task(self, task, error);
+}
+
+hb_segment_setup_t *hb_segments_setup(hb_segments_t *self)
+{
+    return &self->setup;
+}
+
 static hb_status_t plan_second_pass(void *opaque, hb_segment_task_t *task, hb_error_t *error)
 {
     (void)error;
     hb_segments_t *self = opaque;
     const int index = self->tasks_given++;
-    *task = (hb_segment_task_t){
-        .segment = self->plan[index],
-        /* x264 refuses the statistics of no frames, which is what a long stretch of damage leaves. */
-        .pass = self->demands[index].seconds > 0 ? HB_PASS_SECOND : HB_PASS_ONLY,
-        .bitrate_kbps = self->demands[index].kbps,
-    };
+    *task = hb_second_pass_task(&self->plan[index], &self->demands[index]);
     return HB_OK;
 }
 
@@ -190,15 +192,8 @@ static hb_status_t collect_first_pass(hb_segments_t *self, int index, hb_error_t
     hb_segment_task_t task;
     hb_segment_summary_t summary;
     HB_TRY(hb_crew_await(self->crew, index, &task, &summary, error));
-    hb_demand_t demand = { .seconds = (double)(summary.end - summary.start) *
-                                      av_q2d(self->setup.context->timeline.time_base) };
-    char *path = hb_segment_statistics_path(&self->setup, &task);
-    hb_status_t status = path ? hb_statistics_read(path, &demand, error) : hb_fail_memory(error);
-    free(path);
-
     plan[index] = task.segment;
-    demands[index] = demand;
-    return status;
+    return hb_segment_demand(&self->setup, &task, &summary, &demands[index], error);
 }
 
 static hb_status_t start_final_pass(void *opaque, hb_crew_t **crew, hb_error_t *error)

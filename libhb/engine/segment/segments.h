@@ -16,6 +16,10 @@ hb_status_t hb_segments_open(hb_context_t *context, const hb_destination_t *dest
 /* Adds the output's video track, whose packets come as the segments are finished. Encoding starts with the runner. */
 hb_status_t hb_segments_add_joiner(hb_segments_t *self, hb_runner_t *runner, hb_outputs_t *outputs, hb_error_t *error);
 
+/* For a plan, in place of that: the first pass's tasks in turn, up to the last segment's. */
+hb_status_t hb_segments_plan_next(hb_segments_t *self, hb_segment_task_t *task, hb_error_t *error);
+hb_segment_setup_t *hb_segments_setup(hb_segments_t *self);
+
 typedef struct hb_segments_progress {
     int pass, pass_count; /* The pass counts from 1. */
     int parallel;

@@ -44,6 +44,16 @@ hb_status_t hb_statistics_remove(const char *path, hb_error_t *error)
     return HB_OK;
 }
 
+hb_status_t hb_statistics_rename(const char *from, const char *to, hb_error_t *error)
+{
+    for (size_t i = 0; i < HB_COUNT(suffixes); i++) {
+        const file_path_t file = path_with(to, suffixes[i], "");
+        if (rename(path_with(from, suffixes[i], "").text, file.text) != 0 && errno != ENOENT)
+            return hb_fail(error, HB_ERR_FAILED, "cannot write %s: %s", file.text, strerror(errno));
+    }
+    return HB_OK;
+}
+
 hb_status_t hb_statistics_hash(const char *path, uint64_t *hash, hb_error_t *error)
 {
     *hash = 0;

@@ -17,6 +17,9 @@ typedef struct hb_demand {
 /* Before a first pass: the encoders would write through any link that they found. */
 hb_status_t hb_statistics_remove(const char *path, hb_error_t *error);
 
+/* With the files beside it. */
+hb_status_t hb_statistics_rename(const char *from, const char *to, hb_error_t *error);
+
 /* Of the file at `path` and the one that x264 or x265 keeps beside it. A missing file counts as empty. */
 hb_status_t hb_statistics_hash(const char *path, uint64_t *hash, hb_error_t *error);
 

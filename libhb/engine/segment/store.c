@@ -21,7 +21,6 @@
 #define LOCK_NAME        "lock"
 #define PASSING_PREFIX   ".downshift-work-"
 #define PASSING_TEMPLATE "XXXXXX"
-#define MAX_THREADS      1024
 #define MAX_RECORD       4096
 #define MAX_ATTEMPTS     8
 
@@ -81,8 +80,8 @@ static bool take_lock(hb_store_t *self)
     /* A file system without locks is no reason to refuse the job. A lock on a file that its holder has just removed
      * would keep no one out. */
     struct stat lock;
-    if ((flock(self->lock_fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) && fstat(self->lock_fd, &lock) == 0 &&
-        lock.st_nlink > 0)
+    if ((flock(self->lock_fd, (self->is_shared ? LOCK_SH : LOCK_EX) | LOCK_NB) == 0 || errno != EWOULDBLOCK) &&
+        fstat(self->lock_fd, &lock) == 0 && lock.st_nlink > 0)
         return true;
     errno = EWOULDBLOCK;
     return false;
@@ -205,8 +204,12 @@ hb_status_t hb_store_open(const hb_job_t *job, const hb_destination_t *destinati
 /* The lock aside. Whatever else someone has put in the folder is left alone. */
 static bool is_own_name(const char *name)
 {
-    static const char *const patterns[] = { RECORD_NAME, HB_SIZE_RECORD_NAME, "[0-9][0-9][0-9][0-9][0-9]*.segment",
-                                            "[0-9][0-9][0-9][0-9][0-9]*.statistics*", ".downshift-*.part" };
+    static const char *const patterns[] = { RECORD_NAME,
+                                            HB_SIZE_RECORD_NAME,
+                                            "[0-9][0-9][0-9][0-9][0-9]*.segment",
+                                            "[0-9][0-9][0-9][0-9][0-9]*.statistics*",
+                                            "[0-9][0-9][0-9][0-9][0-9]*.receipt",
+                                            ".downshift-*.part" };
     for (size_t i = 0; i < HB_COUNT(patterns); i++)
         if (fnmatch(patterns[i], name, 0) == 0)
             return true;
@@ -257,7 +260,7 @@ static bool parse_record(const json_t *root, hb_resume_record_t *record)
     const json_int_t threads = json_integer_value(json_object_get(root, "EncoderThreads"));
     const char *key = json_string_value(json_object_get(root, "Key"));
     if (json_integer_value(json_object_get(root, "Version")) != RECORD_VERSION || !key || threads <= 0 ||
-        threads > MAX_THREADS)
+        threads > HB_MAX_RECORDED_THREADS)
         return false;
     *record = (hb_resume_record_t){ strtoull(key, NULL, 16), (int)threads };
     return true;
@@ -288,19 +291,23 @@ static hb_status_t read_record(const char *path, hb_resume_record_t *record, boo
     return HB_OK;
 }
 
-static hb_status_t write_record(const char *path, const hb_resume_record_t *record, hb_error_t *error)
+hb_status_t hb_store_write_text(const char *path, const char *text, hb_error_t *error)
 {
-    char text[MAX_RECORD];
-    const int size =
-        snprintf(text, sizeof text, "{ \"Version\": %d, \"Key\": \"%016" PRIx64 "\", \"EncoderThreads\": %d }\n",
-                 RECORD_VERSION, record->key, record->encoder_threads);
     hb_destination_t *file;
     HB_TRY(hb_destination_create(path, &file, error));
-    hb_status_t status = hb_destination_write(file, text, size, error);
+    hb_status_t status = hb_destination_write(file, text, strlen(text), error);
     if (status == HB_OK)
         status = hb_destination_publish(file, error);
     hb_destination_close(&file);
     return status == HB_OK ? HB_OK : HB_ERR_STARTUP;
+}
+
+static hb_status_t write_record(const char *path, const hb_resume_record_t *record, hb_error_t *error)
+{
+    char text[MAX_RECORD];
+    snprintf(text, sizeof text, "{ \"Version\": %d, \"Key\": \"%016" PRIx64 "\", \"EncoderThreads\": %d }\n",
+             RECORD_VERSION, record->key, record->encoder_threads);
+    return hb_store_write_text(path, text, error);
 }
 
 static hb_status_t claim(hb_store_t *self, const char *path, bool resume, hb_resume_record_t *record, hb_error_t *error)
@@ -328,6 +335,40 @@ hb_status_t hb_store_claim(hb_store_t *self, bool resume, hb_resume_record_t *re
     char *path = join(self->folder, RECORD_NAME);
     const hb_status_t status = path ? claim(self, path, resume, record, error) : hb_fail_memory(error);
     free(path);
+    return status;
+}
+
+hb_status_t hb_store_check(const char *folder, hb_resume_record_t record, hb_error_t *error)
+{
+    char *path = join(folder, RECORD_NAME);
+    hb_resume_record_t present;
+    bool found = false;
+    const hb_status_t status = path ? read_record(path, &present, &found, error) : hb_fail_memory(error);
+    free(path);
+    HB_TRY(status);
+    if (!found)
+        return hb_fail(error, HB_ERR_STARTUP,
+                       "the plan's folder %s is gone: the job is finished, or this machine does not share it", folder);
+    if (present.key != record.key || present.encoder_threads != record.encoder_threads)
+        return hb_fail(error, HB_ERR_STARTUP, "another job has taken over %s; plan again", folder);
+    return HB_OK;
+}
+
+hb_status_t hb_store_share(const char *folder, hb_resume_record_t record, hb_store_t **store, hb_error_t *error)
+{
+    /* First so as to leave no lock in a folder that is not ours, and again once it cannot change. */
+    HB_TRY(hb_store_check(folder, record, error));
+    hb_store_t *self = create_store(strdup(folder), true);
+    if (!self)
+        return hb_fail_memory(error);
+    self->is_shared = true;
+    const hb_status_t status = take_lock(self)
+                                   ? hb_store_check(folder, record, error)
+                                   : hb_fail(error, HB_ERR_STARTUP, "cannot use %s: %s", folder,
+                                             errno == EWOULDBLOCK ? "another run holds it" : strerror(errno));
+    if (status != HB_OK)
+        hb_store_close(&self, true);
+    *store = self;
     return status;
 }
 

@@ -12,6 +12,7 @@
 #include <handbrake/job.h>
 #include <handbrake/log.h>
 #include <handbrake/menu.h>
+#include <handbrake/plan.h>
 #include <handbrake/presets.h>
 #include <handbrake/preview.h>
 #include <handbrake/queue.h>

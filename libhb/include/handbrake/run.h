@@ -4,6 +4,7 @@
 
 #include <handbrake/job.h>
 #include <handbrake/log.h>
+#include <handbrake/plan.h>
 #include <handbrake/status.h>
 #include <handbrake/title.h>
 
@@ -41,6 +42,11 @@ typedef struct hb_run_params {
      * level given there (at first, warnings), from within hb_run_start() until that fails or hb_run_close() returns.
      * What FFmpeg and the encoders log on threads of their own is not among them. */
     hb_log_callback_t on_log;
+    /* Optional, in place of `job`: the run is then the plan's task of that number, or with HB_PLAN_JOIN its join. The
+     * plan must stay open until the run is closed. hb_run_start() gives HB_ERR_INVALID if this machine sees other files
+     * than were planned, and HB_ERR_STARTUP, with their numbers, if tasks that this one needs are not done. */
+    const hb_job_plan_t *plan;
+    int task;
 } hb_run_params_t;
 
 /* Checks the job against its source, and starts it. The output file appears only when it is complete.

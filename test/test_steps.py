@@ -1,0 +1,127 @@
+"""A job as a plan, its tasks and their join."""
+
+import json
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from support import programs
+from support.options import NO_CROP
+from support.segments import SECONDS, STATS, h264, moving
+
+SETTINGS = (*NO_CROP, "--encoder-preset", "veryfast")
+TWO_PASSES = ("-b", 30, "--two-pass")
+ONE_CORE = ("taskset", "-c", min(os.sched_getaffinity(0)))
+
+
+@pytest.fixture(scope="module")
+def sources(tmp_path_factory):
+    home = tmp_path_factory.mktemp("steps")
+    programs.run("ffmpeg", *moving(), "-f", "lavfi", "-i", f"sine=r=8000:d={SECONDS}", *h264(), home / "in.mp4")
+    programs.run("ffmpeg", "-i", home / "in.mp4", "-c", "copy", home / "in.ts")
+    (home / "in.srt").write_text("1\n00:00:01,000 --> 00:00:30,000\nHello\n")
+    return home
+
+
+class Job:
+    """It is planned with relative names, and its steps run in another folder."""
+
+    def __init__(self, home):
+        self.home, self.plan, self.output = home, home / "plan.json", home / "out.mp4"
+        self.folder = home / ".out.mp4.downshift"
+
+    def run(self, *args, **options):
+        return programs.run(programs.DOWNSHIFT, "-i", "in.mp4", "-o", "out.mp4", *SETTINGS, *args, cwd=self.home,
+                            **options)
+
+    def local(self, *args):
+        self.run(*args)
+        content = self.output.read_bytes()
+        self.output.unlink()
+        return content
+
+    def write(self, *args):
+        return self.run(*args, "--write-plan", "plan.json").stdout.split()
+
+    def step(self, *args, prefix=(), status=0):
+        return programs.run(*prefix, programs.DOWNSHIFT, "--plan", self.plan, *args, cwd="/", status=status)
+
+    def finish(self, expected, prefix=()):
+        while ready := self.step().stdout.split():
+            for task in reversed(ready):
+                self.step("--task", task, prefix=prefix)
+        self.step("--join")
+        assert self.output.read_bytes() == expected
+        assert not list(self.home.glob(".*"))
+
+
+@pytest.fixture
+def job(sources, tmp_path):
+    return Job(shutil.copytree(sources, tmp_path / "a $job"))
+
+
+@pytest.mark.parametrize("args, tasks", [
+    (("-i", "in.ts", "-E", "copy"), 2),
+    (("-E", "flac16", *TWO_PASSES), 3),
+    (("--no-segments",), 1),
+    (("-e", "copy"), 1),
+])
+def test_the_file_is_that_of_a_local_run(job, args, tasks):
+    expected = job.local(*args)
+    assert len(job.write(*args, "--plan-tasks", 2)) == tasks
+    job.finish(expected, prefix=ONE_CORE)
+    assert "is gone" in job.step("--task", 1, status=3).stderr
+
+
+def test_join_names_what_is_missing_or_damaged(job):
+    expected = job.local()
+    tasks = job.write()
+    job.step("--task", 2)
+    assert f"run tasks 1, 3-{tasks[-1]} first" in job.step("--join", status=3).stderr
+    for task in tasks:
+        job.step("--task", task)
+    os.truncate(job.folder / "00000.sound.segment", 5000)
+    (job.folder / "00002.segment").unlink()
+    assert "run tasks 1, 4 first" in job.step("--join", status=4).stderr
+    assert job.step().stdout.split() == ["1", "4"] and not job.output.exists()
+    job.finish(expected)
+
+
+def test_tasks_may_run_twice_at_once(job):
+    args = (*TWO_PASSES, "-a", "none")
+    expected = job.local(*args)
+    assert job.write(*args, "--plan-tasks", 1) == ["1"]
+    assert "run task 1 first" in job.step("--task", 2, status=3).stderr
+    twins = [subprocess.Popen([programs.DOWNSHIFT, "--plan", job.plan, "--task", "1"]) for _ in range(2)]
+    assert [twin.wait(programs.TIMEOUT) for twin in twins] == [0, 0]
+    assert json.loads(job.step("--json").stdout) == {"Progress": 0.5, "Tasks": [
+        {"Task": 1, "Round": 1, "State": "done"}, {"Task": 2, "Round": 2, "State": "ready"}]}
+    os.truncate(job.folder / "00001.statistics.mbtree", 10)
+    job.finish(expected)
+
+
+def test_a_new_plan_and_a_local_run_take_over(job):
+    args = ("-a", "none", "--srt-file", "in.srt")
+    expected = job.local(*args)
+    tasks = job.write(*args)
+    job.step("--task", 2)
+    (job.folder / "00002.receipt").unlink()
+    assert job.write(*args) == [task for task in tasks if task != "2"]
+    assert job.run(*args, STATS).stats["Segments"]["Resumed"] == 1
+    assert job.output.read_bytes() == expected and not job.folder.exists()
+
+
+def test_other_files_and_versions_are_refused(job):
+    job.write("--srt-file", "in.srt")
+    for name, old, new, reason in [("in.mp4", b"x264", b"y264", "not the source that was planned"),
+                                   ("in.srt", b"Hello", b"Hallo", "subtitle file"),
+                                   ("plan.json", b'"Downshift 0', b'"Downshift 9', "another version")]:
+        content = (job.home / name).read_bytes()
+        (job.home / name).write_bytes(content.replace(old, new))
+        assert reason in job.step("--task", 2, status=2).stderr
+        (job.home / name).write_bytes(content)
+    assert "no task 99" in job.step("--task", 99, status=2).stderr
+    assert "own files" in job.run("--write-plan", "in.mp4", status=2).stderr
+    assert "target size" in job.run("--write-plan", "p", "--target-size", "1MB", status=2).stderr
