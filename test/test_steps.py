@@ -124,4 +124,5 @@ def test_other_files_and_versions_are_refused(job):
         (job.home / name).write_bytes(content)
     assert "no task 99" in job.step("--task", 99, status=2).stderr
     assert "own files" in job.run("--write-plan", "in.mp4", status=2).stderr
+    assert "for one file" in job.run("--write-plan", "p", "-i", ".", "-o", "new/", status=2).stderr
     assert "target size" in job.run("--write-plan", "p", "--target-size", "1MB", status=2).stderr

@@ -3,12 +3,12 @@
 #include "blocks.h"
 #include "console.h"
 #include "encode.h"
+#include "folder.h"
 #include "interrupt.h"
 #include "libhb/job/json_path.h"
 #include "progress.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 hb_status_t steps_check(const request_t *request, hb_error_t *error)
 {
@@ -31,9 +31,8 @@ hb_status_t steps_check(const request_t *request, hb_error_t *error)
     const char *other = request->queue_file ? "--queue-import-file" : request->scan ? "--scan" : "--dry-run";
     if (request->queue_file || request->scan || request->dry_run)
         return cli_fail(error, HB_ERR_INVALID, "%s does not go with %s", flag, other);
-    struct stat output;
-    if (request->output && stat(request->output, &output) == 0 && S_ISDIR(output.st_mode))
-        return cli_fail(error, HB_ERR_INVALID, "--write-plan is for one file, and %s is a folder", request->output);
+    if (folder_is_asked_for(request))
+        return cli_fail(error, HB_ERR_INVALID, "--write-plan is for one file, not for a folder");
     return HB_OK;
 }
 
