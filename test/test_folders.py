@@ -80,12 +80,20 @@ def test_what_is_done_again(put, convert, tmp_path):
     put("in/a.mov")
     convert()
     assert convert("--no-opencl") == (0, 1, 0, 0)
-    put("in/a.mov", 4)
+    os.utime(tmp_path / "in/a.mov", (1, 1))
     assert convert() == (1, 0, 0, 0)
     assert convert("-q", 30) == (1, 0, 0, 0)
-    assert names(tmp_path / "out") == {"a.mp4"} and length(tmp_path / "out/a.mp4") == 4
+    assert names(tmp_path / "out") == {"a.mp4"}
     (tmp_path / "out/a.mp4").unlink()
     assert convert("-q", 30) == (1, 0, 0, 0)
+
+
+def test_a_new_recording_under_an_old_name_keeps_the_old_output(put, convert, tmp_path):
+    for frames in (3, 4, 5):
+        put("in/a.mov", frames)
+        assert convert() == (1, 0, 0, 0)
+    assert convert() == (0, 1, 0, 0)
+    assert [length(tmp_path / "out" / name) for name in ("a.mp4", "a.mov.mp4", "a.mov.2.mp4")] == [3, 4, 5]
 
 
 def test_a_file_that_is_not_ours_is_never_replaced(put, convert, tmp_path):

@@ -11,7 +11,7 @@ static void sow(void)
 {
     fuzz_words("../a /a a/../../b av_mkv av_webm", ' ');
     fuzz_seed_json("{'Version':1,'Source':'i','Destination':[233],'MinDuration':1,'Preset':{'FileFormat':'av_mkv'}}");
-    fuzz_seed_json("{'Version':1,'Output':'a.mp4','Source':[97,233],'Root':1,'Size':2,'Modified':3,'Settings':4,"
+    fuzz_seed_json("{'Version':1,'Output':'a.mp4','Source':[97,233],'SourceMark':1,'Size':2,'Modified':3,'Settings':4,"
                    "'Mark':5,'EarlierMark':0,'Complete':true}");
 }
 

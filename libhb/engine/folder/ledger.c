@@ -69,16 +69,16 @@ static hb_status_t read_entry(hb_ledger_t *self, json_t *line, hb_error_t *error
     if (json_integer_value(json_object_get(line, "Version")) > VERSION)
         return hb_fail(error, HB_ERR_STARTUP, "%s was written by a newer Downshift", self->path);
     json_t *output, *source;
-    json_int_t root, size, modified_ns, settings, mark, earlier_mark;
+    json_int_t source_mark, size, modified_ns, settings, mark, earlier_mark;
     int version, is_complete;
-    if (json_unpack(line, ENTRY_FORMAT, "Version", &version, "Output", &output, "Source", &source, "Root", &root,
-                    "Size", &size, "Modified", &modified_ns, "Settings", &settings, "Mark", &mark, "EarlierMark",
-                    &earlier_mark, "Complete", &is_complete) != 0)
+    if (json_unpack(line, ENTRY_FORMAT, "Version", &version, "Output", &output, "Source", &source, "SourceMark",
+                    &source_mark, "Size", &size, "Modified", &modified_ns, "Settings", &settings, "Mark", &mark,
+                    "EarlierMark", &earlier_mark, "Complete", &is_complete) != 0)
         return HB_OK;
 
     hb_ledger_entry_t entry = { hb_json_path_text(output),
                                 hb_json_path_text(source),
-                                root,
+                                source_mark,
                                 size,
                                 modified_ns,
                                 settings,
@@ -175,7 +175,7 @@ const hb_ledger_entry_t *hb_ledger_find(const hb_ledger_t *self, const char *out
 hb_status_t hb_ledger_add(const hb_ledger_t *self, const hb_ledger_entry_t *entry, hb_error_t *error)
 {
     json_t *object = json_pack(ENTRY_FORMAT, "Version", VERSION, "Output", hb_json_path(entry->output), "Source",
-                               hb_json_path(entry->source), "Root", (json_int_t)entry->root, "Size",
+                               hb_json_path(entry->source), "SourceMark", (json_int_t)entry->source_mark, "Size",
                                (json_int_t)entry->size, "Modified", (json_int_t)entry->modified_ns, "Settings",
                                (json_int_t)entry->settings, "Mark", (json_int_t)entry->mark, "EarlierMark",
                                (json_int_t)entry->earlier_mark, "Complete", entry->is_complete);

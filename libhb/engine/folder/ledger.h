@@ -9,9 +9,8 @@
 #include <stdint.h>
 
 typedef struct hb_ledger_entry {
-    char *output, *source;     /* From their trees' roots. */
-    int64_t root;              /* A hash of where the source's tree was. */
-    int64_t size, modified_ns; /* Of the source. */
+    char *output, *source;                  /* From their trees' roots. */
+    int64_t source_mark, size, modified_ns; /* Of the source. */
     int64_t settings;
     int64_t mark, earlier_mark; /* Of the output, and of the file of ours that it was about to replace. */
     bool is_complete;

@@ -9,6 +9,7 @@
 #include <libavutil/common.h>
 
 #include <errno.h>
+#include <unistd.h>
 #include <wctype.h>
 
 /* How far a copy's length may be from its source's. */
@@ -79,10 +80,17 @@ static bool is_unchanged(const hb_ledger_entry_t *entry, const hb_tree_file_t *f
     return entry->size == file->size && entry->modified_ns == file->modified_ns;
 }
 
-/* A tree may have moved; but another tree may have a file of the same name. */
-static bool is_about(const hb_folder_plan_t *self, const hb_ledger_entry_t *entry, const hb_tree_file_t *file)
+static int64_t source_mark(const hb_tree_file_t *file)
 {
-    return strcmp(entry->source, file->name) == 0 && (entry->root == self->root || is_unchanged(entry, file));
+    char target[PATH_MAX];
+    return realpath(file->path, target) ? hb_path_mark(target) : 0;
+}
+
+/* A camera gives its names again to new recordings, and an output may be all that is left of the old one. */
+static bool is_about(const hb_ledger_entry_t *entry, const hb_tree_file_t *file)
+{
+    return strcmp(entry->source, file->name) == 0 &&
+           (is_unchanged(entry, file) || (entry->source_mark && entry->source_mark == source_mark(file)));
 }
 
 static bool has_extension(const char *name, const char *extension)
@@ -119,7 +127,7 @@ static hb_status_t follow_entry(const naming_t *self, const hb_ledger_entry_t *e
         return HB_OK;
 
     hb_tree_file_t *file = bsearch(entry->source, plan->tree.files, plan->tree.count, sizeof *file, by_name);
-    if (!needs_name(file) || !is_about(plan, entry, file) || !has_extension(path, plan->folder->extension) ||
+    if (!needs_name(file) || !is_about(entry, file) || !has_extension(path, plan->folder->extension) ||
         is_taken(plan, entry->output))
         return exists ? take(plan, entry->output, error) : HB_OK;
     if (exists && mark == entry->mark && is_unchanged(entry, file) &&
@@ -260,10 +268,8 @@ hb_status_t hb_folder_plan_make(hb_folder_plan_t *self, const hb_folder_t *folde
                                 hb_interrupt_t *interrupt, hb_error_t *error)
 {
     *self = (hb_folder_plan_t){ .folder = folder };
-    char root[PATH_MAX];
-    if (!realpath(folder->source, root))
+    if (access(folder->source, F_OK) != 0)
         return hb_fail(error, HB_ERR_INVALID, "cannot read the folder %s: %s", folder->source, strerror(errno));
-    self->root = (int64_t)hb_hash_text(0, root);
     HB_TRY(hb_tree_read(folder, interrupt, &self->tree, error));
     if (!has_work(&self->tree))
         return HB_OK;
@@ -289,7 +295,7 @@ hb_status_t hb_folder_plan_record(const hb_folder_plan_t *self, const hb_tree_fi
     const hb_ledger_entry_t entry = {
         .output = output,
         .source = file->name,
-        .root = self->root,
+        .source_mark = source_mark(file),
         .size = file->size,
         .modified_ns = file->modified_ns,
         .settings = (int64_t)self->folder->settings,
@@ -298,7 +304,7 @@ hb_status_t hb_folder_plan_record(const hb_folder_plan_t *self, const hb_tree_fi
         .is_complete = strcmp(path, file->output) == 0,
     };
     const hb_ledger_entry_t *earlier = hb_ledger_find(&self->ledger, entry.output);
-    const bool is_ours = hb_ledger_entry_owns(earlier, entry.earlier_mark) && is_about(self, earlier, file);
+    const bool is_ours = hb_ledger_entry_owns(earlier, entry.earlier_mark) && is_about(earlier, file);
     const bool is_free = lstat(path, &(struct stat){ 0 }) != 0 && errno == ENOENT;
     if (!entry.is_complete && (!(is_free || is_ours) || is_taken(self, entry.output)))
         return hb_fail(error, HB_ERR_INCOMPLETE, "%s is cut short or damaged, and the name %s is taken", file->path,

@@ -12,7 +12,6 @@ typedef struct hb_folder_plan {
     const hb_folder_t *folder;
     hb_tree_t tree;
     hb_ledger_t ledger;
-    int64_t root;    /* As in the ledger. */
     json_t *taken;   /* Its keys are the names given out, in lower case. */
     locale_t locale; /* For that; 0 if only ASCII can be folded. */
 } hb_folder_plan_t;
