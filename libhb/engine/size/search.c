@@ -34,6 +34,14 @@ static int allowed_rate(const hb_size_search_t *self, double kbps)
     return (int)HB_CLAMP(kbps, 1, self->max_kbps);
 }
 
+/* Beside much sound, a share of the video is too fine a margin, and a share of the whole could be most of the video. */
+static int first_rate(const hb_size_search_t *self)
+{
+    const double room = video_bytes(self, (double)self->target);
+    const double margin = HB_CLAMP(0.01 * (double)self->target, (1 - FIRST_AIM) * room, 0.1 * room);
+    return allowed_rate(self, (room - margin) / 125 / self->seconds);
+}
+
 /* Small changes prove nothing: a short clip's size moves in steps. */
 static bool has_stalled(const hb_size_search_t *self)
 {
@@ -63,10 +71,8 @@ static int interpolate(const hb_size_search_t *self, const hb_size_try_t *under,
 
 int hb_size_search_next(const hb_size_search_t *self)
 {
-    if (self->count == 0) {
-        /* The margin is the video's: beside much sound, a share of the whole would be most of its bytes. */
-        return allowed_rate(self, FIRST_AIM * video_bytes(self, (double)self->target) / 125 / self->seconds);
-    }
+    if (self->count == 0)
+        return first_rate(self);
     const hb_size_try_t *last = &self->tries[self->count - 1], *under = NULL, *over = NULL, *best = NULL;
     if (hb_size_is_met(self->target, last->bytes) || self->count == HB_MAX_SIZE_TRIES)
         return 0;
