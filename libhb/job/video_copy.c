@@ -22,12 +22,15 @@ bool hb_preset_key_needs_encoder(const char *key)
 {
     static const char *const stems[] = { "Picture",
                                          "Video",
-                                         "DownshiftBlur",
-                                         "DownshiftStretch",
+                                         "DownshiftBlurPreset",
+                                         "DownshiftBlurCustom",
+                                         "DownshiftStretchContrastPreset",
+                                         "DownshiftStretchContrastCustom",
                                          "DownshiftLut",
                                          "DownshiftDeinterlace",
                                          "DownshiftScaler",
-                                         "DownshiftCrop",
+                                         "DownshiftCropThresholdPixels",
+                                         "DownshiftCropThresholdFrames",
                                          "DownshiftTargetSize",
                                          "InlineParameterSets",
                                          "AlignAVStart" };
