@@ -96,10 +96,15 @@ static void file_appears_only_when_finished(void **state)
     hb_error_t error;
     hb_segment_file_t *file;
     hb_segment_summary_t summary;
+    unlink(path);
     assert_int_equal(hb_segment_file_create(path, KEY, &file, &error), HB_OK);
     assert_int_equal(hb_segment_file_write(file, &(AVPacket){ .data = version_1, .size = 9 }, &error), HB_OK);
     assert_int_not_equal(access(path, F_OK), 0);
     assert_int_equal(hb_segment_file_finish(file, 0, 0, &error), HB_OK);
+    hb_segment_file_close(&file);
+
+    /* A second worker that gives up leaves the first one's file. */
+    assert_int_equal(hb_segment_file_create(path, KEY, &file, &error), HB_OK);
     hb_segment_file_close(&file);
     assert_int_equal(hb_segment_file_verify(path, KEY, NULL, NULL, &summary, &error), HB_OK);
     assert_int_equal(summary.frames, 1);
