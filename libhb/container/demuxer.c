@@ -4,6 +4,7 @@
 #include "libhb/base/isolation.h"
 #include "libhb/base/limits.h"
 #include "libhb/base/log.h"
+#include "libhb/base/parser.h"
 #include "libhb/base/shortage.h"
 #include "libhb/container/clock.h"
 #include "libhb/container/file_size.h"
@@ -460,19 +461,12 @@ static bool starts_gradual_refresh(const AVCodecParameters *codec, const AVPacke
 {
     if (codec->codec_id != AV_CODEC_ID_H264)
         return false;
-    AVCodecParserContext *parser = av_parser_init(codec->codec_id);
-    AVCodecContext *context = avcodec_alloc_context3(NULL);
-    bool is_gradual = true;
-    if (parser && context && avcodec_parameters_to_context(context, codec) >= 0) {
-        uint8_t *data;
-        int size;
-        parser->flags |= PARSER_FLAG_COMPLETE_FRAMES;
-        av_parser_parse2(parser, context, &data, &size, keyframe->data, keyframe->size, AV_NOPTS_VALUE, AV_NOPTS_VALUE,
-                         0);
-        is_gradual = parser->pict_type != AV_PICTURE_TYPE_I;
-    }
-    avcodec_free_context(&context);
-    av_parser_close(parser);
+    hb_parser_t parser = { 0 };
+    hb_error_t ignored;
+    const AVCodecParserContext *found =
+        hb_parser_open(&parser, codec, &ignored) == HB_OK ? hb_parser_read(&parser, keyframe) : NULL;
+    const bool is_gradual = !found || found->pict_type != AV_PICTURE_TYPE_I;
+    hb_parser_close(&parser);
     return is_gradual;
 }
 

@@ -2,6 +2,7 @@
 
 #include "libhb/base/ffmpeg.h"
 #include "libhb/base/log.h"
+#include "libhb/base/parser.h"
 #include "libhb/engine/audio/adts.h"
 #include "libhb/engine/audio/timing.h"
 
@@ -20,8 +21,7 @@ typedef struct passthrough {
     hb_audio_source_t source;
     hb_audio_timing_t *timing;
     hb_adts_t adts;
-    AVCodecParserContext *parser; /* For codecs whose packets vary in length. */
-    AVCodecContext *parser_settings;
+    hb_parser_t parser; /* For codecs whose packets vary in length. */
     int rate;
     int64_t earliest, end;
     int delay; /* What players will take off every timestamp, and the muxer does not add. */
@@ -128,13 +128,9 @@ static hb_status_t place_packet(void *opaque, const hb_audio_piece_t *piece, hb_
  */
 static double packet_length(const passthrough_t *self, const AVPacket *packet)
 {
-    if (self->parser) {
-        uint8_t *data;
-        int size;
-        av_parser_parse2(self->parser, self->parser_settings, &data, &size, packet->data, packet->size, 0, 0, 0);
-        if (self->parser->duration > 0)
-            return (double)self->parser->duration / self->rate;
-    }
+    const AVCodecParserContext *found = hb_parser_read(&self->parser, packet);
+    if (found && found->duration > 0)
+        return (double)found->duration / self->rate;
 
     const hb_track_t *track = self->source.track;
     const double tick = av_q2d(track->time_base), stated = (double)packet->duration * tick;
@@ -170,21 +166,14 @@ static void close_passthrough(hb_work_t *work)
     passthrough_t *self = (passthrough_t *)work;
     hb_audio_timing_close(&self->timing);
     hb_adts_close(&self->adts);
-    av_parser_close(self->parser);
-    avcodec_free_context(&self->parser_settings);
+    hb_parser_close(&self->parser);
 }
 
 static hb_status_t start_parser(passthrough_t *self, const AVCodecParameters *codec, hb_error_t *error)
 {
     if (copy_flag(codec) & (HB_COPY_DTS | HB_COPY_DTSHD | HB_COPY_FLAC | HB_COPY_OPUS | HB_COPY_VORBIS))
-        self->parser = av_parser_init((int)codec->codec_id);
-    if (!self->parser)
-        return HB_OK;
-    self->parser->flags |= PARSER_FLAG_COMPLETE_FRAMES;
-    self->parser_settings = avcodec_alloc_context3(NULL);
-    return self->parser_settings && avcodec_parameters_to_context(self->parser_settings, codec) >= 0
-               ? HB_OK
-               : hb_fail_memory(error);
+        return hb_parser_open(&self->parser, codec, error);
+    return HB_OK;
 }
 
 static hb_status_t describe_stream(passthrough_t *self, AVCodecParameters *codec, hb_error_t *error)

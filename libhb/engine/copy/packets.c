@@ -1,6 +1,7 @@
 #include "libhb/engine/copy/packets.h"
 
 #include "libhb/base/error.h"
+#include "libhb/base/parser.h"
 #include "libhb/engine/video/frame_list.h"
 
 #include <libavcodec/avcodec.h>
@@ -26,8 +27,7 @@ struct hb_video_packets {
     hb_demuxer_t *demuxer;
     bool has_ended, guesses_times; /* libavformat does, for a container that has none. */
 
-    AVCodecParserContext *parser; /* NULL if every packet has its time, or pictures are never reordered. */
-    AVCodecContext *parser_settings;
+    hb_parser_t parser;          /* Not open if every packet has its time, or pictures are never reordered. */
     int64_t group, latest_count; /* Of pictures that are counted from one start, and the highest count in it. */
 
     entry_t queue[QUEUE_LENGTH];
@@ -56,21 +56,18 @@ static bool counts_pictures(enum AVCodecID codec)
 static int64_t find_order(hb_video_packets_t *self, const AVPacket *packet)
 {
     const int64_t group_size = INT64_C(1) << 33;
-    if (!self->parser)
+    const AVCodecParserContext *found = hb_parser_read(&self->parser, packet);
+    if (!found)
         return self->packets_read;
-    uint8_t *data;
-    int size;
-    av_parser_parse2(self->parser, self->parser_settings, &data, &size, packet->data, packet->size, AV_NOPTS_VALUE,
-                     AV_NOPTS_VALUE, 0);
 
     /* In the older codecs, a picture is shown after the B-frames that follow it. */
-    if (!counts_pictures(self->parser_settings->codec_id)) {
-        if (self->parser->pict_type == AV_PICTURE_TYPE_B)
+    if (!counts_pictures(self->parser.settings->codec_id)) {
+        if (found->pict_type == AV_PICTURE_TYPE_B)
             return self->group * group_size + ++self->latest_count;
         self->latest_count = 0;
         return ++self->group * group_size + INT32_MAX;
     }
-    const int64_t count = self->parser->output_picture_number;
+    const int64_t count = found->output_picture_number;
     const bool starts_again = (packet->flags & AV_PKT_FLAG_KEY) && count <= self->latest_count;
     self->group += starts_again;
     self->latest_count = starts_again ? count : HB_MAX(self->latest_count, count);
@@ -110,7 +107,7 @@ static void place_next(hb_video_packets_t *self)
 
 hb_status_t hb_video_packets_read(hb_video_packets_t *self, AVPacket **packet, hb_error_t *error)
 {
-    const int window = self->parser ? HB_REORDER_WINDOW : 1;
+    const int window = self->parser.context ? HB_REORDER_WINDOW : 1;
     *packet = NULL;
     while (self->count == 0 || !self->queue[0].is_placed) {
         if (!self->has_ended && self->count - self->placed_count < window && self->count < QUEUE_LENGTH) {
@@ -142,14 +139,8 @@ static hb_status_t start_parser(hb_video_packets_t *self, hb_error_t *error)
     const AVCodecParameters *codec = self->video->track.codec;
     const AVCodecDescriptor *about = avcodec_descriptor_get(codec->codec_id);
     if (about && (about->props & AV_CODEC_PROP_REORDER))
-        self->parser = av_parser_init((int)codec->codec_id);
-    if (!self->parser)
-        return HB_OK;
-    self->parser->flags |= PARSER_FLAG_COMPLETE_FRAMES;
-    self->parser_settings = avcodec_alloc_context3(NULL);
-    return self->parser_settings && avcodec_parameters_to_context(self->parser_settings, codec) >= 0
-               ? HB_OK
-               : hb_fail_memory(error);
+        return hb_parser_open(&self->parser, codec, error);
+    return HB_OK;
 }
 
 /* After the first packet, which is one of them. */
@@ -217,8 +208,7 @@ void hb_video_packets_close(hb_video_packets_t **packets)
         return;
     for (int i = 0; i < self->count; i++)
         av_packet_free(&self->queue[i].packet);
-    av_parser_close(self->parser);
-    avcodec_free_context(&self->parser_settings);
+    hb_parser_close(&self->parser);
     hb_demuxer_close(&self->demuxer);
     free(self);
     *packets = NULL;
