@@ -35,6 +35,14 @@ def test_a_constant_rate_stays_constant_whatever_clock_rounded_it(clips, transco
     assert output.hashes == shown(source).hashes
 
 
+@pytest.mark.parametrize("flags", [(), ("-flags", "+ildct")], ids=["progressive", "interlaced"])
+def test_a_raw_stream_has_the_rate_of_its_frames(clips, transcode, flags):
+    source = moving(clips, *flags, seconds=1, rate=30, container="h264")
+    output = shown(transcode(source, *EXACT, "--cfr", "--no-deinterlace"))
+    assert output.steps == {Fraction(1, 30)}
+    assert len(output.hashes) == 30
+
+
 @pytest.mark.parametrize("flags, rate, picks", [
     (("-r", 15, "--vfr"), 30, range(60)),
     (("-r", 15), 15, range(0, 60, 2)),

@@ -24,7 +24,7 @@ void hb_timing_survey_add(hb_timing_survey_t *survey, const AVPacket *packet)
     survey->bytes += packet->size;
     if (packet->flags & AV_PKT_FLAG_DISCARD)
         return;
-    survey->packets++;
+    survey->even_duration = survey->packets++ == 0 || packet->duration == survey->even_duration ? packet->duration : 0;
 
     int64_t time = hb_packet_time(packet);
     if (time == AV_NOPTS_VALUE)
@@ -129,12 +129,21 @@ static hb_status_t find_rate(hb_timing_survey_t *survey, const AVStream *stream,
     const int64_t *times = survey->times + first;
     count -= first;
 
+    /* A raw stream's packets have only durations. Newer FFmpeg states 25 a second for it, or the rate of fields. */
+    const int64_t duration = survey->time_count == 0 ? av_clip64(survey->even_duration, 0, INT32_MAX) : 0;
+    const int64_t paced[] = { 0, duration, 2 * duration };
+    if (duration) {
+        times = paced;
+        count = HB_COUNT(paced);
+    }
+
     bool may_be_fields = stream->codecpar->field_order > AV_FIELD_PROGRESSIVE;
     /* The average may be rounded, so a rate that the time base holds exactly is tried before it. */
     const AVRational exact = is_exact(stream->r_frame_rate, stream->time_base) && !may_be_fields
                                  ? stream->r_frame_rate
                                  : stream->avg_frame_rate;
-    const AVRational stated[] = { unrounded(exact, stream->time_base), stream->avg_frame_rate, stream->r_frame_rate };
+    const AVRational stated[] = { unrounded(exact, stream->time_base), stream->avg_frame_rate, stream->r_frame_rate,
+                                  av_inv_q(av_mul_q(stream->time_base, (AVRational){ (int)duration, 1 })) };
     for (size_t i = 0; i < HB_COUNT(stated); i++) {
         if (is_plausible(stated[i]) && (keeps_rate(times, count, 1, stream->time_base, stated[i]) ||
                                         (may_be_fields && keeps_rate(times, count, 2, stream->time_base, stated[i])))) {

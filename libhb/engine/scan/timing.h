@@ -13,8 +13,9 @@ typedef struct hb_timing_survey {
     int64_t times[HB_TIMING_PACKETS]; /* Of the opening packets that have one. */
     int time_count;
     int64_t packets, bytes;
-    int64_t end;  /* The latest that a packet is shown until; valid if time_count > 0. */
-    bool saw_all; /* The caller sets this at the end of the file. */
+    int64_t even_duration; /* 0 unless all packets last equally long. */
+    int64_t end;           /* The latest that a packet is shown until; valid if time_count > 0. */
+    bool saw_all;          /* The caller sets this at the end of the file. */
 } hb_timing_survey_t;
 
 void hb_timing_survey_add(hb_timing_survey_t *survey, const AVPacket *packet);
