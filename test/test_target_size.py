@@ -63,6 +63,21 @@ def test_a_generous_size_is_not_filled(clips, transcode):
     assert transcode(source, *FAST, "--target-size", "1GB").stat().st_size < 2.3 * source.stat().st_size
 
 
+def test_a_lean_source_gets_what_it_takes_to_encode_it_again(clips, transcode):
+    source = clips.make(*moving(25, 2, "320x180"), "-c:v", "libx265", "-preset", "ultrafast", "-crf", 36,
+                        "-x265-params", "log-level=error")
+    size = 4 * source.stat().st_size
+    assert_fills(transcode(source, *FAST, "--target-size", f"{size}B"), size)
+    assert transcode(source, *FAST, "--target-size", "1GB").stat().st_size < 7 * source.stat().st_size
+
+
+def test_measuring_the_sound_is_a_pass(film, downshift):
+    result = downshift("-i", film, "-o", "out.mp4", *FAST, "-B", 64, "--target-size", "80kB", STATS)
+    steps = [tuple(map(float, step)) for step in re.findall(r"task (\d+) of (\d+), ([\d.]+) %", result.stdout)]
+    last = 3 + result.stats["TargetSize"]["Corrections"]
+    assert steps == sorted(steps) and steps[0] == (1, 3, 0) and (2, 3, 0) in steps and steps[-1] == (last, last, 100)
+
+
 @pytest.mark.sanitize
 def test_a_correction_is_one_more_pass(lopsided, downshift, tmp_path):
     result = downshift("-i", lopsided, "-o", "out.mp4", *FAST, "-a", "none", "--target-size", "200kB", "--no-resume",
@@ -108,10 +123,18 @@ def test_too_small_a_size_is_refused_with_one_that_does(film, downshift, tmp_pat
     args = ("-i", film, "-o", "out.mp4", *FAST, *sound.split(), "--target-size")
     result = downshift(*args, "30kB", status=2)
     assert "under 30 kbit/s" in result.stderr and "Encoding" not in result.stdout and not os.listdir(tmp_path)
+    assert "measuring" not in result.stderr
     least = float(re.search(r"the least .* is ([\d.]+) kB,", result.stderr)[1])
     downshift(*args, f"{least - 0.2:.1f}kB", status=2)
     assert "tight" not in downshift(*args, f"{least}kB").stderr
     assert_fills(tmp_path / "out.mp4", least * 1000)
+
+
+def test_sound_without_a_rate_is_measured_only_if_the_rest_leaves_room(film, downshift, tmp_path):
+    args = ("-i", film, "-o", "out.mkv", *FAST, "-a", "1,1", "-E", "av_aac,flac16", "-B", 64, "--target-size")
+    early, late = (downshift(*args, size, status=2).stderr for size in ("30kB", "60kB"))
+    assert "take over 24" in early and "measuring" not in early
+    assert "under 30 kbit/s" in late and "measuring" in late and not os.listdir(tmp_path)
 
 
 def test_a_tight_size_suggests_a_resolution(clips, downshift):

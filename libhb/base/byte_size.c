@@ -20,22 +20,35 @@ static const struct {
     { "KiB", 1 << 10 }, { "MiB", 1 << 20 }, { "GiB", 1 << 30 }, { "TiB", INT64_C(1) << 40 },
 };
 
-/* 0 if it is none. */
+/* File managers and web pages put a no-break space before the unit. */
+static const char *after_spaces(const char *text)
+{
+    do {
+        text += strspn(text, " \t\r\n");
+    } while (av_strstart(text, "\u00a0", &text) || av_strstart(text, "\u202f", &text));
+    return text;
+}
+
+static bool is_word(const char *text, const char *word, size_t length)
+{
+    return av_strncasecmp(text, word, length) == 0 && !*after_spaces(text + length);
+}
+
+/* 0 if it is none. A letter alone, as in 25M, is the decimal unit: the smaller of its two readings. */
 static int64_t unit_named(const char *name)
 {
     for (size_t i = 0; i < HB_COUNT(units); i++) {
-        const size_t length = strlen(units[i].name);
-        if (av_strncasecmp(name, units[i].name, length) == 0 && !name[length + strspn(name + length, " ")])
+        if (is_word(name, units[i].name, strlen(units[i].name)) || is_word(name, units[i].name, 1))
             return units[i].bytes;
     }
-    return 0;
+    return is_word(name, "bytes", strlen("bytes"));
 }
 
 hb_status_t hb_byte_size_parse(const char *text, int64_t *bytes, hb_error_t *error)
 {
-    const char *whole = text + strspn(text, " "), *mark = whole + strspn(whole, DIGITS);
+    const char *whole = after_spaces(text), *mark = whole + strspn(whole, DIGITS);
     const char *fraction = mark + (*mark == '.' || *mark == ','), *end = fraction + strspn(fraction, DIGITS);
-    const int64_t unit = unit_named(end + strspn(end, " "));
+    const int64_t unit = unit_named(after_spaces(end));
     if (!unit || (mark == whole && end == fraction))
         return hb_fail(error, HB_ERR_INVALID,
                        "\"%.80s\" is not a size; give a number and one of kB, MB, GB, KiB, MiB or GiB, such as 25MB",

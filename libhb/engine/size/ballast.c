@@ -2,7 +2,6 @@
 
 #include "libhb/base/log.h"
 #include "libhb/codec/audio_encoder.h"
-#include "libhb/engine/audio/passthrough.h"
 #include "libhb/engine/audio/pipelines.h"
 #include "libhb/engine/subtitle/pipelines.h"
 
@@ -22,6 +21,7 @@ enum {
 typedef struct scale {
     hb_work_t work;
     hb_ballast_t *ballast;
+    hb_tally_t *tally;
 } scale_t;
 
 static int64_t container_bytes(const hb_context_t *context)
@@ -35,14 +35,20 @@ static int64_t container_bytes(const hb_context_t *context)
     return bytes;
 }
 
-/* 0 for a track that is copied, lossless, or encoded by quality. */
-static int stated_kbps(const hb_context_t *context, const hb_job_audio_t *audio)
+static bool keeps_its_rate(enum AVCodecID codec)
 {
+    return codec == AV_CODEC_ID_AC3 || codec == AV_CODEC_ID_EAC3 || codec == AV_CODEC_ID_DTS ||
+           codec == AV_CODEC_ID_MP2 || av_get_exact_bits_per_sample(codec) > 0;
+}
+
+/* 0 for a track that is lossless, encoded by quality, or copied at a rate that may vary. */
+static int stated_kbps(const hb_context_t *context, int index)
+{
+    const hb_job_audio_t *audio = &context->job->audio[index];
     const AVCodecParameters *input = context->title->audio[audio->track].codec;
-    const hb_mux_t mux = context->job->mux;
-    if (audio->tuning.by_quality || (audio->copy_mask && !hb_audio_copy_obstacle(input, audio->copy_mask, mux)))
-        return 0;
-    return hb_audio_plan(audio, input, mux).bitrate_kbps;
+    if (hb_audio_is_copied(context, index))
+        return keeps_its_rate(input->codec_id) ? av_clipl_int32(input->bit_rate / 1000) : 0;
+    return audio->tuning.by_quality ? 0 : hb_audio_plan(audio, input, context->job->mux).bitrate_kbps;
 }
 
 hb_ballast_t hb_ballast_foresee(const hb_context_t *context)
@@ -51,7 +57,7 @@ hb_ballast_t hb_ballast_foresee(const hb_context_t *context)
     hb_ballast_t ballast = { .container_bytes = container_bytes(context),
                              .is_complete = job->subtitle_count == 0 && !job->subtitle_search.on };
     for (int i = 0; i < job->audio_count; i++) {
-        const int kbps = stated_kbps(context, &job->audio[i]);
+        const int kbps = stated_kbps(context, i);
         ballast.is_complete &= kbps > 0;
         ballast.track_bytes += av_rescale(context->length_us, 125 * (int64_t)HB_MAX(kbps, 0), AV_TIME_BASE);
         ballast.container_bytes +=
@@ -60,20 +66,21 @@ hb_ballast_t hb_ballast_foresee(const hb_context_t *context)
     return ballast;
 }
 
-static hb_status_t weigh_packet(hb_work_t *work, hb_buffer_t *input, hb_error_t *error)
-{
-    (void)error;
-    hb_ballast_t *ballast = ((scale_t *)work)->ballast;
-    ballast->track_bytes += input->packet->size;
-    ballast->container_bytes += PER_PACKET;
-    return HB_OK;
-}
-
 /* In step, the tracks' readers share the page cache. */
 static int64_t packet_time_us(const hb_buffer_t *input)
 {
     const AVPacket *packet = input->packet;
     return packet->pts == AV_NOPTS_VALUE ? INT64_MIN : av_rescale_q(packet->pts, packet->time_base, AV_TIME_BASE_Q);
+}
+
+static hb_status_t weigh_packet(hb_work_t *work, hb_buffer_t *input, hb_error_t *error)
+{
+    (void)error;
+    scale_t *self = (scale_t *)work;
+    self->ballast->track_bytes += input->packet->size;
+    self->ballast->container_bytes += PER_PACKET;
+    self->tally->encoded_us = HB_MAX(self->tally->encoded_us, packet_time_us(input));
+    return HB_OK;
 }
 
 static hb_status_t assemble(hb_runner_t *runner, hb_context_t *context, hb_outputs_t *outputs, hb_ballast_t *ballast,
@@ -89,6 +96,7 @@ static hb_status_t assemble(hb_runner_t *runner, hb_context_t *context, hb_outpu
     if (!scale)
         return hb_fail_memory(error);
     scale->ballast = ballast;
+    scale->tally = &context->tally;
     HB_TRY(hb_runner_add(runner, &scale->work, error));
     for (int i = 0; i < outputs->count; i++) {
         /* A font is all header. */
@@ -99,25 +107,17 @@ static hb_status_t assemble(hb_runner_t *runner, hb_context_t *context, hb_outpu
     return HB_OK;
 }
 
-hb_status_t hb_ballast_weigh(hb_context_t *context, hb_ballast_t *ballast, hb_error_t *error)
+hb_status_t hb_ballast_add_scale(hb_runner_t *runner, hb_context_t *context, hb_ballast_t *ballast, bool *has_tracks,
+                                 hb_error_t *error)
 {
     *ballast = (hb_ballast_t){ .container_bytes = container_bytes(context), .is_complete = true };
-    hb_runner_t *runner = hb_runner_create();
-    if (!runner)
-        return hb_fail_memory(error);
 
     /* The tracks are announced when they are made for the file. */
     const hb_log_scope_t scope = hb_log_enter((hb_log_scope_t){ hb_log_current_scope().channel, .is_hushed = true });
     hb_outputs_t outputs = { 0 };
-    hb_status_t status = assemble(runner, context, &outputs, ballast, error);
+    const hb_status_t status = assemble(runner, context, &outputs, ballast, error);
     hb_log_enter(scope);
-    if (status == HB_OK && outputs.count > 0) {
-        status = hb_team_start(context->team, runner, error);
-        if (status == HB_OK)
-            status = hb_team_wait(context->team, runner, error);
-    }
+    *has_tracks = outputs.count > 0;
     hb_outputs_clear(&outputs);
-    hb_runner_close(&runner);
-    hb_tally_reset(&context->tally);
     return status;
 }

@@ -9,10 +9,12 @@ typedef struct hb_ballast {
     bool is_complete; /* No track is left out for want of a bit rate. */
 } hb_ballast_t;
 
-/* From the job's settings alone. */
+/* From the job's settings and the title alone. */
 hb_ballast_t hb_ballast_foresee(const hb_context_t *context);
 
-/* Makes the tracks, and counts them. It runs in the context's team, and leaves its tally at zero. */
-hb_status_t hb_ballast_weigh(hb_context_t *context, hb_ballast_t *ballast, hb_error_t *error);
+/* Adds the stages that make the tracks and count them, if there are any. `ballast` is right once they have run; the
+ * context's tally says how far they are. */
+hb_status_t hb_ballast_add_scale(hb_runner_t *runner, hb_context_t *context, hb_ballast_t *ballast, bool *has_tracks,
+                                 hb_error_t *error);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "libhb/base/byte_size.h"
 #include "libhb/base/log.h"
-#include "libhb/engine/size/ballast.h"
 #include "libhb/engine/size/record.h"
 
 #include <errno.h>
@@ -21,6 +20,11 @@
 #define FAIR_BITS_PER_PIXEL  0.05
 #define LATER_CODEC_SAVING   1.5
 
+/* Encoding a source again without visible loss takes a multiple of its rate: the leaner it is, the larger. */
+#define AMPLE_BITS_PER_PIXEL 0.3
+#define LEAST_MULTIPLE       2
+#define MOST_MULTIPLE        6
+
 /* Sound that is a smaller share of the file cannot put it off target, whatever its encoder makes of the bit rate. */
 #define SHARE_WORTH_WEIGHING 0.03
 
@@ -29,8 +33,7 @@ static double pixel_rate(const hb_context_t *context)
     return (double)context->video.width * context->video.height * av_q2d(context->video.frame_rate);
 }
 
-/* Twice the source's rate is room to copy its flaws as well as its picture. A part may be twice as busy as the whole,
- * and a very lean source may be given subtitles or grain. */
+/* A part may be twice as busy as the whole, and a very lean source may be given subtitles or grain. */
 static int highest_useful_kbps(const hb_context_t *context)
 {
     const hb_title_t *title = context->title;
@@ -44,7 +47,9 @@ static int highest_useful_kbps(const hb_context_t *context)
     const double source_kbps = (double)source.st_size * 8000 / (double)title->duration_us;
     const double growth =
         pixel_rate(context) / ((double)title->video.width * title->video.height * av_q2d(title->video.frame_rate));
-    const double kbps = source_kbps * fmax(growth, 1) * (context->length_us < title->duration_us / 2 ? 4 : 2);
+    const double own_kbps = source_kbps * fmax(growth, 1) * (context->length_us < title->duration_us / 2 ? 2 : 1);
+    const double kbps = HB_CLAMP(pixel_rate(context) * AMPLE_BITS_PER_PIXEL / 1000, LEAST_MULTIPLE * own_kbps,
+                                 MOST_MULTIPLE * own_kbps);
     return (int)HB_CLAMP(fmax(kbps, pixel_rate(context) * TIGHT_BITS_PER_PIXEL / 2000), 2 * MIN_KBPS, limit);
 }
 
@@ -53,14 +58,15 @@ static hb_status_t check_room(const hb_size_search_t *search, hb_ballast_t balla
     const int64_t least = search->other_bytes + (int64_t)ceil(MIN_KBPS * 125 * search->seconds);
     if (search->target >= least)
         return HB_OK;
+    const char *over = ballast.is_complete ? "" : "over ";
     char tracks[96] = "";
     if (ballast.track_bytes > 0)
-        snprintf(tracks, sizeof tracks, ", of which sound and subtitles take %s",
+        snprintf(tracks, sizeof tracks, ", of which sound and subtitles take %s%s", over,
                  hb_byte_size_text(ballast.track_bytes).text);
     return hb_fail(error, HB_ERR_INVALID,
-                   "a target size of %s leaves the video under %d kbit/s; the least for these %.1f s is %s%s",
-                   hb_byte_size_text(search->target).text, MIN_KBPS, search->seconds, hb_byte_size_text(least).text,
-                   tracks);
+                   "a target size of %s leaves the video under %d kbit/s; the least for these %.1f s is %s%s%s",
+                   hb_byte_size_text(search->target).text, MIN_KBPS, search->seconds, over,
+                   hb_byte_size_text(least).text, tracks);
 }
 
 hb_status_t hb_target_open(hb_context_t *context, hb_size_search_t *search, hb_error_t *error)
@@ -84,7 +90,12 @@ hb_status_t hb_target_open(hb_context_t *context, hb_size_search_t *search, hb_e
         .max_kbps = highest_useful_kbps(context),
     };
     job->video.bitrate_kbps = hb_size_search_next(search);
-    return ballast.is_complete ? check_room(search, ballast, error) : HB_OK;
+    return check_room(search, ballast, error);
+}
+
+bool hb_target_needs_weighing(const hb_size_search_t *search, hb_ballast_t foreseen)
+{
+    return !foreseen.is_complete || (double)foreseen.track_bytes > SHARE_WORTH_WEIGHING * (double)search->target;
 }
 
 static void warn_if_tight(const hb_context_t *context, const hb_size_search_t *search, int kbps)
@@ -107,18 +118,13 @@ static void warn_if_tight(const hb_context_t *context, const hb_size_search_t *s
            2 * lround(height * side / own_side / 2));
 }
 
-hb_status_t hb_target_plan(hb_context_t *context, const hb_destination_t *destination, hb_size_search_t *search,
-                           hb_error_t *error)
+hb_status_t hb_target_plan(hb_context_t *context, const hb_destination_t *destination, hb_ballast_t ballast,
+                           hb_size_search_t *search, hb_error_t *error)
 {
     hb_job_t *job = context->job;
-    hb_ballast_t ballast = hb_ballast_foresee(context);
-    const bool is_checked = ballast.is_complete;
-    if (!is_checked || (double)ballast.track_bytes > SHARE_WORTH_WEIGHING * (double)search->target) {
-        hb_log(HB_LOG_INFO, "Size: measuring the sound and subtitles");
-        HB_TRY(hb_ballast_weigh(context, &ballast, error));
-    }
     search->other_bytes = ballast.track_bytes + ballast.container_bytes;
-    if (!is_checked || search->other_bytes >= search->target)
+    /* A size that a refusal has named as the least must not be refused in its turn. */
+    if (!hb_ballast_foresee(context).is_complete || search->other_bytes >= search->target)
         HB_TRY(check_room(search, ballast, error));
 
     const int kbps = hb_size_search_next(search);
@@ -126,7 +132,7 @@ hb_status_t hb_target_plan(hb_context_t *context, const hb_destination_t *destin
            kbps == search->max_kbps ? ", as the source needs no more" : "",
            hb_byte_size_text(search->other_bytes).text);
     warn_if_tight(context, search, kbps);
-    if (destination && job->execution.resume)
+    if (job->execution.resume)
         hb_size_record_load(job, destination, search);
     job->video.bitrate_kbps = hb_size_search_next(search);
     if (search->count > 0)

@@ -4,16 +4,18 @@
 #define HB_ENGINE_SIZE_TARGET_H
 
 #include "libhb/base/destination.h"
-#include "libhb/engine/context.h"
+#include "libhb/engine/size/ballast.h"
 #include "libhb/engine/size/search.h"
 
 /* Refuses what can be refused at once, and gives the job a rough rate. */
 hb_status_t hb_target_open(hb_context_t *context, hb_size_search_t *search, hb_error_t *error);
 
-/* Settles the first rate, or the one that an earlier run had come to; `destination` may be NULL for the former. It may
- * have to make all the sound, so it runs where it can be canceled. HB_ERR_INVALID if that leaves too little. */
-hb_status_t hb_target_plan(hb_context_t *context, const hb_destination_t *destination, hb_size_search_t *search,
-                           hb_error_t *error);
+/* Whether what is foreseen is too rough to plan with. */
+bool hb_target_needs_weighing(const hb_size_search_t *search, hb_ballast_t foreseen);
+
+/* Settles the first rate, or the one that an earlier run had come to. HB_ERR_INVALID if `ballast` leaves too little. */
+hb_status_t hb_target_plan(hb_context_t *context, const hb_destination_t *destination, hb_ballast_t ballast,
+                           hb_size_search_t *search, hb_error_t *error);
 
 /* Judges the finished file. Unless it fits or is to be made again, the result is HB_ERR_INVALID. */
 hb_status_t hb_target_judge(const hb_destination_t *destination, hb_size_search_t *search, bool *again,

@@ -37,6 +37,7 @@ struct hb_transcode {
     /* Each is one mode's own. */
     struct hb_step *step;
     hb_size_search_t size;
+    enum { HB_WEIGHING_NONE, HB_WEIGHING_NOW, HB_WEIGHING_DONE } weighing;
     int corrections;
 };
 

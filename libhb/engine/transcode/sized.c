@@ -14,15 +14,46 @@ static hb_status_t prepare(hb_transcode_t *self, const hb_run_params_t *params, 
 }
 
 /* Each correction is one more pass, which has not begun while the first is being found again. */
-static hb_meter_reading_t take_reading(hb_transcode_t *self)
+static hb_meter_reading_t count_corrections(hb_meter_reading_t reading, int corrections)
 {
-    hb_meter_reading_t reading = hb_plain_reading(self);
-    if (self->corrections == 0)
+    if (corrections == 0)
         return reading;
     if (reading.pass < reading.pass_count)
         reading = (hb_meter_reading_t){ .pass_count = reading.pass_count };
-    reading.pass = reading.pass_count += self->corrections;
+    reading.pass = reading.pass_count += corrections;
     return reading;
+}
+
+/* Weighing the other tracks is a pass before the video's. */
+static hb_meter_reading_t take_reading(hb_transcode_t *self)
+{
+    hb_meter_reading_t reading = count_corrections(hb_plain_reading(self), self->corrections);
+    if (self->weighing == HB_WEIGHING_NOW) {
+        reading.pass_count = self->context.job->video.two_pass ? 3 : 2;
+    } else if (self->weighing == HB_WEIGHING_DONE) {
+        reading.pass++;
+        reading.pass_count++;
+    }
+    return reading;
+}
+
+static hb_status_t weigh(hb_transcode_t *self, hb_ballast_t *ballast, hb_error_t *error)
+{
+    self->runner = hb_runner_create();
+    if (!self->runner)
+        return hb_fail_memory(error);
+    bool has_tracks;
+    hb_status_t status = hb_ballast_add_scale(self->runner, &self->context, ballast, &has_tracks, error);
+    if (status == HB_OK && has_tracks) {
+        hb_log(HB_LOG_INFO, "Size: measuring the sound and subtitles");
+        self->weighing = HB_WEIGHING_NOW;
+        hb_transcode_begin(self, self->context.length_us);
+        status = hb_transcode_run_stages(self, error);
+        self->weighing = HB_WEIGHING_DONE;
+    }
+    hb_runner_close(&self->runner);
+    hb_tally_reset(&self->context.tally);
+    return status;
 }
 
 static hb_status_t assemble_correction(hb_transcode_t *self, hb_error_t *error)
@@ -55,7 +86,10 @@ static hb_status_t run_until_it_fits(hb_transcode_t *self, bool *is_hopeless, hb
 static hb_status_t run(hb_transcode_t *self, hb_error_t *error)
 {
     HB_TRY(hb_plain_search_subtitles(self, error));
-    HB_TRY(hb_target_plan(&self->context, self->destination, &self->size, error));
+    hb_ballast_t ballast = hb_ballast_foresee(&self->context);
+    if (hb_target_needs_weighing(&self->size, ballast))
+        HB_TRY(weigh(self, &ballast, error));
+    HB_TRY(hb_target_plan(&self->context, self->destination, ballast, &self->size, error));
     self->corrections = self->size.count;
     HB_TRY(hb_plain_assemble(self, error));
 

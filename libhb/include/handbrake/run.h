@@ -15,7 +15,7 @@ typedef struct hb_run hb_run_t;
 
 /* Owned by libhb; later releases may add members at the end. */
 typedef struct hb_progress {
-    int pass, pass_count; /* The pass counts from 1. Each correction to a target size adds one. */
+    int pass, pass_count; /* From 1. With a target size, measuring the sound and each correction add one. */
     double fraction;      /* Of this pass, 0 to 1. */
     int64_t frames;       /* Encoded in this pass. */
     double rate;          /* Frames a second: of late, */
