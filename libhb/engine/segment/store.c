@@ -34,7 +34,7 @@ static char *join(const char *folder, const char *name)
 }
 
 /* Beside the output, its name is enough. A shared work folder may serve outputs of one name in different places. */
-static char *lasting_folder(const hb_job_t *job, const hb_destination_t *destination)
+char *hb_store_folder(const hb_job_t *job, const hb_destination_t *destination)
 {
     const char *work_dir = job->execution.work_dir, *name = hb_path_name(destination->path);
     uint64_t hash = hb_hash(0, name, strlen(name));
@@ -188,7 +188,7 @@ hb_status_t hb_store_open(const hb_job_t *job, const hb_destination_t *destinati
         remove_abandoned(passing_parent(job));
     hb_store_t *self = destination->direct
                            ? create_store(join(passing_parent(job), PASSING_PREFIX PASSING_TEMPLATE), false)
-                           : create_store(lasting_folder(job, destination), true);
+                           : create_store(hb_store_folder(job, destination), true);
     if (!self)
         return hb_fail_memory(error);
 
@@ -372,6 +372,17 @@ hb_status_t hb_store_share(const char *folder, hb_resume_record_t record, hb_sto
     return status;
 }
 
+bool hb_store_is_held(const char *folder)
+{
+    char *path = join(folder, LOCK_NAME);
+    const int fd = path ? open(path, O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC) : -1;
+    const bool is_held = fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    if (fd >= 0)
+        close(fd);
+    free(path);
+    return is_held;
+}
+
 char *hb_store_path(const hb_store_t *self, int index, const char *kind)
 {
     char *path;
@@ -399,7 +410,7 @@ void hb_store_close(hb_store_t **store, bool keep)
 
 void hb_store_discard(const hb_job_t *job, const hb_destination_t *destination)
 {
-    char *folder = destination->direct ? NULL : lasting_folder(job, destination);
+    char *folder = destination->direct ? NULL : hb_store_folder(job, destination);
     hb_store_t *store;
     hb_error_t ignored;
     if (folder && access(folder, F_OK) == 0 && hb_store_open(job, destination, &store, &ignored) == HB_OK)

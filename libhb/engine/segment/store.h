@@ -25,6 +25,9 @@ typedef struct hb_resume_record {
     int encoder_threads; /* x264's output depends on them, so a resumed job keeps the first run's. */
 } hb_resume_record_t;
 
+/* Its name, to free(), for a destination that is a file. NULL if memory ran out. */
+char *hb_store_folder(const hb_job_t *job, const hb_destination_t *destination);
+
 /* Makes the folder if need be. HB_ERR_STARTUP if it cannot be written, or another run holds it. */
 hb_status_t hb_store_open(const hb_job_t *job, const hb_destination_t *destination, hb_store_t **store,
                           hb_error_t *error);
@@ -38,6 +41,9 @@ hb_status_t hb_store_check(const char *folder, hb_resume_record_t record, hb_err
 
 /* Opens such a folder beside others who share it. HB_ERR_STARTUP also if one run holds it. */
 hb_status_t hb_store_share(const char *folder, hb_resume_record_t record, hb_store_t **store, hb_error_t *error);
+
+/* By a run or a task. Asking holds it for a moment, so a task that starts just then is refused. */
+bool hb_store_is_held(const char *folder);
 
 /* A small file in a store, which appears only when it is complete. HB_ERR_STARTUP if it cannot be written. */
 hb_status_t hb_store_write_text(const char *path, const char *text, hb_error_t *error);

@@ -118,6 +118,7 @@ json_t *hb_plan_json(const hb_job_plan_t *plan)
                              (json_int_t)plan->source_size, "Length", (json_int_t)plan->length, "Survey", "Combing",
                              plan->survey.combing, "Order", plan->survey.order, "Pulldown", plan->survey.pulldown);
     root = hb_json_with(root, "Job", job_json(plan->job));
+    root = hb_json_with(root, "Frames", json_integer(plan->frames));
     root = hb_json_with(root, "Folder", hb_json_path(plan->folder));
     root = hb_json_with(root, "Key", hash_json(plan->key));
     root = hb_json_with(root, "SourceHash", hash_json(plan->source_hash));
@@ -230,6 +231,7 @@ static void read_plan(const hb_fields_t *root, hb_job_plan_t *plan)
     plan->key = read_hash(root, "Key");
     plan->encoder_threads = hb_field_int(root, "EncoderThreads", 1, HB_MAX_RECORDED_THREADS, 1);
     plan->source_size = hb_field_int64(root, "SourceSize", 0, MAX_NUMBER, 0);
+    plan->frames = hb_field_int64(root, "Frames", 0, MAX_NUMBER, 0);
     plan->source_hash = read_hash(root, "SourceHash");
     plan->side_files_hash = read_hash(root, "SideFilesHash");
 

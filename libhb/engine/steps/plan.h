@@ -23,6 +23,7 @@ struct hb_job_plan {
     hb_field_survey_t survey;
     hb_landmarks_t *landmarks;
     int64_t length; /* On the output's timeline, as far as it is known beforehand. */
+    int64_t frames; /* Likewise. */
 
     hb_segment_t *segments; /* None if the job is one task. */
     int segment_count;

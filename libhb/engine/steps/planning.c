@@ -180,6 +180,7 @@ hb_status_t hb_plan_draw_up(hb_context_t *context, const hb_destination_t *desti
         .range = context->range,
         .survey = context->survey,
         .length = HB_MAX(0, av_rescale_q(context->length_us, AV_TIME_BASE_Q, context->timeline.time_base)),
+        .frames = HB_MAX(0, av_rescale_q(context->length_us, AV_TIME_BASE_Q, av_inv_q(context->video.frame_rate))),
     };
     HB_TRY(hb_side_files_hash(&job, &draft.side_files_hash, error));
 
