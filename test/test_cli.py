@@ -149,6 +149,7 @@ def test_a_setting_that_does_not_suit_the_source_is_refused(downshift, clips, tm
     ("-T", "--turbo"),
     ("--srt-lang en", "--srt-file"),
     ("--parallel 2 --no-segments", "--parallel"),
+    ("--short-segments --no-segments", "--short-segments"),
     ("-w 160", "--non-anamorphic"),
     ("--pixel-aspect 4:3 --non-anamorphic", "--non-anamorphic has no effect"),
     ("--crop 2:2:2:2 --crop-mode none", "--crop-mode has no effect"),

@@ -136,6 +136,7 @@ def test_subtitle_files(plan, clips, tmp_path):
     ("-2", "Video TwoPass", None),
     ("--parallel 3", "Downshift Parallel", 3),
     ("--no-segments", "Downshift Segments", False),
+    ("--short-segments", "Downshift ShortSegments", True),
     ("--no-resume", "Downshift Resume", False),
     ("--work-dir .", "Downshift WorkDir", "."),
     ("--disable-hw-decoding", "Downshift HardwareDecode", "off"),

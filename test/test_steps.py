@@ -5,11 +5,12 @@ import os
 import shutil
 import subprocess
 
+import numpy as np
 import pytest
 
-from support import programs
+from support import programs, sounds
 from support.options import NO_CROP
-from support.segments import SECONDS, STATS, h264, moving
+from support.segments import SECONDS, STATS, h264, moving, packets
 
 SETTINGS = (*NO_CROP, "--encoder-preset", "veryfast")
 TWO_PASSES = ("-b", 30, "--two-pass")
@@ -73,6 +74,31 @@ def test_the_file_is_that_of_a_local_run(job, args, tasks):
     assert len(job.write(*args, "--plan-tasks", 2)) == tasks
     job.finish(expected, prefix=ONE_CORE)
     assert "is gone" in job.step("--task", 1, status=3).stderr
+
+
+def test_aac_in_pieces_has_no_seam_and_is_the_same_on_one_core(job):
+    # Bursts make the encoder switch windows, and the joins are at 44 and 87 s.
+    sound = "aevalsrc='0.2*sin(2*PI*440*t)+0.3*sin(2*PI*3000*t)*lt(mod(t,0.0971),0.004)':s=48000:d=90"
+    programs.run("ffmpeg", *moving(rate=1, seconds=90), "-f", "lavfi", "-i", sound, *h264(), "-c:a", "pcm_s16le",
+                 job.home / "in.mov")
+    original = sounds.samples(job.home / "in.mov")[:4200 * 1024]
+
+    def encode(*args):
+        job.run("-i", "in.mov", "-B", 96, *args)
+        error = sounds.samples(job.output)[:len(original)] - original
+        return packets(job.output, "a"), (error.reshape(-1, 1024) ** 2).sum(axis=1)
+
+    (whole, whole_noise), (pieces, noise) = encode(), encode("--short-segments")
+    assert [(each.pts, each.duration) for each in pieces] == [(each.pts, each.duration) for each in whole]
+    assert pieces[:2048] == whole[:2048] and pieces[2048:] != whole[2048:]
+    for join in 2048, 4096:
+        assert noise[join - 2:join + 2].max() <= whole_noise[join - 50:join + 50].max()
+        assert np.median(noise[join:join + 100]) < 1.5 * np.median(whole_noise[join:join + 100])
+
+    expected = job.output.read_bytes()
+    job.output.unlink()
+    job.write("-i", "in.mov", "-B", 96, "--short-segments", "--plan-tasks", 1)
+    job.finish(expected, prefix=ONE_CORE)
 
 
 def test_join_names_what_is_missing_or_damaged(job):

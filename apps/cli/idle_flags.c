@@ -50,6 +50,8 @@ static void note_video(request_t *request)
             request_has(request, "VideoFramerateMode", "vfr") && !request_has(request, "VideoFramerate", "auto"),
             "VideoFramerate", "with --vfr");
     note_if(request, request_has(request, "DownshiftSegments", "false"), "DownshiftParallel", "with --no-segments");
+    note_if(request, request_has(request, "DownshiftSegments", "false"), "DownshiftShortSegments",
+            "with --no-segments");
 }
 
 static void note_picture(request_t *request)

@@ -12,6 +12,7 @@ typedef struct hb_audio_plan {
     int bitrate_kbps; /* 0 for a lossless codec, and with a quality. */
     hb_audio_tuning_t tuning;
     bool can_start_early; /* The container can hide the encoder's delay before time zero. */
+    bool in_pieces;       /* Only for AAC: see aac_pieces.h. */
     int wanted_channels, wanted_rate;
 } hb_audio_plan_t;
 

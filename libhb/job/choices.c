@@ -68,6 +68,7 @@ void hb_work_settings_read(const hb_fields_t *fields, const char *prefix, hb_job
     read_compute(fields, prefix, &job->compute);
     hb_job_execution_t *execution = &job->execution;
     execution->segments = hb_field_bool(fields, key(prefix, "Segments").text, true);
+    execution->short_segments = hb_field_bool(fields, key(prefix, "ShortSegments").text, false);
     execution->parallel = hb_field_int(fields, key(prefix, "Parallel").text, 0, MAX_PARALLEL, 0);
     execution->resume = hb_field_bool(fields, key(prefix, "Resume").text, true);
     execution->work_dir = hb_field_path(fields, key(prefix, "WorkDir").text);

@@ -12,8 +12,17 @@
 static hb_status_t hash_settings(json_t *preset, uint64_t *hash, hb_error_t *error)
 {
     static const char *const idle_keys[] = {
-        "PresetName",      "PresetDescription", "Default",           "DownshiftBackend",      "DownshiftParallel",
-        "DownshiftResume", "DownshiftWorkDir",  "DownshiftSegments", "DownshiftOpenCLDevice", "DownshiftHardwareDecode",
+        "PresetName",
+        "PresetDescription",
+        "Default",
+        "DownshiftBackend",
+        "DownshiftParallel",
+        "DownshiftResume",
+        "DownshiftWorkDir",
+        "DownshiftSegments",
+        "DownshiftShortSegments",
+        "DownshiftOpenCLDevice",
+        "DownshiftHardwareDecode",
     };
     for (size_t i = 0; i < HB_COUNT(idle_keys); i++)
         json_object_del(preset, idle_keys[i]);

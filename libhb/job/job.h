@@ -53,7 +53,7 @@ static inline void hb_job_compute_avoid_gpu(hb_job_compute_t *self)
 }
 
 typedef struct hb_job_execution {
-    bool segments;
+    bool segments, short_segments;
     int parallel; /* Segments at once; 0 fits the machine. */
     bool resume;
     char *work_dir; /* NULL for beside the output. */
@@ -226,6 +226,11 @@ struct hb_job {
 static inline bool hb_is_two_pass(const hb_job_t *job)
 {
     return job->video.two_pass && job->video.bitrate_kbps > 0 && job->video.encoder->family->has_two_passes;
+}
+
+static inline bool hb_has_short_segments(const hb_job_t *job)
+{
+    return job->execution.segments && job->execution.short_segments;
 }
 
 hb_status_t hb_job_copy(const hb_job_t *job, hb_job_t **copy, hb_error_t *error);

@@ -33,8 +33,10 @@ static const hb_choice_t range_types[] = {
 
 static void read_own_settings(const hb_fields_t *root, hb_job_t *job)
 {
-    static const char *const keys[] = { "Version",        "Backend",  "OpenCLDevice", "Scaler", "Deinterlace", "Strict",
-                                        "HardwareDecode", "Segments", "Parallel",     "Resume", "WorkDir",     NULL };
+    static const char *const keys[] = {
+        "Version",  "Backend",       "OpenCLDevice", "Scaler", "Deinterlace", "Strict", "HardwareDecode",
+        "Segments", "ShortSegments", "Parallel",     "Resume", "WorkDir",     NULL
+    };
 
     hb_fields_t own = hb_field_object(root, "Downshift");
     int version = hb_field_int(&own, "Version", 1, INT_MAX, FORMAT_VERSION);
@@ -177,6 +179,8 @@ static json_t *own_settings_json(const hb_job_t *job)
     json_t *own = own_picture_json(&job->picture);
     own = hb_json_with(own, "Strict", json_boolean(job->strict));
     own = hb_json_with(own, "Segments", json_boolean(job->execution.segments));
+    if (job->execution.short_segments)
+        own = hb_json_with(own, "ShortSegments", json_true());
     own = hb_json_with(own, "Parallel", json_integer(job->execution.parallel));
     own = hb_json_with(own, "Resume", json_boolean(job->execution.resume));
     if (job->execution.work_dir)

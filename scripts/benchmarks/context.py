@@ -24,7 +24,7 @@ class Context:
     scenes: list[Path]
     frames: int
     film_seconds: int
-    minutes: int
+    minutes: int | None
     clip_count: int
     with_peers: bool
     chart: Path | None

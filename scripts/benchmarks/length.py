@@ -12,6 +12,7 @@ SAMPLE_RATE = 8000
 PACKETS_A_SECOND = RATE + SAMPLE_RATE / 1024  # Of picture and AAC.
 LOOP_SECONDS = 60
 CUE_SECONDS = 4
+MINUTES = 90
 FACTOR = 10
 
 # The extension, the codec of the subtitles, and the muxer's options.
@@ -58,7 +59,7 @@ def measure(context: Context, kind: str, seconds: int) -> Cost:
 
 def length(context: Context) -> None:
     """CPU time and peak memory for a film of --minutes, and for one ten times as long."""
-    rows, seconds = [], 60 * context.minutes
+    rows, seconds = [], 60 * (context.minutes or MINUTES)
     more_packets = (FACTOR - 1) * seconds * PACKETS_A_SECOND
     for kind in SOURCES:
         short, long = (measure(context, kind, seconds * factor) for factor in (1, FACTOR))

@@ -51,6 +51,17 @@ static void segments_shrink_towards_the_end(void **state)
     assert_int_equal(choose(COUNT, NEAR_THE_END), KEYINT);
 }
 
+static void short_segments_are_one_unit_even_far_from_a_keyframe(void **state)
+{
+    (void)state;
+    hb_cut_rules_t rules = hb_cut_rules(KEYINT, RATE, true, RATE);
+    rules.max_units = 1;
+    for (int gop = 18; gop < COUNT; gop *= 20) {
+        make_source(gop, BUSY_SIZE);
+        assert_int_equal(hb_choose_cut(&rules, frames, COUNT, 1000 * KEYINT), KEYINT);
+    }
+}
+
 static void leaves_no_tiny_last_segment(void **state)
 {
     (void)state;
@@ -113,6 +124,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(unit_is_whole_keyframe_intervals),
         cmocka_unit_test(segments_shrink_towards_the_end),
+        cmocka_unit_test(short_segments_are_one_unit_even_far_from_a_keyframe),
         cmocka_unit_test(leaves_no_tiny_last_segment),
         cmocka_unit_test(cuts_at_a_scene_or_a_chapter),
         cmocka_unit_test(sees_a_scene_between_fixed_keyframes),

@@ -81,6 +81,8 @@ const option_spec_t segment_options[] = {
       .help = "How many segments to encode at once (default: 0, to fit cores and memory)." },
     { .name = "no-segments", .key = "DownshiftSegments", .setting = "false", .added = true,
       .help = "Encode the video in one piece." },
+    { .name = "short-segments", .key = "DownshiftShortSegments", .setting = "true", .added = true,
+      .help = "Cut the video about every 10 seconds, and AAC sound too, to keep many machines busy." },
     { .name = "no-resume", .key = "DownshiftResume", .setting = "false", .added = true,
       .help = "Start afresh, whatever an interrupted run has left." },
     { .name = "work-dir", .value = "FOLDER", .path_key = "DownshiftWorkDir", .apply = set_path, .added = true,

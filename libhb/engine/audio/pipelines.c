@@ -73,9 +73,10 @@ static hb_status_t add_copying(hb_pipeline_t *pipeline, const hb_audio_source_t 
 }
 
 static hb_status_t add_encoding(hb_pipeline_t *pipeline, const hb_audio_source_t *source, const hb_job_audio_t *audio,
-                                hb_mux_t mux, AVCodecParameters *codec, hb_error_t *error)
+                                const hb_job_t *job, AVCodecParameters *codec, hb_error_t *error)
 {
-    const hb_audio_plan_t plan = hb_audio_plan(audio, source->track->codec, mux);
+    hb_audio_plan_t plan = hb_audio_plan(audio, source->track->codec, job->mux);
+    plan.in_pieces = plan.codec == HB_AUDIO_AAC && hb_has_short_segments(job);
     const enum AVCodecID input = source->track->codec->codec_id;
     if (audio->tuning.drc != 0 && input != AV_CODEC_ID_AC3 && input != AV_CODEC_ID_EAC3)
         hb_log(HB_LOG_WARNING, "DRC has no effect on audio track %d: it is %s, and only AC-3 and E-AC-3 provide for it",
@@ -93,7 +94,7 @@ static hb_status_t add_encoding(hb_pipeline_t *pipeline, const hb_audio_source_t
 }
 
 static hb_status_t add_stages(hb_pipeline_t *pipeline, const hb_audio_source_t *source, const hb_job_audio_t *audio,
-                              hb_mux_t mux, AVCodecParameters *codec, hb_error_t *error)
+                              const hb_job_t *job, AVCodecParameters *codec, hb_error_t *error)
 {
     hb_work_t *reader;
     HB_TRY(
@@ -102,13 +103,13 @@ static hb_status_t add_stages(hb_pipeline_t *pipeline, const hb_audio_source_t *
 
     if (audio->copy_mask) {
         const AVCodecParameters *input = source->track->codec;
-        const char *obstacle = hb_audio_copy_obstacle(input, audio->copy_mask, mux);
+        const char *obstacle = hb_audio_copy_obstacle(input, audio->copy_mask, job->mux);
         if (!obstacle)
-            return add_copying(pipeline, source, mux, codec, error);
+            return add_copying(pipeline, source, job->mux, codec, error);
         hb_log(HB_LOG_INFO, "Audio: track %d is encoded, not copied: %s %s", source->number,
                avcodec_get_name(input->codec_id), obstacle);
     }
-    return add_encoding(pipeline, source, audio, mux, codec, error);
+    return add_encoding(pipeline, source, audio, job, codec, error);
 }
 
 static char *name_of(const hb_job_audio_t *audio, const hb_track_t *source, int channels)
@@ -149,7 +150,7 @@ hb_status_t hb_add_audio_pipeline(hb_runner_t *runner, hb_context_t *context, in
     memcpy(output.language, source.track->language, sizeof output.language);
 
     hb_pipeline_t pipeline = { .runner = runner };
-    hb_status_t status = add_stages(&pipeline, &source, audio, context->job->mux, output.codec, error);
+    hb_status_t status = add_stages(&pipeline, &source, audio, context->job, output.codec, error);
     if (status != HB_OK) {
         avcodec_parameters_free(&output.codec);
         return hb_error_prefix(error, status, "%s, audio track %d", source.title->path, source.number);

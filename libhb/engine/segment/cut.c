@@ -17,7 +17,9 @@
 hb_cut_rules_t hb_cut_rules(int keyint, int min_keyint, bool finds_scenes, double frame_rate)
 {
     int per_second = HB_MAX(1, (int)lround(frame_rate));
-    hb_cut_rules_t rules = { .min_keyint = min_keyint, .finds_scenes = finds_scenes, .min_units = 1 };
+    hb_cut_rules_t rules = {
+        .min_keyint = min_keyint, .finds_scenes = finds_scenes, .min_units = 1, .max_units = USUAL_MAX_UNITS
+    };
     rules.keyint = HB_MIN(keyint, MAX_UNIT_SECONDS * per_second);
     rules.unit = HB_ROUND_UP(HB_CUT_UNIT_SECONDS * per_second, rules.keyint);
     return rules;
@@ -129,7 +131,7 @@ int hb_choose_cut(const hb_cut_rules_t *rules, const hb_cut_frame_t *frames, int
     if (count < rules->unit + tail)
         return rules->unit + tail;
 
-    int units = (int)HB_CLAMP(remaining / rules->unit / SEGMENTS_AHEAD, 1, USUAL_MAX_UNITS);
+    int units = (int)HB_CLAMP(remaining / rules->unit / SEGMENTS_AHEAD, 1, rules->max_units);
     for (units = HB_MAX(units, least_units(rules, frames, count));; units++) {
         const int target = units * rules->unit;
         if (count < target + tail)
@@ -139,7 +141,7 @@ int hb_choose_cut(const hb_cut_rules_t *rules, const hb_cut_frame_t *frames, int
             cut = make_room_for_lead_in(rules, frames, cut);
         if (count < cut + tail)
             return cut + tail;
-        if (units >= USUAL_MAX_UNITS || run_up(frames, cut) <= cut / 3)
+        if (units >= rules->max_units || run_up(frames, cut) <= cut / 3)
             return cut;
     }
 }

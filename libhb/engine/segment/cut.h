@@ -24,6 +24,7 @@ typedef struct hb_cut_rules {
     bool finds_scenes;
     int unit;      /* The shortest usual segment: a multiple of keyint, unless that is very long. */
     int min_units; /* Above 1 where rate control needs time to settle. */
+    int max_units; /* Still pictures and `min_units` may overrule it. */
     int lead_in;   /* What temporal filters need from before a segment. */
 } hb_cut_rules_t;
 

@@ -17,6 +17,9 @@
 #define MAGIC   INT64_C(0x544E454D47455344) /* "DSEGMENT" */
 #define VERSION 1
 
+/* Packets of sound are small, and a call to a network file system is dear. */
+#define BUFFER_BYTES (256 * 1024)
+
 /* The file is a series of records of five numbers; a packet's data follows its record. */
 enum {
     RECORD_NUMBERS = 5
@@ -32,12 +35,28 @@ struct hb_segment_file {
     int64_t size;
     uint64_t hash; /* Of all that has passed. */
     hb_segment_summary_t summary;
+    size_t unwritten;
+    char buffer[BUFFER_BYTES];
 };
+
+static bool flush(hb_segment_file_t *self)
+{
+    const size_t size = self->unwritten;
+    self->unwritten = 0;
+    return hb_destination_write_at(self->destination, self->buffer, size, self->destination->position);
+}
 
 static bool put(hb_segment_file_t *self, const void *data, size_t size)
 {
     self->hash = hb_hash(self->hash, data, size);
-    return hb_destination_write_at(self->destination, data, size, self->destination->position);
+    for (size_t done = 0, part; done < size; done += part) {
+        part = HB_MIN(size - done, BUFFER_BYTES - self->unwritten);
+        memcpy(self->buffer + self->unwritten, (const char *)data + done, part);
+        self->unwritten += part;
+        if (self->unwritten == BUFFER_BYTES && !flush(self))
+            return false;
+    }
+    return true;
 }
 
 static bool get(hb_segment_file_t *self, void *data, size_t size)
@@ -116,6 +135,7 @@ static hb_status_t start_reading(hb_segment_file_t *self, uint64_t key, hb_error
     self->stream = fopen(self->path, "re");
     if (!self->stream)
         return hb_fail(error, HB_ERR_FAILED, "cannot read %s: %s", self->path, strerror(errno));
+    setvbuf(self->stream, self->buffer, _IOFBF, BUFFER_BYTES);
     return expect_record(self, opening_record(key)) ? HB_OK : fail_reading(self, error);
 }
 
@@ -153,7 +173,7 @@ hb_status_t hb_segment_file_finish(hb_segment_file_t *self, int64_t glitches, ui
     self->summary.glitches = glitches;
     self->summary.companion_hash = companion_hash;
     if (!put_record(self, (record_t){ { 0, self->summary.frames, glitches, (int64_t)companion_hash } }) ||
-        !put_record(self, closing_record(self)))
+        !put_record(self, closing_record(self)) || !flush(self))
         return fail_writing(self, error);
     return hb_destination_publish(self->destination, error);
 }

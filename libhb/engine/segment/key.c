@@ -115,6 +115,8 @@ hb_status_t hb_job_resume_key(const hb_context_t *context, const AVCodecParamete
     free(settings);
 
     hash = hb_hash(hash, output->extradata, hb_video_parameter_sets_size(output));
+    if (hb_has_short_segments(context->job))
+        hash = hb_hash_number(hash, 1);
     if (context->cube)
         hash = hb_hash_number(hash, (int64_t)context->cube->hash);
     *key = hash_source(hash, context);

@@ -39,6 +39,8 @@ static hb_status_t plan_opening(hb_segments_t *self, hb_error_t *error)
         hb_cut_rules(traits->keyint, traits->min_keyint, traits->finds_scenes, av_q2d(context->video.frame_rate));
     if (job->video.bitrate_kbps > 0 && !hb_is_two_pass(job))
         rules.min_units = ONE_PASS_BITRATE_UNITS;
+    if (hb_has_short_segments(job))
+        rules.max_units = 1;
     rules.lead_in = hb_lead_in_length(context);
     bool may_cut = job->execution.segments && traits->can_be_joined;
 

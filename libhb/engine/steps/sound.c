@@ -28,8 +28,12 @@ static hb_status_t name_file(const hb_segment_setup_t *setup, int index, char **
     *key = hb_hash_text(setup->source.hash, settings);
     free(settings);
 
-    const int64_t facts[] = { index, context->job->mux, setup->source.size, context->timeline.range.start_us,
-                              context->timeline.range.end_us };
+    const int64_t facts[] = { index,
+                              context->job->mux,
+                              setup->source.size,
+                              context->timeline.range.start_us,
+                              context->timeline.range.end_us,
+                              hb_has_short_segments(context->job) };
     for (size_t i = 0; i < HB_COUNT(facts); i++)
         *key = hb_hash_number(*key, facts[i]);
     *path = hb_store_path(setup->store, index, "sound.segment");
