@@ -2,6 +2,7 @@
 
 #include "libhb/base/log.h"
 #include "libhb/engine/audio/pipelines.h"
+#include "libhb/engine/copy/copier.h"
 #include "libhb/engine/segment/join.h"
 #include "libhb/engine/segment/key.h"
 #include "libhb/engine/steps/planning.h"
@@ -141,6 +142,8 @@ static void close_crew(hb_step_t *self)
 hb_status_t hb_step_add_video(hb_step_t *self, hb_runner_t *runner, hb_outputs_t *outputs, hb_error_t *error)
 {
     hb_context_t *context = self->setup.context;
+    if (context->copy)
+        return hb_add_video_copier(runner, context, outputs, error);
     if (is_cut(self)) {
         hb_work_t *joiner;
         HB_TRY(hb_joiner_open(&self->setup, start_crew, self, &joiner, error));
