@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from support import media
+from support import media, programs
 from support.clips import FLASH_TIME
 
 RATE = 25
@@ -17,6 +17,7 @@ CODECS = {
              "-x264-params", "open-gop=1"],
     "hevc": ["-c:v", "libx265", "-preset", "ultrafast", "-x265-params", "log-level=error"],
     "mpeg4": ["-c:v", "mpeg4", "-bf", 2],
+    "xvid": ["-c:v", "libxvid", "-bf", 2],
     "vp9": ["-c:v", "libvpx-vp9", "-deadline", "realtime"],
     "wmv2": ["-c:v", "wmv2"],
 }
@@ -31,11 +32,15 @@ def film(clips, codec="h264", container="mp4", *options):
 
 def packets(path):
     return media.probe(path, "-select_streams", "v", "-show_data_hash", "crc32", "-show_entries",
-                       "packet=pts_time,data_hash")["packets"]
+                       "packet=pts_time,size,pos,data_hash")["packets"]
 
 
 def hashes(path):
     return [packet["data_hash"] for packet in packets(path)]
+
+
+def widths(path):
+    return [frame["width"] for frame in media.probe(path, "-show_entries", "frame=width")["frames"]]
 
 
 def assert_evenly_shown(path):
@@ -70,6 +75,46 @@ def test_missing_times_are_worked_out(clips, transcode, codec, kind, container):
     assert_evenly_shown(output)
     if (codec, kind) == ("h264", "avi"):
         assert lag(output) == pytest.approx(lag(clips.transcoded(source, "--no-opencl")), abs=0.01)
+
+
+@pytest.mark.parametrize("container", ["mp4", "mkv"])
+def test_packed_b_frames_get_their_own_times(clips, transcode, container):
+    if "libxvid" not in programs.run("ffmpeg", "-hide_banner", "-encoders").stdout:
+        pytest.skip("this FFmpeg has no Xvid")
+    source = film(clips, "xvid", "avi")
+    assert min(map(int, (packet["size"] for packet in packets(source)))) < 8
+    output = transcode(source, "-e", "copy", container=container)
+    assert media.frame_hashes(output) == media.frame_hashes(source)
+    assert_evenly_shown(output)
+    assert lag(output) == pytest.approx(lag(clips.transcoded(source, "--no-opencl")), abs=0.01)
+    cut = media.frame_hashes(transcode(source, "-e", "copy", "--start-at", "seconds:0.6", container=container))
+    assert len(cut) > 30 and cut == media.frame_hashes(source)[-len(cut):]
+
+
+def test_new_parameter_sets_are_never_lost(clips, downshift, transcode, tmp_path):
+    parts = [film(clips, "hevc", "ts", "-an", "-s", size) for size in ("64x48", "96x64")]
+    source = clips.holding(b"".join(part.read_bytes() for part in parts), "ts")
+    assert widths(transcode(parts[0], "-e", "copy")) == 50 * [64]
+    assert widths(transcode(source, "-e", "copy", container="mkv")) == 50 * [64] + 50 * [96]
+    if media.is_ffmpeg_7_or_later():
+        assert "parameter sets change" in downshift("-i", source, "-o", "out.mp4", "-e", "copy", status=2).stderr
+    else:
+        assert widths(transcode(source, "-e", "copy")) == 50 * [64] + 50 * [96]
+
+
+def test_a_recording_that_starts_between_keyframes_opens_with_one(clips, transcode):
+    whole = film(clips, "hevc", "ts", "-x265-params", "log-level=error:keyint=15:scenecut=0")
+    output = transcode(clips.holding(whole.read_bytes()[int(packets(whole)[4]["pos"]):], "ts"),
+                       "-e", "copy")
+    assert media.frame_hashes(output) == media.frame_hashes(whole)[15:] and len(packets(output)) == 35
+    assert lag(output) == pytest.approx(lag(whole), abs=0.01)
+
+
+def test_transparency_is_kept_or_its_loss_named(clips, downshift, transcode):
+    source = film(clips, "vp9", "webm", "-an", "-pix_fmt", "yuva420p")
+    tags = media.video_stream(transcode(source, "-e", "copy", container="webm"))["tags"]
+    assert {key.lower(): value for key, value in tags.items()}["alpha_mode"] == "1"
+    assert "transparency is left out" in downshift("-i", source, "-o", "out.mp4", "-e", "copy").stderr
 
 
 def test_a_jump_of_the_clock_is_closed_up(clips, transcode):
@@ -166,7 +211,9 @@ def test_a_container_that_fits_is_named(clips, downshift, codec, kind, container
 
 def test_a_preset_gives_all_but_the_picture(clips, downshift, tmp_path):
     source = film(clips, "h264", "mp4", "-r", 50)
-    log = downshift("-i", source, "-o", "out.mp4", "-Z", "Fast 1080p30", "-e", "copy", "-q", 20).stderr
+    log = downshift("-i", source, "-o", "out.mp4", "-Z", "Fast 1080p30", "-e", "copy", "-q", 20,
+                    "--no-hdr-dynamic-metadata").stderr
+    assert "--no-hdr-dynamic-metadata has no effect" in log
     assert "--quality has no effect" in log and "picture settings of \"Fast 1080p30\"" in log
     assert hashes(tmp_path / "out.mp4") == hashes(source)
     assert media.streams(tmp_path / "out.mp4", "audio")[0]["codec_name"] == "aac"

@@ -85,6 +85,8 @@ static void note_copy(request_t *request)
         note_if(request, true, keys[i], circumstance);
     for (size_t i = 0; i < sizeof switches / sizeof *switches; i++)
         note_if(request, request_has(request, switches[i], "true"), switches[i], circumstance);
+    note_if(request, request_has(request, "VideoPasshtruHDRDynamicMetadata", "off"), "VideoPasshtruHDRDynamicMetadata",
+            circumstance);
 }
 
 static void note_tracks(request_t *request)

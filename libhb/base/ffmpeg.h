@@ -20,6 +20,9 @@ typedef uint8_t hb_avio_data_t;
 /* Whether they state how a picture is to be turned. */
 #define HB_MATROSKA_KEEPS_ROTATION (LIBAVFORMAT_VERSION_INT >= AV_VERSION_INT(60, 16, 100))
 
+/* Whether the MP4 muxer may drop the parameter sets in HEVC packets that have start codes, under the tag hvc1. */
+#define HB_MP4_STRIPS_HEVC_PARAMETERS (LIBAVFORMAT_VERSION_MAJOR >= 61)
+
 /* Whether the H.264 decoder marks every frame that it has concealed, even when frames are decoded on several threads.
  */
 #define HB_THREADED_H264_REPORTS_DAMAGE (LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100))

@@ -57,10 +57,18 @@ int hb_tag_chapters(AVFormatContext *format, hb_mux_t mux, const hb_chapter_t *c
     return code;
 }
 
+static int tag_copy(AVStream *stream, const AVStream *source)
+{
+    /* Without this, players pass over the transparency that VP8 and VP9 have beside their packets. */
+    const AVDictionaryEntry *alpha = av_dict_get(source->metadata, "alpha_mode", NULL, 0);
+    const int code = alpha ? av_dict_set(&stream->metadata, "alpha_mode", alpha->value, 0) : 0;
+    return code < 0 ? code : hb_av_copy_stream_side_data(stream, source);
+}
+
 int hb_tag_file(AVFormatContext *format, const hb_muxer_params_t *params)
 {
     int code = av_dict_copy(&format->metadata, params->job->metadata, 0);
     if (code >= 0 && params->copied_video)
-        code = hb_av_copy_stream_side_data(format->streams[0], params->copied_video);
+        code = tag_copy(format->streams[0], params->copied_video);
     return code < 0 ? code : tag_video(format->streams[0], params->video);
 }

@@ -88,8 +88,8 @@ hb_status_t hb_judge_completeness(hb_context_t *context, hb_error_t *error)
     HB_TRY(hb_interrupt_overrule(&context->interrupt, HB_OK, error));
     if (glitches == 0)
         return HB_OK;
-    hb_error_set(error, "%s is damaged in %" PRId64 " place%s, which the decoder concealed or skipped",
-                 context->title->path, glitches, glitches == 1 ? "" : "s");
+    hb_error_set(error, "%s is damaged in %" PRId64 " place%s, which %s", context->title->path, glitches,
+                 glitches == 1 ? "" : "s", context->copy ? "the copy may show" : "the decoder concealed or skipped");
     if (context->job->strict)
         return HB_ERR_INCOMPLETE;
     hb_log(HB_LOG_WARNING, "%s", error->message);

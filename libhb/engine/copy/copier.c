@@ -1,12 +1,15 @@
 #include "libhb/engine/copy/copier.h"
 
+#include "libhb/base/ffmpeg.h"
 #include "libhb/codec/encoder/library.h"
 #include "libhb/engine/copy/packets.h"
 #include "libhb/engine/copy/plan.h"
+#include "libhb/engine/copy/unpacker.h"
 #include "libhb/engine/video/frame_list.h"
 #include "libhb/engine/video/pipeline.h"
 
 #include <libavcodec/avcodec.h>
+#include <libavutil/intreadwrite.h>
 
 #include <string.h>
 
@@ -14,6 +17,15 @@
 
 /* An HEVC header of this size lists no parameter sets. */
 #define BARE_HEVC_HEADER 23
+
+#define START_CODE       "\0\0\1"
+#define START_CODE_BYTES 3
+
+/* Types of HEVC units. All below these are parts of pictures. */
+enum {
+    HEVC_VPS = 32,
+    HEVC_PPS = 34
+};
 
 /* Decoding times are made anew, as sources lack them, round them, or have them for frames that the cut leaves out: the
  * Nth packet is decoded when picture N - depth is shown. Times are on the plan's timeline. */
@@ -89,6 +101,32 @@ static hb_status_t refuse(const copier_t *self, const AVPacket *packet, const ch
                    self->context->title->path, (double)packet->pts * av_q2d(packet->time_base), reason);
 }
 
+static bool has_start_codes(const AVCodecParameters *codec)
+{
+    return codec->extradata_size > BARE_HEVC_HEADER &&
+           (AV_RB24(codec->extradata) == 1 || AV_RB32(codec->extradata) == 1);
+}
+
+/* For HEVC with start codes: whether the packet has a parameter set that the header lacks. */
+static bool has_new_parameters(const AVCodecParameters *codec, const AVPacket *packet)
+{
+    const uint8_t *end = packet->data + packet->size;
+    const uint8_t *next = memmem(packet->data, packet->size, START_CODE, START_CODE_BYTES);
+    while (next && next + START_CODE_BYTES < end) {
+        const uint8_t *unit = next + START_CODE_BYTES;
+        const int type = *unit >> 1 & 63;
+        if (type < HEVC_VPS)
+            break;
+        next = memmem(unit, end - unit, START_CODE, START_CODE_BYTES);
+        size_t size = (next ? next : end) - unit;
+        while (unit[size - 1] == 0)
+            size--;
+        if (type <= HEVC_PPS && !memmem(codec->extradata, codec->extradata_size, unit, size))
+            return true;
+    }
+    return false;
+}
+
 /* An output has one codec header and one edit. */
 static hb_status_t check_packet(copier_t *self, const AVPacket *packet, hb_error_t *error)
 {
@@ -97,6 +135,9 @@ static hb_status_t check_packet(copier_t *self, const AVPacket *packet, hb_error
     const uint8_t *header = av_packet_get_side_data(packet, AV_PKT_DATA_NEW_EXTRADATA, &size);
     if (header && size > 0 && (size != (size_t)codec->extradata_size || memcmp(header, codec->extradata, size) != 0))
         return refuse(self, packet, "its codec's header changes", error);
+    if (HB_MP4_STRIPS_HEVC_PARAMETERS && self->context->job->mux == HB_MUX_MP4 && codec->codec_id == AV_CODEC_ID_HEVC &&
+        has_start_codes(codec) && has_new_parameters(codec, packet))
+        return refuse(self, packet, "its parameter sets change, which MKV can hold but not MP4", error);
 
     if (!(packet->flags & AV_PKT_FLAG_DISCARD))
         return packet->pts < self->first_hidden ? HB_OK : refuse(self, packet, "an edit list joins two parts", error);
@@ -192,6 +233,8 @@ hb_status_t hb_add_video_copier(hb_runner_t *runner, hb_context_t *context, hb_o
     HB_TRY(hb_add_video_track(context, source->track.codec, &self->work, outputs, error));
     hb_track_t *track = &outputs->tracks[outputs->count - 1];
     track->name = source->track.name;
+    if (hb_may_be_packed(context->title))
+        hb_unpack_header(track->codec->extradata, track->codec->extradata_size);
     track->codec->codec_tag = choose_tag(track->codec, context->job->mux);
     track->codec->sample_aspect_ratio = source->orientation.transpose ? av_inv_q(source->sar) : source->sar;
     return HB_OK;

@@ -2,6 +2,7 @@
 
 #include "libhb/base/error.h"
 #include "libhb/base/parser.h"
+#include "libhb/engine/copy/unpacker.h"
 #include "libhb/engine/video/frame_list.h"
 
 #include <libavcodec/avcodec.h>
@@ -25,6 +26,8 @@ struct hb_video_packets {
     const hb_title_video_t *video;
     const hb_timeline_t *timeline;
     hb_demuxer_t *demuxer;
+    bool unpacks;
+    AVPacket *packed;              /* What is left of the last packet with two pictures. */
     bool has_ended, guesses_times; /* libavformat does, for a container that has none. */
 
     hb_parser_t parser;          /* Not open if every packet has its time, or pictures are never reordered. */
@@ -74,14 +77,30 @@ static int64_t find_order(hb_video_packets_t *self, const AVPacket *packet)
     return self->group * group_size + count;
 }
 
-static void enqueue(hb_video_packets_t *self, AVPacket *packet)
+/* Consumes `packet`. */
+static hb_status_t enqueue(hb_video_packets_t *self, AVPacket *packet, hb_error_t *error)
 {
+    if (self->unpacks && !hb_unpack(packet, &self->packed)) {
+        av_packet_free(&packet);
+        return hb_fail_memory(error);
+    }
     if (self->guesses_times)
         packet->pts = AV_NOPTS_VALUE;
     const int64_t slot = packet->dts != AV_NOPTS_VALUE ? packet->dts : self->next_slot;
     self->next_slot = av_sat_add64(slot, packet->duration > 0 ? packet->duration : time_for(self, 1));
     self->queue[self->count++] = (entry_t){ .packet = packet, .order = find_order(self, packet), .slot = slot };
     self->packets_read++;
+    return HB_OK;
+}
+
+/* A decoder gives the first picture the slot of a later packet. A gap before that is no part of the delay. */
+static int64_t first_delay(const hb_video_packets_t *self, int64_t slot)
+{
+    for (int i = 0; self->guesses_times && i < self->count; i++) {
+        if (self->queue[i].slot == self->video->first_pts)
+            return time_for(self, i);
+    }
+    return av_sat_sub64(self->video->first_pts, slot);
 }
 
 /* Gives the next picture to be shown its time, unless it has one. */
@@ -99,9 +118,14 @@ static void place_next(hb_video_packets_t *self)
         packet->pts = av_sat_sub64(first_pts, time_for(self, self->hidden--));
         return;
     }
-    if (packet->pts == AV_NOPTS_VALUE)
-        packet->pts = self->has_delay ? av_sat_add64(slot, self->delay) : first_pts;
-    self->delay = av_sat_sub64(packet->pts, slot);
+    if (packet->pts != AV_NOPTS_VALUE) {
+        self->delay = av_sat_sub64(packet->pts, slot);
+    } else if (self->has_delay) {
+        packet->pts = av_sat_add64(slot, self->delay);
+    } else {
+        packet->pts = first_pts;
+        self->delay = first_delay(self, slot);
+    }
     self->has_delay = true;
 }
 
@@ -115,7 +139,7 @@ hb_status_t hb_video_packets_read(hb_video_packets_t *self, AVPacket **packet, h
             HB_TRY(hb_demuxer_read(self->demuxer, &next, error));
             self->has_ended = !next;
             if (next)
-                enqueue(self, next);
+                HB_TRY(enqueue(self, next, error));
         } else if (self->count > 0) {
             place_next(self);
         } else {
@@ -168,6 +192,7 @@ hb_status_t hb_video_packets_open(const hb_title_t *title, const hb_timeline_t *
     self->video = &title->video;
     self->timeline = timeline;
     self->guesses_times = av_match_name("avi", title->container);
+    self->unpacks = hb_may_be_packed(title);
 
     const hb_demuxer_params_t params = {
         .path = title->path,
@@ -195,9 +220,8 @@ hb_status_t hb_video_packets_open(const hb_title_t *title, const hb_timeline_t *
     }
     const hb_status_t status = has_all_times ? HB_OK : start_parser(self, error);
     if (first && status == HB_OK)
-        enqueue(self, first);
-    else
-        av_packet_free(&first);
+        return enqueue(self, first, error);
+    av_packet_free(&first);
     return status;
 }
 
@@ -209,6 +233,7 @@ void hb_video_packets_close(hb_video_packets_t **packets)
     for (int i = 0; i < self->count; i++)
         av_packet_free(&self->queue[i].packet);
     hb_parser_close(&self->parser);
+    av_packet_free(&self->packed);
     hb_demuxer_close(&self->demuxer);
     free(self);
     *packets = NULL;

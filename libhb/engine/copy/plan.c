@@ -17,11 +17,13 @@ static int64_t time_at(const hb_copy_plan_t *self, int64_t title_us)
     return av_rescale_q(title_us, AV_TIME_BASE_Q, self->timeline.time_base);
 }
 
+/* Some streams mark no keyframe, and the scan has shown that they can be decoded from their first frame. That proves
+ * nothing of H.265, whose decoder makes up the pictures that it lacks: a later keyframe is the better start. */
 static hb_status_t find_start(hb_copy_plan_t *self, hb_video_packets_t *packets, hb_error_t *error)
 {
     const int64_t first_frame = self->timeline.first_frame;
     const int64_t latest = HB_MAX(time_at(self, self->asked.start_us + SLACK_US), first_frame);
-    for (bool has_opening = false;;) {
+    for (bool has_opening = false, is_doubtful = false;;) {
         AVPacket *packet;
         HB_TRY(hb_video_packets_read(packets, &packet, error));
         if (!packet)
@@ -29,13 +31,13 @@ static hb_status_t find_start(hb_copy_plan_t *self, hb_video_packets_t *packets,
         const int64_t time = packet->pts;
         const bool is_key = packet->flags & AV_PKT_FLAG_KEY;
         av_packet_free(&packet);
-        if (has_opening && time > latest)
+        if (has_opening && !is_doubtful && time > latest)
             return HB_OK;
-        /* Some streams mark no keyframe. The scan has shown that they can be decoded from their first frame. */
         if (is_key || (!has_opening && time >= first_frame)) {
             self->opening = time;
-            self->earliest = time > latest ? first_frame : time;
+            self->earliest = time > latest && !has_opening ? first_frame : time;
             has_opening = true;
+            is_doubtful = !is_key && self->is_hevc;
         }
     }
 }
@@ -129,6 +131,7 @@ hb_status_t hb_copy_plan_open(hb_context_t *context, hb_time_range_t range, hb_e
     self->timeline =
         hb_timeline_for(title, &(hb_job_video_t){ 0 }, &context->fields, (hb_time_range_t){ 0, HB_TIME_END });
     self->asked = range;
+    self->is_hevc = title->video.track.codec->codec_id == AV_CODEC_ID_HEVC;
     self->end = HB_TIME_END;
 
     HB_TRY(search(context, range.start_us > 0 ? range.start_us + SLACK_US : 0, find_start, error));
@@ -158,6 +161,8 @@ void hb_copy_plan_log(const hb_context_t *context)
     if (unhidden > 0)
         hb_log(HB_LOG_WARNING, "the copy opens with %.3f s that the source hides, as its first keyframe is there%s",
                (double)unhidden * av_q2d(self->timeline.time_base), self->zero < 0 ? "; MP4 can hide them" : "");
+    if (context->job->mux == HB_MUX_MP4 && av_dict_get(hb_copy_plan_stream(context)->metadata, "alpha_mode", NULL, 0))
+        hb_log(HB_LOG_WARNING, "the video's transparency is left out: MP4 cannot hold it (MKV and WebM can)");
     if (asked.start_us == 0 && asked.end_us == HB_TIME_END)
         return;
 

@@ -8,6 +8,7 @@
 typedef struct hb_copy_plan {
     hb_timeline_t timeline; /* Of the whole title. */
     hb_time_range_t asked;
+    bool is_hevc;
     int64_t opening;      /* The time of the first packet. */
     int64_t earliest;     /* Packets after it that are shown before this cannot be decoded. */
     int64_t zero, end;    /* Of the output; the end may be HB_TIME_END. */
@@ -17,7 +18,7 @@ typedef struct hb_copy_plan {
 /* In place of hb_context_plan_video(). Sets the context's `copy` too. */
 hb_status_t hb_copy_plan_open(hb_context_t *context, hb_time_range_t range, hb_error_t *error);
 
-/* Says where the cuts fell, if there are any. */
+/* Says where the cuts fell, if there are any, and what the copy cannot keep as it was. */
 void hb_copy_plan_log(const hb_context_t *context);
 
 /* NULL for no plan. */
