@@ -113,6 +113,27 @@ def test_a_file_that_is_not_ours_is_never_replaced(put, convert, tmp_path):
     assert [length(tmp_path / "both" / name) for name in ("a.mp4", "a.mov.mp4")] == [25, 50]
 
 
+def test_another_program_s_output_counts_only_if_it_looks_the_same(put, convert, clips, tmp_path):
+    source = clips.make("-i", clips.pattern((128, 96), 10), "-vf", "pad=128:128:0:16")
+    for name, filters in ("same", "crop=128:96,scale=96:72"), ("other", "hflip"):
+        put(f"in/{name}.mov", source.read_bytes())
+        put(f"out/{name}.mp4", clips.make("-i", source, "-vf", filters).read_bytes())
+    assert convert() == (1, 1, 0, 0)
+    assert names(tmp_path / "out") == {"same.mp4", "other.mp4", "other.mov.mp4"}
+
+
+def test_only_a_setting_with_a_value_outdates_an_output(put, downshift):
+    def run(**preset):
+        folder = {"Version": 1, "Source": "in", "Destination": "out", "Preset": preset}
+        put("queue.json", json.dumps({"Folder": folder}).encode())
+        return downshift("--queue-import-file", "queue.json").stderr
+
+    put("in/a.mov")
+    assert "1 converted" in run()
+    assert "0 converted, 1 already done" in run(DownshiftLut=None)
+    assert "so 1 output in out will be replaced" in run(VideoPreset="ultrafast")
+
+
 @pytest.mark.parametrize("output, made", [("in", {"a.mp4.mp4", "a.mov.mp4"}), ("in/o", {"o/a.mp4", "o/a.mov.mp4"})])
 def test_outputs_among_the_sources_are_not_converted(put, convert, tmp_path, output, made):
     before = put("in/a.mp4").read_bytes()
@@ -157,6 +178,10 @@ def test_refusals(put, convert, downshift, tmp_path):
     put("in/a.txt", b"text")
     assert "has no video" in downshift("-i", "in", "-o", "out", status=2).stderr
     put("in/a.mov")
+    cues = put("a.srt", b"1\n00:00:00,000 --> 00:00:01,000\nwords\n")
+    assert "cannot write in a.srt" in downshift("-i", "in", "-o", "a.srt", status=3).stderr
+    log = downshift("-i", "in", "-o", "out", "--srt-file", cues, "--start-at", "seconds:9", status=2).stderr
+    assert "--srt-file gives every video" in log and "in/a.mov: --start-at: " in log
     with put("out/.downshift-folder", b"").open() as record:
         fcntl.flock(record, fcntl.LOCK_EX)
         assert "another run" in downshift("-i", "in", "-o", "out", status=3).stderr

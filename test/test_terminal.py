@@ -103,6 +103,22 @@ def test_keys_pause_resume_and_quit(long_job, tmp_path):
     assert not (tmp_path / "out.mp4").exists()
 
 
+def test_a_folder_is_paused_too(long_job, tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/a.mp4").symlink_to(long_job[2])
+    with on_terminal(tmp_path, [*long_job, "-i", "in", "-o", "out", "--json"], status=1) as terminal:
+        terminal.expect('"Running": 1')
+        terminal.type("p\n")
+        terminal.expect('"PAUSED"')
+        terminal.type("r\n")
+        terminal.expect("Resumed")
+        terminal.expect('"WORKING"')
+        terminal.type("p\n")
+        terminal.expect('"PAUSED"')
+        terminal.type("q\n")
+        terminal.expect("0 converted")
+
+
 def test_a_background_job_leaves_the_terminal_alone(clips, tmp_path):
     job = shlex.join(map(str, [programs.DOWNSHIFT, "-i", clips.card(), "-o", "out.mp4", "-v0"]))
     script = f'read -r _; {job} & wait $!; status=$?; read -r key; echo "left: $status $key"'

@@ -35,17 +35,21 @@ bool folder_is_asked_for(const request_t *request)
     if (!request->input || !request->output || request->scan || request->title != TITLE_NOT_GIVEN ||
         request->main_feature || stat(request->input, &file) != 0 || !S_ISDIR(file.st_mode))
         return false;
-    return stat(request->output, &file) == 0 ? S_ISDIR(file.st_mode) : !has_video_extension(request->output);
+    if (stat(request->output, &file) == 0 && !S_ISREG(file.st_mode))
+        return S_ISDIR(file.st_mode);
+    return !has_video_extension(request->output);
 }
 
 static void log_file(tally_t *self, const hb_folder_file_t *file)
 {
     hb_error_t failure;
     if (file->outcome == HB_FOLDER_FAILED) {
-        if (strstr(file->message, file->source))
-            console_set_error(&failure, "%s", file->message);
-        else
-            console_set_error(&failure, "%s: %s", file->source, file->message);
+        console_set_error(&failure, "%s", file->message);
+        if (!strstr(file->message, file->source)) {
+            hb_error_t cause = failure;
+            request_blame_flag(self->request, &cause);
+            console_set_error(&failure, "%s: %s", file->source, cause.message);
+        }
         console_error(&failure);
         json_array_append_new(self->failures, json_string_nocheck(failure.message));
     } else if (file->outcome == HB_FOLDER_CONVERTED || file->outcome == HB_FOLDER_TO_CONVERT) {
@@ -93,6 +97,12 @@ static bool is_canceled(void *unused)
     return interrupt_has_come();
 }
 
+static bool is_paused(void *unused)
+{
+    (void)unused;
+    return keys_ask_for_pause();
+}
+
 static void print_summary(const tally_t *self)
 {
     const hb_folder_progress_t *counts = &self->progress;
@@ -113,6 +123,7 @@ hb_status_t folder_run(const request_t *request, const char *json, json_t *listi
         .on_progress = show_progress,
         .is_canceled = is_canceled,
         .on_log = show_message,
+        .is_paused = is_paused,
     };
     if (request->stats != STATS_NONE)
         console_warning("--stats has no effect on a folder");
@@ -122,8 +133,10 @@ hb_status_t folder_run(const request_t *request, const char *json, json_t *listi
         json_array_append_new(listing, json_pack("{so}", "Folder", json_loads(json, 0, NULL))) != 0)
         status = cli_fail_memory(error);
     interrupt_expect_run();
+    keys_set_polled(true);
     if (status == HB_OK)
         status = hb_folder_run(folder, &params, error);
+    keys_set_polled(false);
     interrupt_detach(status);
     progress_end_job(status);
     if (self.has_progress)
@@ -143,11 +156,22 @@ static char *describe(const request_t *request)
     return json;
 }
 
+static void warn_of_files_for_one_video(const request_t *request)
+{
+    static const char *const keys[] = { "DownshiftSrtFiles", "DownshiftSsaFiles", "DownshiftChapterNames" };
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+        const char *flag = request_flag(request, keys[i]);
+        if (flag && json_array_size(json_object_get(request->preset, keys[i])) > 0)
+            console_warning("%s gives every video in the folder the same text", flag);
+    }
+}
+
 hb_status_t folder_convert(const request_t *request, hb_error_t *error)
 {
     if (audio_flags_have_items_by_track(request))
         return cli_fail(error, HB_ERR_INVALID,
                         "--all-audio: for a folder, give each audio flag one value, or name the tracks with -a");
+    warn_of_files_for_one_video(request);
     progress_open(request, !request->dry_run);
     progress_begin_job(1, 1);
     if (!request->dry_run)

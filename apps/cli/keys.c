@@ -11,11 +11,20 @@
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <unistd.h>
 
 /* Nothing tells a running process that it has been brought to the foreground. */
 #define FOREGROUND_CHECK_MS 200
+
+static atomic_bool is_polled, asks_for_pause;
+
+static bool set_paused(bool paused)
+{
+    asks_for_pause = paused;
+    return is_polled || interrupt_pause(paused);
+}
 
 static void obey(const char *line)
 {
@@ -24,7 +33,7 @@ static void obey(const char *line)
     const int key = tolower((unsigned char)line[0]);
     if (key == 'q')
         interrupt_quit();
-    if ((key == 'p' || key == 'r') && interrupt_pause(key == 'p')) {
+    if ((key == 'p' || key == 'r') && set_paused(key == 'p')) {
         console_info("%s", key == 'p' ? "Paused: r and Enter resumes, q and Enter quits." : "Resumed.");
         progress_set_paused(key == 'p');
     }
@@ -66,4 +75,15 @@ void keys_watch(void)
         console_warning("keys will not be read: %s", strerror(failure));
     else
         pthread_detach(thread);
+}
+
+void keys_set_polled(bool polled)
+{
+    asks_for_pause = false;
+    is_polled = polled;
+}
+
+bool keys_ask_for_pause(void)
+{
+    return asks_for_pause;
 }

@@ -184,7 +184,7 @@ void progress_folder(const hb_folder_progress_t *report)
         snprintf(eta, sizeof eta, "%d:%02d:%02d left", left.hours, left.minutes, left.seconds);
 
     if (progress.form == FORM_BAR) {
-        bar_draw(&(bar_t){ label, report->fraction, { "", eta } });
+        bar_draw(&(bar_t){ label, report->fraction, { "", job->paused ? "paused" : eta } });
     } else if (progress.form == FORM_TEXT) {
         snprintf(line, sizeof line, "\rEncoding: task 1 of 1, %.2f %% (%s%s%s)", 100 * report->fraction, label,
                  *eta ? ", " : "", eta);

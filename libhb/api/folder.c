@@ -43,21 +43,26 @@ static hb_status_t convert(folder_run_t *self, hb_error_t *error)
 {
     hb_folder_workers_t *workers = NULL;
     HB_TRY(hb_folder_workers_start(&self->plan, &self->params, &workers, error));
-    const int64_t start_ns = hb_clock_ns();
     hb_folder_news_t news = { 0 };
-    for (int64_t report_ns = 0; !news.have_ended;) {
+    bool was_paused = false;
+    for (int64_t spent_ns = 0, report_ns = 0; !news.have_ended;) {
+        const int64_t start_ns = hb_clock_ns();
         if (hb_interrupt_check(&self->interrupt, error) != HB_OK)
             hb_folder_workers_cancel(workers);
-        news = hb_folder_workers_await(workers, hb_clock_ns() + POLL_NS);
+        const bool is_paused = self->params.is_paused && self->params.is_paused(self->params.opaque);
+        if (is_paused != was_paused)
+            hb_folder_workers_set_paused(workers, is_paused);
+        was_paused = is_paused;
+        news = hb_folder_workers_await(workers, start_ns + POLL_NS);
         if (news.finished)
             tell_of_file(self, news.finished);
 
-        const int64_t spent_ns = hb_clock_ns() - start_ns;
+        spent_ns += is_paused ? 0 : hb_clock_ns() - start_ns;
         self->progress.running = news.running;
         self->progress.fraction = news.fraction;
         if (spent_ns >= SETTLING_NS && news.fraction > 0)
             self->progress.seconds_left = (double)spent_ns / HB_NS_PER_SECOND * (1 / news.fraction - 1);
-        if (spent_ns >= report_ns && !news.have_ended) {
+        if (spent_ns >= report_ns && !news.have_ended && !is_paused) {
             tell_of_progress(self);
             report_ns = spent_ns + PROGRESS_NS;
         }

@@ -26,6 +26,14 @@ static hb_status_t hash_settings(json_t *preset, uint64_t *hash, hb_error_t *err
     };
     for (size_t i = 0; i < HB_COUNT(idle_keys); i++)
         json_object_del(preset, idle_keys[i]);
+    /* Or a release that knows one more key would find nothing done. */
+    const char *key;
+    json_t *value;
+    void *next;
+    json_object_foreach_safe (preset, next, key, value) {
+        if (json_is_null(value))
+            json_object_del(preset, key);
+    }
     char *text = hb_json_dump(json_incref(preset));
     if (!text)
         return hb_fail_memory(error);

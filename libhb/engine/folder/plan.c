@@ -3,7 +3,7 @@
 #include "libhb/base/hash.h"
 #include "libhb/base/log.h"
 #include "libhb/base/path.h"
-#include "libhb/job/title.h"
+#include "libhb/engine/folder/likeness.h"
 
 #include <libavutil/avstring.h>
 #include <libavutil/common.h>
@@ -11,9 +11,6 @@
 #include <errno.h>
 #include <unistd.h>
 #include <wctype.h>
-
-/* How far a copy's length may be from its source's. */
-#define LENGTH_TOLERANCE_US 250000
 
 typedef struct naming {
     hb_folder_plan_t *plan;
@@ -130,38 +127,19 @@ static hb_status_t follow_entry(const naming_t *self, const hb_ledger_entry_t *e
     if (!needs_name(file) || !is_about(entry, file) || !has_extension(path, plan->folder->extension) ||
         is_taken(plan, entry->output))
         return exists ? take(plan, entry->output, error) : HB_OK;
-    if (exists && mark == entry->mark && is_unchanged(entry, file) &&
-        entry->settings == (int64_t)plan->folder->settings)
+    const bool has_same_settings = entry->settings == (int64_t)plan->folder->settings;
+    if (exists && mark == entry->mark && is_unchanged(entry, file) && has_same_settings)
         file->outcome = HB_FOLDER_ALREADY_DONE;
+    plan->outdated_count += exists && !has_same_settings;
     return give(plan, file, entry->output, error);
-}
-
-static bool scan_goes_on(void *interrupt, int preview, int preview_count)
-{
-    (void)preview;
-    (void)preview_count;
-    return hb_interrupt_check(interrupt, &(hb_error_t){ 0 }) == HB_OK;
-}
-
-/* 0 unless it is a whole video. */
-static int64_t length_of(const naming_t *self, const char *path)
-{
-    const hb_scan_params_t params = { .size = sizeof params, .on_progress = scan_goes_on, .opaque = self->interrupt };
-    hb_title_t *title = NULL;
-    const bool is_whole = hb_title_scan_with(path, &params, &title, &(hb_error_t){ 0 }) == HB_OK && !title->cut_short;
-    const int64_t length_us = is_whole ? title->duration_us : 0;
-    hb_title_close(&title);
-    return length_us;
 }
 
 /* For a file that is not ours: one that another program made, or that has been given tags since. */
 static bool passes_for_output(const naming_t *self, const hb_tree_file_t *file, const char *path,
                               const struct stat *found)
 {
-    if (!S_ISREG(found->st_mode) || find_in_tree(self, found) || hb_modified_ns(found) < file->modified_ns)
-        return false;
-    const int64_t length_us = length_of(self, path);
-    return length_us > 0 && llabs(length_us - length_of(self, file->path)) <= LENGTH_TOLERANCE_US;
+    return S_ISREG(found->st_mode) && !find_in_tree(self, found) && hb_modified_ns(found) >= file->modified_ns &&
+           hb_videos_are_alike(path, file->path, self->interrupt);
 }
 
 /* For a.mov: a.mp4, a.mov.mp4, a.mov.2.mp4 and so on, cut to the longest name that there can be. */
@@ -193,8 +171,9 @@ static hb_status_t try_name(const naming_t *self, hb_tree_file_t *file, const ch
     struct stat found;
     const bool exists = lstat(path, &found) == 0;
     if (exists && passes_for_output(self, file, path, &found)) {
-        hb_log(HB_LOG_WARNING, "%s is taken for the output of %s, as it is newer and as long; if it is not, move it",
-               path, file->path);
+        hb_log(HB_LOG_WARNING,
+               "%s is taken for the output of %s, as it is newer and looks the same; if it is not, move it", path,
+               file->path);
         file->outcome = HB_FOLDER_ALREADY_DONE;
     }
     free(path);
@@ -280,6 +259,9 @@ hb_status_t hb_folder_plan_make(hb_folder_plan_t *self, const hb_folder_t *folde
     const naming_t naming = { self, interrupt, json_object() };
     const hb_status_t status = self->taken && naming.inodes ? name_all(&naming, error) : hb_fail_memory(error);
     json_decref(naming.inodes);
+    if (self->outdated_count > 0)
+        hb_log(HB_LOG_WARNING, "the settings have changed, so %d output%s in %s will be replaced", self->outdated_count,
+               self->outdated_count == 1 ? "" : "s", folder->destination);
     return hb_interrupt_overrule(interrupt, status, error);
 }
 

@@ -12,8 +12,9 @@ typedef struct hb_folder_plan {
     const hb_folder_t *folder;
     hb_tree_t tree;
     hb_ledger_t ledger;
-    json_t *taken;   /* Its keys are the names given out, in lower case. */
-    locale_t locale; /* For that; 0 if only ASCII can be folded. */
+    int outdated_count; /* Of outputs that were made with other settings. */
+    json_t *taken;      /* Its keys are the names given out, in lower case. */
+    locale_t locale;    /* For that; 0 if only ASCII can be folded. */
 } hb_folder_plan_t;
 
 /* Whatever the outcome, clear the plan. */

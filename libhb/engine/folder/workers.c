@@ -35,6 +35,7 @@ struct hb_folder_workers {
     int taken, finished_count, told, ended_workers;
     int tickets, turn; /* Jobs start in the order that they ask, so a large share is not put off for ever. */
     int running, held_cores;
+    bool is_paused;
     double finished_work;
     worker_t workers[];
 };
@@ -80,10 +81,12 @@ static bool record(void *opaque, const char *path)
     return self->recording == HB_OK;
 }
 
-static void expose_to_canceling(worker_t *self, hb_transcode_t *transcode)
+static void expose_to_control(worker_t *self, hb_transcode_t *transcode)
 {
     pthread_mutex_lock(&self->all->lock);
     self->transcode = transcode;
+    if (transcode)
+        hb_transcode_set_paused(transcode, self->all->is_paused);
     if (transcode && self->all->is_canceled)
         hb_transcode_cancel(transcode);
     pthread_mutex_unlock(&self->all->lock);
@@ -107,9 +110,9 @@ static hb_status_t encode(worker_t *self, const hb_job_t *job, const hb_title_t 
     hb_transcode_t *transcode = NULL;
     HB_TRY(hb_explain_shortage(hb_transcode_open(&params, &transcode, error), HB_ERR_STARTUP, error));
     self->recording = HB_OK;
-    expose_to_canceling(self, transcode);
+    expose_to_control(self, transcode);
     const hb_status_t status = hb_explain_shortage(hb_transcode_run(transcode, error), HB_ERR_FAILED, error);
-    expose_to_canceling(self, NULL);
+    expose_to_control(self, NULL);
     hb_transcode_close(&transcode);
     if (self->recording == HB_OK)
         return status;
@@ -311,6 +314,17 @@ void hb_folder_workers_cancel(hb_folder_workers_t *self)
     for (int i = 0; i < self->worker_count; i++) {
         if (self->workers[i].transcode)
             hb_transcode_cancel(self->workers[i].transcode);
+    }
+    pthread_mutex_unlock(&self->lock);
+}
+
+void hb_folder_workers_set_paused(hb_folder_workers_t *self, bool paused)
+{
+    pthread_mutex_lock(&self->lock);
+    self->is_paused = paused;
+    for (int i = 0; i < self->worker_count; i++) {
+        if (self->workers[i].transcode)
+            hb_transcode_set_paused(self->workers[i].transcode, paused);
     }
     pthread_mutex_unlock(&self->lock);
 }

@@ -23,6 +23,9 @@ hb_folder_news_t hb_folder_workers_await(hb_folder_workers_t *self, int64_t dead
 /* Returns at once. A file that was stopped gets no outcome. */
 void hb_folder_workers_cancel(hb_folder_workers_t *self);
 
+/* Holds every job, now and to come, or lets them go on. A scan that has begun is finished first. */
+void hb_folder_workers_set_paused(hb_folder_workers_t *self, bool paused);
+
 /* Waits for them to end. */
 void hb_folder_workers_close(hb_folder_workers_t **workers);
 

@@ -57,6 +57,8 @@ typedef struct hb_folder_params {
     bool (*is_canceled)(void *opaque);
     /* Gets the messages of each file's job, on the terms of hb_run_params_t's on_log. */
     void (*on_log)(void *opaque, const char *source, hb_log_level_t level, const char *message);
+    /* Asked like is_canceled. While it is true the jobs are held, as by hb_run_pause(), and there is no progress. */
+    bool (*is_paused)(void *opaque);
 } hb_folder_params_t;
 
 /* Converts the tree, several files at once, and returns when that has ended. A file that fails does not stop the rest.
