@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 
@@ -137,6 +138,31 @@ def test_a_new_plan_and_a_local_run_take_over(job):
     assert job.write(*args) == [task for task in tasks if task != "2"]
     assert job.run(*args, STATS).stats["Segments"]["Resumed"] == 1
     assert job.output.read_bytes() == expected and not job.folder.exists()
+
+
+@pytest.mark.parametrize("args, releases", [
+    ((), r"x264 \d+( r\d+\S* \w+)?"),
+    (("-e", "x265", "-E", "mp3"), r"x265 \d\S+, LAME \d\S+"),
+    (("-e", "svt_av1", "--encoder-preset", 10, "--pad", "width=64:height=64", "-E", "opus"),
+     r"SVT-AV1 v?\d\S+, Opus libopus \d\S+"),
+    (("-e", "VP9", "-E", "vorbis", "-f", "av_mkv"), r"libvpx v?\d\S+, Vorbis .* \d\S+"),
+])
+def test_another_release_of_an_encoder_is_refused(job, args, releases):
+    job.write(*args)
+    plan = json.loads(job.plan.read_text())
+    assert re.fullmatch(releases, plan["Encoders"])
+    job.plan.write_text(json.dumps({**plan, "Encoders": plan["Encoders"] + "1"}))
+    assert f"another version of an encoder: {plan['Encoders']}," in job.step("--task", 2, status=2).stderr
+
+
+@pytest.mark.sanitize
+def test_a_worker_without_the_font_is_refused(job):
+    (job.home / "fonts.conf").write_text("<fontconfig/>")
+    no_fonts = ("env", f"FONTCONFIG_FILE={job.home / 'fonts.conf'}")
+    job.write("--srt-file", "in.srt", "--srt-burn")
+    job.step("--task", 1, prefix=no_fonts)
+    assert "fonts" in job.step("--task", 2, prefix=no_fonts, status=2).stderr
+    job.step("--task", 2)
 
 
 def test_other_files_and_versions_are_refused(job):

@@ -1,5 +1,6 @@
 #include "libhb/filter/typesetter.h"
 
+#include "libhb/base/hash.h"
 #include "libhb/base/log.h"
 
 #include <ass/ass.h>
@@ -204,4 +205,21 @@ void hb_typesetter_close(hb_typesetter_t **typesetter)
         ass_library_done(self->library);
     free(self);
     *typesetter = NULL;
+}
+
+hb_status_t hb_typesetter_font_hash(uint64_t *hash, hb_error_t *error)
+{
+    const hb_video_format_t format = { .width = 640, .height = 360, .sar = { 1, 1 } };
+    atomic_bool has_warned = true;
+    const hb_typesetter_params_t params = { .view.output = &format, .has_warned = &has_warned };
+    hb_typesetter_t *self;
+    HB_TRY(hb_typesetter_open(&params, &self, error));
+    const hb_status_t status = hb_typesetter_add(self, "Plain {\\i1}italic {\\i0\\b1}bold", 0, 1, error);
+    *hash = 1;
+    for (const ASS_Image *image = ass_render_frame(self->renderer, self->track, 0, NULL); image; image = image->next) {
+        for (int y = 0; y < image->h; y++)
+            *hash = hb_hash(*hash, image->bitmap + (ptrdiff_t)y * image->stride, image->w);
+    }
+    hb_typesetter_close(&self);
+    return status;
 }

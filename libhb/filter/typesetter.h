@@ -31,4 +31,7 @@ void hb_typesetter_draw(hb_typesetter_t *typesetter, int64_t time_ms, hb_overlay
 
 void hb_typesetter_close(hb_typesetter_t **typesetter);
 
+/* Of a line as it is drawn in the default font. It differs between machines whose subtitles would. */
+hb_status_t hb_typesetter_font_hash(uint64_t *hash, hb_error_t *error);
+
 #endif

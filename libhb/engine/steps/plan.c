@@ -6,11 +6,11 @@
 #include "libhb/job/json.h"
 #include "libhb/job/json_file.h"
 
+#include <libavutil/avstring.h>
 #include <libavutil/base64.h>
 
 #include <inttypes.h>
 #include <limits.h>
-#include <x264.h>
 
 #define FORMAT_VERSION 1
 
@@ -21,12 +21,11 @@ typedef struct release {
     char text[160];
 } release_t;
 
-/* The libraries decide the pictures as much as we do. */
+/* FFmpeg decides the pictures as much as we do. */
 static release_t own_release(void)
 {
     release_t release;
-    snprintf(release.text, sizeof release.text, "Downshift %s, FFmpeg %s, x264 %d", HB_VERSION, av_version_info(),
-             X264_BUILD);
+    snprintf(release.text, sizeof release.text, "Downshift %s, FFmpeg %s", HB_VERSION, av_version_info());
     return release;
 }
 
@@ -123,6 +122,8 @@ json_t *hb_plan_json(const hb_job_plan_t *plan)
     root = hb_json_with(root, "Key", hash_json(plan->key));
     root = hb_json_with(root, "SourceHash", hash_json(plan->source_hash));
     root = hb_json_with(root, "SideFilesHash", hash_json(plan->side_files_hash));
+    root = hb_json_with(root, "FontHash", hash_json(plan->font_hash));
+    root = hb_json_with(root, "Encoders", hb_json_label(plan->encoders.text, strlen(plan->encoders.text)));
     root = hb_json_with(root, "Range",
                         with_end(json_pack("{sI}", "Start", (json_int_t)plan->range.start_us), plan->range.end_us));
     root = hb_json_with(root, "Sounds", numbers_json(plan->sounds, plan->sound_count));
@@ -234,6 +235,8 @@ static void read_plan(const hb_fields_t *root, hb_job_plan_t *plan)
     plan->frames = hb_field_int64(root, "Frames", 0, MAX_NUMBER, 0);
     plan->source_hash = read_hash(root, "SourceHash");
     plan->side_files_hash = read_hash(root, "SideFilesHash");
+    plan->font_hash = read_hash(root, "FontHash");
+    av_strlcpy(plan->encoders.text, hb_field_text(root, "Encoders", ""), sizeof plan->encoders.text);
 
     const hb_fields_t range = hb_field_object(root, "Range"), survey = hb_field_object(root, "Survey");
     const hb_span_t span = read_span(&range);

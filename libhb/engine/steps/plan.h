@@ -2,6 +2,7 @@
 #ifndef HB_ENGINE_STEPS_PLAN_H
 #define HB_ENGINE_STEPS_PLAN_H
 
+#include "libhb/codec/releases.h"
 #include "libhb/engine/segment/planner.h"
 
 #include <handbrake/plan.h>
@@ -18,6 +19,8 @@ struct hb_job_plan {
     int64_t source_size;
     uint64_t source_hash;
     uint64_t side_files_hash; /* Of the subtitle files and the LUT. */
+    uint64_t font_hash;       /* 0 unless text is burned in. */
+    hb_releases_t encoders;
 
     hb_time_range_t range;
     hb_field_survey_t survey;

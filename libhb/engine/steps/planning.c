@@ -6,6 +6,7 @@
 #include "libhb/engine/audio/pipelines.h"
 #include "libhb/engine/segment/key.h"
 #include "libhb/engine/steps/work.h"
+#include "libhb/engine/subtitle/pipelines.h"
 #include "libhb/job/json_file.h"
 
 #include <errno.h>
@@ -183,6 +184,8 @@ hb_status_t hb_plan_draw_up(hb_context_t *context, const hb_destination_t *desti
         .frames = HB_MAX(0, av_rescale_q(context->length_us, AV_TIME_BASE_Q, av_inv_q(context->video.frame_rate))),
     };
     HB_TRY(hb_side_files_hash(&job, &draft.side_files_hash, error));
+    HB_TRY(hb_subtitles_font_hash(context->subtitles, &draft.font_hash, error));
+    HB_TRY(hb_encoder_releases(&job, &draft.encoders, error));
 
     hb_store_t *store = NULL;
     hb_status_t status = segments ? divide(&draft, segments, params->video_tasks, error)

@@ -9,6 +9,7 @@
 #include "libhb/engine/steps/receipt.h"
 #include "libhb/engine/steps/sound.h"
 #include "libhb/engine/steps/work.h"
+#include "libhb/engine/subtitle/pipelines.h"
 #include "libhb/job/json.h"
 
 #include <pthread.h>
@@ -57,6 +58,28 @@ static hb_status_t check_files(hb_step_t *self, hb_error_t *error)
     return HB_OK;
 }
 
+/* The join's count too: it takes each track's header from its own encoders. */
+static hb_status_t check_encoders(const hb_job_plan_t *plan, hb_error_t *error)
+{
+    hb_releases_t own;
+    HB_TRY(hb_encoder_releases(plan->job, &own, error));
+    if (strcmp(own.text, plan->encoders.text) != 0)
+        return hb_fail(error, HB_ERR_INVALID, "this machine has another version of an encoder: %s, and the plan %s",
+                       own.text, plan->encoders.text);
+    return HB_OK;
+}
+
+/* A server often has no font at all, and its segments would come out without their subtitles. */
+static hb_status_t check_font(const hb_step_t *self, hb_error_t *error)
+{
+    uint64_t own;
+    HB_TRY(hb_subtitles_font_hash(self->setup.context->subtitles, &own, error));
+    if (own != self->plan->font_hash)
+        return hb_fail(error, HB_ERR_INVALID,
+                       "this machine draws subtitles differently; give it the planning machine's fonts and libass");
+    return HB_OK;
+}
+
 static hb_status_t set_up_segments(hb_step_t *self, hb_error_t *error)
 {
     hb_segment_setup_t *setup = &self->setup;
@@ -80,6 +103,7 @@ static hb_status_t prepare(hb_step_t *self, hb_context_t *context, hb_error_t *e
 {
     const hb_job_plan_t *plan = self->plan;
     const hb_resume_record_t record = { plan->key, plan->encoder_threads };
+    HB_TRY(check_encoders(plan, error));
     HB_TRY(check_files(self, error));
     HB_TRY(hb_store_share(plan->folder, record, &self->setup.store, error));
     if (is_join(self) && hb_receipts_require(plan, 1, hb_plan_task_count(plan), error) != HB_OK)
@@ -91,6 +115,8 @@ static hb_status_t prepare(hb_step_t *self, hb_context_t *context, hb_error_t *e
     HB_TRY(hb_context_open(context, plan->job, NULL, error));
     if (is_join(self) || self->task.kind == HB_TASK_SOUND)
         hb_job_compute_avoid_gpu(&context->job->compute);
+    else
+        HB_TRY(check_font(self, error));
     return is_cut(self) && self->task.kind != HB_TASK_SOUND ? set_up_segments(self, error) : HB_OK;
 }
 

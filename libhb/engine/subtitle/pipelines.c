@@ -62,6 +62,13 @@ hb_status_t hb_add_subtitle_burner(hb_pipeline_t *pipeline, hb_context_t *contex
     return hb_pipeline_append(pipeline, HB_PICTURE_FIFO, burner, error);
 }
 
+hb_status_t hb_subtitles_font_hash(const hb_subtitles_t *subtitles, uint64_t *hash, hb_error_t *error)
+{
+    *hash = 0;
+    const bool burns_text = subtitles && subtitles->burned && subtitles->burned->form != HB_CUE_BITMAP;
+    return burns_text ? hb_typesetter_font_hash(hash, error) : HB_OK;
+}
+
 /* The source's default stands unless the job names one, or burns a track in that it would be shown over. */
 static int disposition_of(const hb_subtitles_t *self, const hb_subtitle_track_t *track)
 {

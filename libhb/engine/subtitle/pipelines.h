@@ -16,6 +16,9 @@ hb_status_t hb_subtitles_open(const hb_context_t *context, hb_subtitles_t **subt
 hb_status_t hb_add_subtitle_burner(hb_pipeline_t *pipeline, hb_context_t *context, hb_subtitles_t *subtitles,
                                    hb_error_t *error);
 
+/* As hb_typesetter_font_hash(), or 0 if no text is burned in. */
+hb_status_t hb_subtitles_font_hash(const hb_subtitles_t *subtitles, uint64_t *hash, hb_error_t *error);
+
 /* Adds the subtitle tracks, and then the attachments that go with them. */
 hb_status_t hb_add_subtitle_pipelines(hb_runner_t *runner, hb_context_t *context, hb_subtitles_t *subtitles,
                                       hb_outputs_t *outputs, hb_error_t *error);
