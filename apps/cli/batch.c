@@ -1,6 +1,7 @@
 #include "batch.h"
 
 #include "blocks.h"
+#include "cluster.h"
 #include "console.h"
 #include "encode.h"
 #include "folder.h"
@@ -44,9 +45,13 @@ static hb_status_t run_job(const batch_t *self, int index, hb_error_t *error)
     hb_job_t *job = NULL;
     progress_begin_job(index + 1, self->count);
     const char *folder = hb_queue_folder_json(self->queue, index);
+    if (folder && self->request->cluster)
+        return cli_fail(error, HB_ERR_INVALID, "--cluster is not for a folder job");
     if (folder)
         return folder_run(self->request, folder, self->listing, error);
     hb_status_t status = hb_queue_job(self->queue, index, &job, error);
+    if (status == HB_OK)
+        status = cluster_assign(self->request, &job, error);
     if (status != HB_OK)
         progress_end_job(status);
     else if (self->listing)

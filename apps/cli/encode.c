@@ -1,6 +1,7 @@
 #include "encode.h"
 
 #include "blocks.h"
+#include "cluster.h"
 #include "compose.h"
 #include "console.h"
 #include "interrupt.h"
@@ -36,12 +37,15 @@ hb_status_t encode_run(const request_t *request, hb_run_params_t params, bool st
     params.size = sizeof params;
     params.on_progress = progress_working;
     params.is_canceled = encode_is_canceled;
+    cluster_prepare(request, &params);
     hb_run_t *run = NULL;
     interrupt_expect_run();
     hb_status_t status = hb_run_start(&params, &run, error);
     if (status == HB_OK) {
         interrupt_attach(run);
         status = hb_run_wait(run, error);
+    } else {
+        cluster_advise(error);
     }
     interrupt_detach(status);
     progress_end_job(status);
@@ -85,6 +89,8 @@ hb_status_t encode_source(const request_t *request, hb_error_t *error)
     hb_status_t status = titles_choose(request, &title, error);
     if (status == HB_OK)
         status = compose_job(request, title, &job, error);
+    if (status == HB_OK)
+        status = cluster_assign(request, &job, error);
     if (status == HB_OK && request->dry_run) {
         status = print_job(job, error);
     } else if (status == HB_OK && request->new_plan) {

@@ -12,10 +12,13 @@
 /* The rest of the second is for the kernel to take a large process apart. */
 #define GRACE_NS 500000000L
 
+/* More than libhb waits for a cluster's tasks to end. */
+#define PATIENCE_SECONDS 45
+
 static struct {
     pthread_mutex_t lock;
     sigset_t signals;
-    bool received, needs_grace, in_queue;
+    bool received, needs_grace, in_queue, is_patient;
     hb_run_t *run;
     hb_status_t exit_status;
 } interrupt = { .lock = PTHREAD_MUTEX_INITIALIZER, .exit_status = HB_ERR_CANCELED };
@@ -28,6 +31,14 @@ static void announce(int number)
     dprintf(STDERR_FILENO, "%sSignal %d received, terminating\n", isatty(STDERR_FILENO) ? "\n" : "", number);
 }
 
+/* Until another signal. One that came with the first, as timeout(1) sends it, does not count. */
+static void await_cluster(void)
+{
+    while (sigtimedwait(&interrupt.signals, NULL, &(struct timespec){ 0 }) > 0)
+        ;
+    sigtimedwait(&interrupt.signals, NULL, &(struct timespec){ .tv_sec = PATIENCE_SECONDS });
+}
+
 void interrupt_quit(void)
 {
     pthread_mutex_lock(&interrupt.lock);
@@ -36,10 +47,13 @@ void interrupt_quit(void)
         _exit(HB_ERR_CANCELED);
     if (interrupt.run)
         hb_run_cancel(interrupt.run);
+    const bool is_patient = interrupt.is_patient;
     pthread_mutex_unlock(&interrupt.lock);
 
     /* Normally main() returns long before this ends. A blocked read or driver call cannot be cancelled. */
     nanosleep(&(struct timespec){ .tv_nsec = GRACE_NS }, NULL);
+    if (is_patient)
+        await_cluster();
     pthread_mutex_lock(&interrupt.lock);
     _exit((int)interrupt.exit_status);
 }
@@ -80,6 +94,13 @@ void interrupt_expect_run(void)
 {
     pthread_mutex_lock(&interrupt.lock);
     interrupt.needs_grace = true;
+    pthread_mutex_unlock(&interrupt.lock);
+}
+
+void interrupt_set_patient(bool is_patient)
+{
+    pthread_mutex_lock(&interrupt.lock);
+    interrupt.is_patient = is_patient;
     pthread_mutex_unlock(&interrupt.lock);
 }
 

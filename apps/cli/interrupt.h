@@ -12,6 +12,9 @@ hb_status_t interrupt_watch(hb_error_t *error);
 /* Call before hb_run_start(). From here a signal leaves the run some time to remove what it wrote. */
 void interrupt_expect_run(void);
 
+/* A run on a cluster gets longer, to end its tasks, unless a second signal comes. */
+void interrupt_set_patient(bool is_patient);
+
 /* From here the end of one run does not settle the exit status. Ask interrupt_has_come() before each. */
 void interrupt_expect_queue(void);
 bool interrupt_has_come(void);

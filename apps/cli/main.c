@@ -3,6 +3,7 @@
 #include "batch.h"
 #include "blocks.h"
 #include "catalog.h"
+#include "cluster.h"
 #include "compose.h"
 #include "console.h"
 #include "encode.h"
@@ -20,7 +21,7 @@
 
 static hb_status_t transcode(request_t *request, hb_error_t *error)
 {
-    if (steps_check(request, error) != HB_OK)
+    if (cluster_check(request, error) != HB_OK || steps_check(request, error) != HB_OK)
         return HB_ERR_INVALID;
     if (request->plan)
         return steps_serve(request, error);

@@ -128,6 +128,10 @@ static void print_stats(FILE *stream, const json_t *root)
     if (report_number(segments, "Count") > 1)
         fprintf(stream, "%.0f segments, %.0f at once; %.0f from an earlier run\n", report_number(segments, "Count"),
                 report_number(segments, "Parallel"), report_number(segments, "Resumed"));
+    const json_t *cluster = json_object_get(root, "Cluster");
+    if (cluster)
+        fprintf(stream, "%.0f tasks, %.0f from an earlier run, %.0f tried again; the rest is of the join alone\n",
+                report_number(cluster, "Tasks"), report_number(cluster, "Resumed"), report_number(cluster, "Retries"));
     if (report_text(compute, "Device")[0])
         report_print_text(stream, "OpenCL device: ", compute, "Device", "\n");
     print_stages(stream, json_object_get(root, "Stages"), frames);

@@ -51,6 +51,8 @@ typedef struct request {
     const char *plan, *new_plan; /* To work from, and to write. */
     int task, plan_tasks;
     bool joins;
+    const char *cluster, *cluster_worker;
+    bool trusts_queue;
 
     const char *preset_choice;
     const char **preset_files;

@@ -19,8 +19,8 @@ hb_status_t steps_check(const request_t *request, hb_error_t *error)
         return cli_fail(error, HB_ERR_INVALID, "--task and --join are separate steps; give one of them");
     if (request->task == 0)
         return cli_fail(error, HB_ERR_INVALID, "--task: tasks count from 1");
-    if (request->plan_tasks > 0 && !request->new_plan)
-        return cli_fail(error, HB_ERR_INVALID, "--plan-tasks needs --write-plan FILE");
+    if (request->plan_tasks > 0 && !request->new_plan && !request->cluster)
+        return cli_fail(error, HB_ERR_INVALID, "--plan-tasks needs --write-plan FILE or --cluster");
     if (request->plan && (request->input || request->output || request->new_plan))
         return cli_fail(error, HB_ERR_INVALID,
                         "--plan takes its job from the file; to make one, use --write-plan alone");

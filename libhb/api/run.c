@@ -1,4 +1,4 @@
-/* A run is a transcode on a thread of its own. */
+/* A run is a transcode, here or on a cluster, on a thread of its own. */
 #include <handbrake/run.h>
 
 #include "kernels/common.h"
@@ -6,6 +6,8 @@
 #include "libhb/base/log.h"
 #include "libhb/base/shortage.h"
 #include "libhb/base/thread.h"
+#include "libhb/engine/cluster/cluster.h"
+#include "libhb/engine/cluster/lease.h"
 #include "libhb/engine/transcode.h"
 #include "libhb/job/json.h"
 
@@ -14,6 +16,7 @@
 
 struct hb_run {
     hb_transcode_t *transcode;
+    hb_cluster_t *cluster; /* In place of that. */
     hb_log_channel_t log;
     pthread_t thread;
     pthread_mutex_t join_lock;
@@ -25,7 +28,9 @@ struct hb_run {
 static void *run_transcode(void *argument)
 {
     hb_run_t *run = argument;
-    run->status = hb_explain_shortage(hb_transcode_run(run->transcode, &run->error), HB_ERR_FAILED, &run->error);
+    const hb_status_t status =
+        run->cluster ? hb_cluster_run(run->cluster, &run->error) : hb_transcode_run(run->transcode, &run->error);
+    run->status = hb_explain_shortage(status, HB_ERR_FAILED, &run->error);
     return NULL;
 }
 
@@ -42,10 +47,21 @@ static void free_run(hb_run_t *run)
 {
     const hb_log_scope_t callers = hb_log_enter(run->log.scope);
     hb_transcode_close(&run->transcode);
+    hb_cluster_close(&run->cluster);
     hb_log_enter(callers);
     hb_log_channel_close(&run->log);
     pthread_mutex_destroy(&run->join_lock);
     free(run);
+}
+
+static hb_status_t open_work(hb_run_t *run, const hb_run_params_t *params, hb_error_t *error)
+{
+    if (!params->plan && params->job->cluster.setting)
+        return hb_cluster_open(params, &run->cluster, error);
+    if (!params->plan)
+        hb_lease_discard(params->job,
+                         &(hb_interrupt_t){ .is_canceled = params->is_canceled, .opaque = params->opaque });
+    return hb_transcode_open(params, &run->transcode, error);
 }
 
 hb_status_t hb_run_start(const hb_run_params_t *params, hb_run_t **run, hb_error_t *error)
@@ -64,7 +80,7 @@ hb_status_t hb_run_start(const hb_run_params_t *params, hb_run_t **run, hb_error
     hb_log_channel_open(&self->log);
 
     const hb_log_scope_t callers = hb_log_enter(self->log.scope);
-    hb_status_t status = hb_transcode_open(&known, &self->transcode, error);
+    hb_status_t status = open_work(self, &known, error);
     if (status == HB_OK) {
         /* Before the thread starts, since its progress callback may want the run. */
         *run = self;
@@ -88,23 +104,34 @@ hb_status_t hb_run_wait(hb_run_t *run, hb_error_t *error)
 
 void hb_run_cancel(hb_run_t *run)
 {
-    hb_transcode_cancel(run->transcode);
+    if (run->cluster)
+        hb_cluster_cancel(run->cluster);
+    else
+        hb_transcode_cancel(run->transcode);
+}
+
+static void set_paused(hb_run_t *run, bool paused)
+{
+    if (run->cluster)
+        hb_cluster_set_paused(run->cluster, paused);
+    else
+        hb_transcode_set_paused(run->transcode, paused);
 }
 
 void hb_run_pause(hb_run_t *run)
 {
-    hb_transcode_set_paused(run->transcode, true);
+    set_paused(run, true);
 }
 
 void hb_run_resume(hb_run_t *run)
 {
-    hb_transcode_set_paused(run->transcode, false);
+    set_paused(run, false);
 }
 
 char *hb_run_stats_json(hb_run_t *run)
 {
     join(run);
-    return hb_json_dump(hb_transcode_stats(run->transcode));
+    return hb_json_dump(run->cluster ? hb_cluster_stats(run->cluster) : hb_transcode_stats(run->transcode));
 }
 
 void hb_run_close(hb_run_t **run)
@@ -119,5 +146,6 @@ void hb_run_close(hb_run_t **run)
 
 void hb_run_discard(const hb_job_t *job)
 {
+    hb_lease_discard(job, NULL);
     hb_transcode_discard(job);
 }

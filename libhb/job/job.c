@@ -13,9 +13,10 @@
 /* Calls `visit` on each string that the job owns, and returns whether every call succeeded. */
 static bool visit_strings(hb_job_t *job, bool (*visit)(char **string))
 {
-    char **strings[] = { &job->source,        &job->destination,        &job->video.preset,
-                         &job->video.tune,    &job->video.profile,      &job->video.level,
-                         &job->video.options, &job->execution.work_dir, &job->picture.filters.lut.file };
+    char **strings[] = { &job->source,         &job->destination,        &job->video.preset,
+                         &job->video.tune,     &job->video.profile,      &job->video.level,
+                         &job->video.options,  &job->execution.work_dir, &job->picture.filters.lut.file,
+                         &job->cluster.setting };
     bool ok = true;
     for (size_t i = 0; i < HB_COUNT(strings); i++)
         ok &= visit(strings[i]);

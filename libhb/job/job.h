@@ -59,6 +59,12 @@ typedef struct hb_job_execution {
     char *work_dir; /* NULL for beside the output. */
 } hb_job_execution_t;
 
+/* No preset sets it. */
+typedef struct hb_job_cluster {
+    char *setting; /* "slurm:OPTIONS"; NULL to run here. */
+    int tasks;     /* As hb_plan_params_t.video_tasks. */
+} hb_job_cluster_t;
+
 typedef struct hb_job_picture {
     bool deinterlace;  /* The frames that are flagged as interlaced. */
     hb_crop_t crop;    /* Of the upright picture, once the rotate filter has turned it. */
@@ -213,6 +219,7 @@ struct hb_job {
     AVDictionary *metadata; /* All that is written, under FFmpeg's keys. */
     hb_job_compute_t compute;
     hb_job_execution_t execution;
+    hb_job_cluster_t cluster;
     hb_job_picture_t picture;
     hb_job_video_t video;
     hb_job_audio_t *audio;

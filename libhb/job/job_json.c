@@ -1,6 +1,7 @@
 /* A job's JSON form, both ways. docs/jobs.md describes it. */
 #include "libhb/job/audio_settings.h"
 #include "libhb/job/choices.h"
+#include "libhb/job/cluster_settings.h"
 #include "libhb/job/filter_list.h"
 #include "libhb/job/geometry.h"
 #include "libhb/job/json.h"
@@ -33,10 +34,9 @@ static const hb_choice_t range_types[] = {
 
 static void read_own_settings(const hb_fields_t *root, hb_job_t *job)
 {
-    static const char *const keys[] = {
-        "Version",  "Backend",       "OpenCLDevice", "Scaler", "Deinterlace", "Strict", "HardwareDecode",
-        "Segments", "ShortSegments", "Parallel",     "Resume", "WorkDir",     NULL
-    };
+    static const char *const keys[] = { "Version", "Backend",        "OpenCLDevice", "Scaler",        "Deinterlace",
+                                        "Strict",  "HardwareDecode", "Segments",     "ShortSegments", "Parallel",
+                                        "Resume",  "WorkDir",        "Cluster",      "PlanTasks",     NULL };
 
     hb_fields_t own = hb_field_object(root, "Downshift");
     int version = hb_field_int(&own, "Version", 1, INT_MAX, FORMAT_VERSION);
@@ -46,6 +46,7 @@ static void read_own_settings(const hb_fields_t *root, hb_job_t *job)
                         FORMAT_VERSION);
     hb_fields_allow_only(&own, keys);
     hb_work_settings_read(&own, "", job);
+    hb_cluster_job_read(&own, &job->cluster);
     job->picture.scaler = hb_field_choice(&own, "Scaler", hb_scaler_choices, HB_SCALER_BICUBIC);
     job->picture.deinterlace = hb_field_bool(&own, "Deinterlace", false);
     job->strict = hb_field_bool(&own, "Strict", false);
@@ -185,6 +186,10 @@ static json_t *own_settings_json(const hb_job_t *job)
     own = hb_json_with(own, "Resume", json_boolean(job->execution.resume));
     if (job->execution.work_dir)
         own = hb_json_with(own, "WorkDir", hb_json_path(job->execution.work_dir));
+    if (job->cluster.setting)
+        own = hb_json_with(own, "Cluster", hb_json_path(job->cluster.setting));
+    if (job->cluster.tasks)
+        own = hb_json_with(own, "PlanTasks", json_integer(job->cluster.tasks));
     own = hb_json_with(own, "HardwareDecode", json_string(decoder));
     own = hb_json_with(own, "Backend", json_string(backend));
     int device = job->compute.opencl_device;

@@ -5,6 +5,9 @@ root=$(dirname "$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")")
 build=${DOWNSHIFT_BUILD:-build}
 build_path=$(cd "$root" && realpath -m "$build")
 
+# Packages for scripts/test-cluster, which runs their daemons itself, and the services that they bring.
+declare -A servers=([munge]=munge [slurmctld]=slurmctld [slurmd]=slurmd [openssh-server]=ssh)
+
 # Debian's names. Each set needs the ones before it.
 packages_for() {
     case $1 in
@@ -32,6 +35,7 @@ packages_for() {
         echo clang-format clang-tidy shellcheck python3-flake8 python3-mypy oclgrind libharfbuzz-dev
         echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
         echo handbrake-cli zsh fish
+        echo parallel slurm-client openssh-client iproute2 "${!servers[@]}"
         # Debian's conflicts with the Node.js packages that bring their own.
         command -v npm >/dev/null || echo npm
         ;;
@@ -53,9 +57,30 @@ as_root() {
     fi
 }
 
+apt_install() {
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
+        -o DPkg::Lock::Timeout=120 "$@" </dev/null >&2
+}
+
+# Debian would start their services, now and at every boot, and those listen on the network.
+install_servers() (
+    local policy=/usr/sbin/policy-rc.d package status=0
+    if [[ ! -e $policy ]]; then
+        trap 'as_root rm -f "$policy"' EXIT
+        printf '#!/bin/sh\nexit 101\n' | as_root install -m 755 /dev/stdin "$policy" || exit
+    fi
+    apt_install "$@" || status=$?
+    for package; do
+        as_root update-rc.d "${servers[$package]}" disable >&2 || status=$?
+        # Ubuntu starts sshd from a socket.
+        as_root systemctl disable "${servers[$package]}.socket" &>/dev/null || true
+    done
+    exit $status
+)
+
 # install_packages run|bench|test|fuzz|ci
 install_packages() {
-    local package wanted missing=()
+    local package wanted missing=() plain=() serving=()
     read -rd '' -a wanted < <(packages_for "$1") || true
 
     if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
@@ -73,8 +98,11 @@ install_packages() {
     echo "Installing ${missing[*]}" >&2
     # One unreachable source should not stop an installation that the others can serve.
     as_root apt-get update -qq >&2 || true
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
-        -o DPkg::Lock::Timeout=120 "${missing[@]}" </dev/null >&2
+    for package in "${missing[@]}"; do
+        if [[ ${servers[$package]-} ]]; then serving+=("$package"); else plain+=("$package"); fi
+    done
+    ((${#serving[@]} == 0)) || install_servers "${serving[@]}" || return
+    ((${#plain[@]} == 0)) || apt_install "${plain[@]}"
 }
 
 # build_targets TARGET...

@@ -63,6 +63,21 @@ static const char *passing_parent(const hb_job_t *job)
     return parent && *parent ? parent : "/var/tmp";
 }
 
+bool hb_store_lock(int folder, int mode, int *fd)
+{
+    *fd = openat(folder, LOCK_NAME, O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0666);
+    if (*fd < 0)
+        return false;
+
+    /* A file system without locks is no reason to refuse the job. A lock on a file that its holder has just removed
+     * would keep no one out. */
+    struct stat lock;
+    if ((flock(*fd, mode | LOCK_NB) == 0 || errno != EWOULDBLOCK) && fstat(*fd, &lock) == 0 && lock.st_nlink > 0)
+        return true;
+    errno = EWOULDBLOCK;
+    return false;
+}
+
 /* The functions that return bool leave the cause in errno. */
 static bool take_lock(hb_store_t *self)
 {
@@ -73,18 +88,7 @@ static bool take_lock(hb_store_t *self)
         close(folder);
         return false;
     }
-    self->lock_fd = openat(folder, LOCK_NAME, O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0666);
-    if (self->lock_fd < 0)
-        return false;
-
-    /* A file system without locks is no reason to refuse the job. A lock on a file that its holder has just removed
-     * would keep no one out. */
-    struct stat lock;
-    if ((flock(self->lock_fd, (self->is_shared ? LOCK_SH : LOCK_EX) | LOCK_NB) == 0 || errno != EWOULDBLOCK) &&
-        fstat(self->lock_fd, &lock) == 0 && lock.st_nlink > 0)
-        return true;
-    errno = EWOULDBLOCK;
-    return false;
+    return hb_store_lock(folder, self->is_shared ? LOCK_SH : LOCK_EX, &self->lock_fd);
 }
 
 static void let_go(hb_store_t *self)

@@ -42,6 +42,10 @@ hb_status_t hb_store_check(const char *folder, hb_resume_record_t record, hb_err
 /* Opens such a folder beside others who share it. HB_ERR_STARTUP also if one run holds it. */
 hb_status_t hb_store_share(const char *folder, hb_resume_record_t record, hb_store_t **store, hb_error_t *error);
 
+/* Takes the file "lock" in an open folder, with LOCK_SH or LOCK_EX. False leaves the cause in errno, which is
+ * EWOULDBLOCK if it is held. Either way, close *fd unless it is -1. */
+bool hb_store_lock(int folder, int mode, int *fd);
+
 /* By a run or a task. Asking holds it for a moment, so a task that starts just then is refused. */
 bool hb_store_is_held(const char *folder);
 

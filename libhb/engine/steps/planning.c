@@ -39,6 +39,15 @@ static hb_status_t make_paths_absolute(hb_job_t *job, hb_error_t *error)
     return make_absolute(&job->source, error);
 }
 
+hb_status_t hb_plan_check_job(const hb_job_t *job, hb_error_t *error)
+{
+    if (job->video.target_bytes)
+        return hb_fail(error, HB_ERR_INVALID,
+                       "a job with a target size cannot be planned for many machines, as it may need passes that no "
+                       "plan foresees; give a bit rate and two passes");
+    return HB_OK;
+}
+
 hb_status_t hb_job_for_any_machine(const hb_job_t *job, hb_job_t **copy, hb_error_t *error)
 {
     HB_TRY(hb_job_copy(job, copy, error));

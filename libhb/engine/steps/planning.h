@@ -5,6 +5,9 @@
 #include "libhb/engine/segment/segments.h"
 #include "libhb/engine/steps/plan.h"
 
+/* HB_ERR_INVALID for a job that no plan can hold. */
+hb_status_t hb_plan_check_job(const hb_job_t *job, hb_error_t *error);
+
 /* A copy of the job that means the same in any folder, and runs with or without a GPU. */
 hb_status_t hb_job_for_any_machine(const hb_job_t *job, hb_job_t **copy, hb_error_t *error);
 

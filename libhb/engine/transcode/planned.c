@@ -12,10 +12,7 @@ static hb_status_t draw_up_plan(hb_transcode_t *self, const hb_plan_params_t *pa
 
 hb_status_t hb_transcode_plan(const hb_plan_params_t *params, hb_error_t *error)
 {
-    if (params->job->video.target_bytes)
-        return hb_fail(error, HB_ERR_INVALID,
-                       "a job with a target size cannot be planned, as it may need passes that no plan foresees; "
-                       "give a bit rate and two passes");
+    HB_TRY(hb_plan_check_job(params->job, error));
     hb_job_t *job;
     HB_TRY(hb_job_for_any_machine(params->job, &job, error));
 

@@ -47,6 +47,11 @@ typedef struct hb_run_params {
      * than were planned, and HB_ERR_STARTUP, with their numbers, if tasks that this one needs are not done. */
     const hb_job_plan_t *plan;
     int task;
+    /* For a job with a cluster, which docs/cluster.md describes. The options after its name can run any program, so a
+     * job that has some is HB_ERR_INVALID unless this says that they are the user's own. */
+    bool trusts_cluster_options;
+    /* Optional: the `downshift` that the cluster's machines run. By default, the one installed with the library. */
+    const char *cluster_worker;
 } hb_run_params_t;
 
 /* Checks the job against its source, and starts it. The output file appears only when it is complete.
