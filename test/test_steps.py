@@ -102,6 +102,13 @@ def test_aac_in_pieces_has_no_seam_and_is_the_same_on_one_core(job):
     job.finish(expected, prefix=ONE_CORE)
 
 
+def test_the_tasks_stats_count_their_frames(job):
+    tasks = job.write("-a", "none", "--plan-tasks", 2)
+    frames = [int(re.search(r"(\d+) frames in", job.step("--task", task, "--stats").stderr)[1]) for task in tasks]
+    job.step("--join")
+    assert min(frames) > 0 and sum(frames) == len(packets(job.output))
+
+
 def test_join_names_what_is_missing_or_damaged(job):
     expected = job.local()
     tasks = job.write()

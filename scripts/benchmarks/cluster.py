@@ -26,7 +26,7 @@ SLOW = *VIDEO, "-q", 22, "--encoder-preset", "slow"
 SHORT = "--short-segments"
 SOUND_TASK, FIRST_VIDEO_TASK = 1, 2
 CORES = len(os.sched_getaffinity(0))
-SLOTS = math.ceil(3 * CORES / 8)  # As many as a local run encodes at once.
+SLOTS = math.ceil(CORES / 2)  # Two cores for a task.
 
 
 class Plan:

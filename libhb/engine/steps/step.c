@@ -197,10 +197,13 @@ static hb_status_t encode_share(hb_step_t *self, hb_error_t *error)
 {
     hb_crew_t *crew;
     HB_TRY(start_crew(self, &crew, error));
+    hb_tally_t *tally = &self->setup.context->tally;
+    tally->frames = 0; /* A second pass follows a check of the first. */
     for (int i = self->task.first; i < self->task.end; i++) {
         hb_segment_task_t task;
         hb_segment_summary_t summary;
         HB_TRY(hb_crew_await(crew, i, &task, &summary, error));
+        tally->frames += summary.frames;
     }
     close_crew(self);
     return HB_OK;
