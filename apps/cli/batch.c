@@ -4,6 +4,7 @@
 #include "cluster.h"
 #include "console.h"
 #include "encode.h"
+#include "estimate.h"
 #include "folder.h"
 #include "interrupt.h"
 #include "keys.h"
@@ -14,6 +15,7 @@
 typedef struct outcome {
     hb_status_t status;
     hb_error_t error;
+    bool is_estimate;
 } outcome_t;
 
 typedef struct batch {
@@ -32,7 +34,7 @@ static const char *shown(const char *name)
 
 static bool writes_to_stdout(const batch_t *self)
 {
-    for (int i = 0; i < self->count; i++) {
+    for (int i = 0; i < self->count && !self->request->estimates; i++) {
         const char *destination = hb_queue_destination(self->queue, i);
         if (destination && console_is_stdout(destination))
             return true;
@@ -47,11 +49,13 @@ static hb_status_t run_job(const batch_t *self, int index, hb_error_t *error)
     const char *folder = hb_queue_folder_json(self->queue, index);
     if (folder && self->request->cluster)
         return cli_fail(error, HB_ERR_INVALID, "--cluster is not for a folder job");
-    if (folder)
+    if (folder && !self->request->estimates)
         return folder_run(self->request, folder, self->listing, error);
-    hb_status_t status = hb_queue_job(self->queue, index, &job, error);
+    hb_status_t status = folder ? estimate_refuse_folder(error) : hb_queue_job(self->queue, index, &job, error);
     if (status == HB_OK)
         status = cluster_assign(self->request, &job, error);
+    self->outcomes[index].is_estimate = estimate_is_asked_for(self->request, job);
+    progress_set_estimating(self->outcomes[index].is_estimate);
     if (status != HB_OK)
         progress_end_job(status);
     else if (self->listing)
@@ -86,6 +90,8 @@ static void print_summary(const batch_t *self)
         const char *destination = shown(hb_queue_destination(self->queue, i));
         if (i >= self->tried)
             console_info("  %d. not started: %s", i + 1, destination);
+        else if (outcome->status == HB_OK && outcome->is_estimate)
+            console_info("  %d. estimated, not written: %s", i + 1, destination);
         else if (outcome->status == HB_OK || outcome->status == HB_ERR_CANCELED)
             console_info("  %d. %s: %s", i + 1, outcome->status == HB_OK ? "done" : "canceled", destination);
         else

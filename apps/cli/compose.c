@@ -23,7 +23,10 @@ static bool is_same_file(const char *a, const char *b)
 /* Adds what a preset cannot hold. */
 static hb_status_t complete(const request_t *request, json_t *draft, hb_job_t **job, hb_error_t *error)
 {
-    if (json_object_set_new(json_object_get(draft, "Destination"), "File", hb_json_path(request->output)) != 0)
+    if (request->output &&
+        json_object_set_new(json_object_get(draft, "Destination"), "File", hb_json_path(request->output)) != 0)
+        return cli_fail_memory(error);
+    if (request->estimates && json_object_set_new(json_object_get(draft, "Downshift"), "Estimate", json_true()) != 0)
         return cli_fail_memory(error);
 
     char *json = json_dumps(draft, JSON_INDENT(4) | JSON_SORT_KEYS | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
@@ -97,7 +100,7 @@ static hb_status_t check_files(const request_t *request, hb_error_t *error)
     if (is_same_file(request->input, request->export_file))
         return cli_fail(error, HB_ERR_INVALID, "--preset-export-file: %s is the source; choose another name",
                         request->export_file);
-    if (request->scan)
+    if (request->scan || request->estimates)
         return HB_OK;
     if (!request->output)
         return cli_fail(error, HB_ERR_INVALID, "no output: name it with -o FILE");

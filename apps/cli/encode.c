@@ -4,6 +4,7 @@
 #include "cluster.h"
 #include "compose.h"
 #include "console.h"
+#include "estimate.h"
 #include "interrupt.h"
 #include "keys.h"
 #include "progress.h"
@@ -38,6 +39,8 @@ hb_status_t encode_run(const request_t *request, hb_run_params_t params, bool st
     params.on_progress = progress_working;
     params.is_canceled = encode_is_canceled;
     cluster_prepare(request, &params);
+    params.estimates = estimate_is_asked_for(request, params.job);
+    progress_set_estimating(params.estimates);
     hb_run_t *run = NULL;
     interrupt_expect_run();
     hb_status_t status = hb_run_start(&params, &run, error);
@@ -50,9 +53,13 @@ hb_status_t encode_run(const request_t *request, hb_run_params_t params, bool st
     interrupt_detach(status);
     progress_end_job(status);
 
+    if (status == HB_OK && params.estimates)
+        status = estimate_print(request, run, stdout_is_free, error);
     if (status == HB_OK && request->stats != STATS_NONE)
         status = print_stats(request, run, stdout_is_free, error);
     hb_run_close(&run);
+    if (params.estimates)
+        return status;
     if (status == HB_OK)
         console_info("Encode done!");
     else if (status == HB_ERR_CANCELED)
@@ -81,7 +88,8 @@ static hb_status_t print_job(const hb_job_t *job, hb_error_t *error)
 hb_status_t encode_source(const request_t *request, hb_error_t *error)
 {
     /* With -o /dev/stdout, progress would end up inside the video. */
-    const bool stdout_is_free = !request->dry_run && !request->new_plan && !console_is_stdout(request->output);
+    const bool stdout_is_free =
+        !request->dry_run && !request->new_plan && (request->estimates || !console_is_stdout(request->output));
     progress_open(request, stdout_is_free);
 
     hb_title_t *title = NULL;

@@ -21,7 +21,7 @@ typedef enum form {
 typedef struct job_progress {
     int number, count;
     hb_progress_t latest;
-    bool paused, muxing;
+    bool paused, muxing, estimating;
 } job_progress_t;
 
 static struct {
@@ -98,9 +98,20 @@ static void draw(const job_progress_t *job)
     bar_draw(&bar);
 }
 
+static void show_estimate(const job_progress_t *job)
+{
+    const double fraction = (job->latest.pass - 1 + job->latest.fraction) / job->latest.pass_count;
+    if (progress.form == FORM_BAR)
+        bar_draw(&(bar_t){ "Estimating", fraction, { "", job->paused ? "paused" : "" } });
+    else if (progress.form == FORM_JSON)
+        print_state("ESTIMATING", "Estimating", json_pack("{sf si}", "Progress", fraction, "SequenceID", job->number));
+}
+
 static void show_job(const job_progress_t *job)
 {
-    if (progress.form == FORM_BAR)
+    if (job->estimating)
+        show_estimate(job);
+    else if (progress.form == FORM_BAR)
         draw(job);
     else if (progress.form == FORM_JSON)
         print_state(job->paused ? "PAUSED" : "WORKING", "Working", describe_work(job));
@@ -146,10 +157,24 @@ void progress_begin_job(int number, int count)
     pthread_mutex_unlock(&progress.lock);
 }
 
+int progress_job_number(void)
+{
+    return progress.job.number;
+}
+
+void progress_set_estimating(bool estimating)
+{
+    pthread_mutex_lock(&progress.lock);
+    progress.job.estimating = estimating;
+    pthread_mutex_unlock(&progress.lock);
+}
+
 void progress_end_job(hb_status_t outcome)
 {
+    const bool estimating = progress.job.estimating;
     if (progress.form == FORM_JSON)
-        print_state("WORKDONE", "WorkDone", json_pack("{si si}", "Error", outcome, "SequenceID", progress.job.number));
+        print_state(estimating ? "ESTIMATEDONE" : "WORKDONE", estimating ? "EstimateDone" : "WorkDone",
+                    json_pack("{si si}", "Error", outcome, "SequenceID", progress.job.number));
     console_end_progress();
 }
 
@@ -160,7 +185,7 @@ void progress_working(void *opaque, const hb_progress_t *report)
     job_progress_t *job = &progress.job;
     /* A run that goes on with nothing new to tell, once all of its video is encoded, is finishing the file. */
     const bool starts_muxing =
-        !job->muxing && is_full(&job->latest) && report->seconds_left == job->latest.seconds_left;
+        !job->muxing && !job->estimating && is_full(&job->latest) && report->seconds_left == job->latest.seconds_left;
     job->muxing |= starts_muxing;
     job->latest = *report;
     if (starts_muxing)

@@ -14,6 +14,11 @@ void progress_scanning(int title, int title_count, int preview, int preview_coun
 void progress_begin_job(int number, int count);
 void progress_end_job(hb_status_t outcome);
 
+int progress_job_number(void);
+
+/* After progress_begin_job(). An estimate has states of its own, so that no front-end takes it for an encode. */
+void progress_set_estimating(bool estimating);
+
 /* For hb_run_params_t. */
 void progress_working(void *opaque, const hb_progress_t *report);
 

@@ -41,7 +41,7 @@ typedef struct request {
     action_t action;
     const char *input, *output; /* Each of these files is NULL unless given. */
     const char *queue_file;
-    bool json, dry_run;
+    bool json, dry_run, estimates;
     bool scan;                      /* --scan or -t 0: describe the source, and encode nothing. */
     int title;                      /* From 1; 0 is all of them. */
     bool is_folder_job;             /* The output is a folder. */

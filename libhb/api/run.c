@@ -134,6 +134,20 @@ char *hb_run_stats_json(hb_run_t *run)
     return hb_json_dump(run->cluster ? hb_cluster_stats(run->cluster) : hb_transcode_stats(run->transcode));
 }
 
+hb_status_t hb_run_estimate(hb_run_t *run, hb_estimate_t *estimate, hb_error_t *error)
+{
+    HB_TRY(hb_run_wait(run, error));
+    const hb_estimate_t *made = hb_transcode_estimate(run->transcode);
+    const uint32_t size = estimate->size;
+    if (!made || size == 0)
+        return hb_fail(
+            error, HB_ERR_INVALID,
+            "hb_run_estimate() needs a run that was started with `estimates`, and the result's size to be set");
+    memcpy(estimate, made, HB_MIN(size, sizeof *made));
+    estimate->size = size;
+    return HB_OK;
+}
+
 void hb_run_close(hb_run_t **run)
 {
     if (!*run)

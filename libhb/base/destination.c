@@ -199,6 +199,19 @@ hb_status_t hb_destination_create(const char *name, hb_destination_t **destinati
     return HB_OK;
 }
 
+hb_status_t hb_destination_open_scratch(const char *name, hb_destination_t **destination, hb_error_t *error)
+{
+    char *path;
+    if (asprintf(&path, "%s/downshift", hb_path_scratch_folder()) < 0)
+        return hb_fail_memory(error);
+    const hb_status_t status = hb_destination_create(path, destination, error);
+    free(path);
+    HB_TRY(status);
+    (*destination)->name = name;
+    (*destination)->direct = (*destination)->is_scratch = true;
+    return HB_OK;
+}
+
 hb_status_t hb_destination_divert(hb_destination_t *self, const char *label, const char *source, hb_error_t *error)
 {
     do {

@@ -14,7 +14,7 @@ typedef struct hb_destination {
     const char *name; /* As the user gave it. */
     int fd;
     bool direct; /* A device or a pipe: written in place, never replaced. */
-    bool seekable;
+    bool seekable, is_scratch;
     int64_t position; /* Where the last write ended. */
     size_t unflushed; /* Bytes. */
     char *path;       /* `name` with symbolic links followed. */
@@ -32,6 +32,9 @@ hb_status_t hb_destination_open(const char *name, const char *source, hb_destina
 /* For a folder of the program's own, which its owner clears up. Whatever has the name is replaced: no link is followed,
  * and no pipe is opened. */
 hb_status_t hb_destination_create(const char *name, hb_destination_t **destination, hb_error_t *error);
+
+/* A file that never gets a name, and counts as direct. `name` is only for messages. */
+hb_status_t hb_destination_open_scratch(const char *name, hb_destination_t **destination, hb_error_t *error);
 
 /* Changes the name to come from NAME.EXT to NAME.LABEL.EXT, or if that is `source` to NAME.LABEL.LABEL.EXT. */
 hb_status_t hb_destination_divert(hb_destination_t *self, const char *label, const char *source, hb_error_t *error);

@@ -66,7 +66,7 @@ char *hb_path_follow_links(const char *path)
 bool hb_path_is_same_file(const char *a, const char *b)
 {
     struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+    return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
            first.st_ino == second.st_ino;
 }
 
@@ -81,4 +81,10 @@ bool hb_path_sync_folder(const char *path)
     errno = code;
     /* A drop box cannot be opened, and not every file system flushes folders. */
     return code == 0 || code == EACCES || code == EINVAL || code == ENOSYS || code == EOPNOTSUPP;
+}
+
+const char *hb_path_scratch_folder(void)
+{
+    const char *folder = getenv("TMPDIR");
+    return folder && *folder ? folder : "/var/tmp";
 }

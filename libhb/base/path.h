@@ -25,4 +25,7 @@ bool hb_path_is_same_file(const char *a, const char *b);
 /* Makes a rename to `path` durable, on the file systems that can. False leaves the cause in errno. */
 bool hb_path_sync_folder(const char *path);
 
+/* $TMPDIR, or else /var/tmp: /tmp is often memory, which a film would fill. */
+const char *hb_path_scratch_folder(void);
+
 #endif

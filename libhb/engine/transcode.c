@@ -14,11 +14,18 @@ static const hb_transcode_mode_t *choose_mode(const hb_run_params_t *params)
 {
     if (params->plan)
         return &hb_step_mode;
+    if (params->estimates)
+        return &hb_estimate_mode;
     return params->job->video.target_bytes ? &hb_sized_mode : &hb_plain_mode;
 }
 
 hb_status_t hb_transcode_open(const hb_run_params_t *params, hb_transcode_t **transcode, hb_error_t *error)
 {
+    if (params->plan && params->estimates)
+        return hb_fail(error, HB_ERR_INVALID, "a plan's tasks cannot be estimated; estimate its job");
+    if (!params->plan && params->job->is_estimate && !params->estimates)
+        return hb_fail(error, HB_ERR_INVALID,
+                       "Downshift.Estimate: this job is an estimate, and a file is expected here; remove that key");
     hb_transcode_t *self = calloc(1, sizeof *self);
     if (!self)
         return hb_fail_memory(error);

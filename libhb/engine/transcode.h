@@ -2,7 +2,7 @@
 #ifndef HB_ENGINE_TRANSCODE_H
 #define HB_ENGINE_TRANSCODE_H
 
-#include <handbrake/run.h>
+#include <handbrake/estimate.h>
 
 #include <jansson.h>
 #include <stdbool.h>
@@ -30,6 +30,9 @@ void hb_transcode_set_paused(hb_transcode_t *self, bool paused);
 
 /* After the run: a new object, or NULL if memory ran out. */
 json_t *hb_transcode_stats(const hb_transcode_t *self);
+
+/* After the run; NULL unless it has made one. */
+const hb_estimate_t *hb_transcode_estimate(const hb_transcode_t *self);
 
 void hb_transcode_close(hb_transcode_t **transcode);
 

@@ -6,6 +6,8 @@
 #include "libhb/job/geometry.h"
 #include "libhb/job/video_copy.h"
 
+#include <handbrake/estimate.h>
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,6 +46,11 @@ static bool duplicate_string(char **string)
         return true;
     *string = strdup(*string);
     return *string != NULL;
+}
+
+bool hb_job_is_estimate(const hb_job_t *job)
+{
+    return job->is_estimate;
 }
 
 void hb_job_close(hb_job_t **job)

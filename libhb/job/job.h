@@ -208,7 +208,8 @@ struct hb_job {
     hb_count_range_t frames, chapters;
     hb_preview_range_t preview; /* At most one of these four narrows the job. */
     bool strict;                /* Concealed damage makes the result incomplete. */
-    char *destination;
+    bool is_estimate;           /* It may be run only as one. */
+    char *destination;          /* NULL in a draft, and maybe in an estimate. */
     hb_mux_t mux;
     bool optimize;       /* An MP4's index goes first. */
     bool align_av_start; /* A first picture that comes after the sound is shown from time zero. */

@@ -36,7 +36,7 @@ static void read_own_settings(const hb_fields_t *root, hb_job_t *job)
 {
     static const char *const keys[] = { "Version", "Backend",        "OpenCLDevice", "Scaler",        "Deinterlace",
                                         "Strict",  "HardwareDecode", "Segments",     "ShortSegments", "Parallel",
-                                        "Resume",  "WorkDir",        "Cluster",      "PlanTasks",     NULL };
+                                        "Resume",  "WorkDir",        "Cluster",      "PlanTasks",     "Estimate", NULL };
 
     hb_fields_t own = hb_field_object(root, "Downshift");
     int version = hb_field_int(&own, "Version", 1, INT_MAX, FORMAT_VERSION);
@@ -50,6 +50,7 @@ static void read_own_settings(const hb_fields_t *root, hb_job_t *job)
     job->picture.scaler = hb_field_choice(&own, "Scaler", hb_scaler_choices, HB_SCALER_BICUBIC);
     job->picture.deinterlace = hb_field_bool(&own, "Deinterlace", false);
     job->strict = hb_field_bool(&own, "Strict", false);
+    job->is_estimate = hb_field_bool(&own, "Estimate", false);
 }
 
 /* Here End is a length. */
@@ -95,7 +96,7 @@ static void read_chapters(const hb_fields_t *destination, hb_job_t *job)
 
 static void read_destination(const hb_fields_t *destination, hb_job_t *job)
 {
-    job->destination = hb_field_required_path(destination, "File");
+    job->destination = (job->is_estimate ? hb_field_path : hb_field_required_path)(destination, "File");
     hb_field_require(destination, "Mux");
     job->mux = hb_field_choice(destination, "Mux", hb_mux_choices, HB_MUX_MP4);
     read_chapters(destination, job);
@@ -179,6 +180,8 @@ static json_t *own_settings_json(const hb_job_t *job)
     const char *decoder = hb_choice_name(hb_hw_decode_choices, (int)job->compute.hw_decode);
     json_t *own = own_picture_json(&job->picture);
     own = hb_json_with(own, "Strict", json_boolean(job->strict));
+    if (job->is_estimate)
+        own = hb_json_with(own, "Estimate", json_true());
     own = hb_json_with(own, "Segments", json_boolean(job->execution.segments));
     if (job->execution.short_segments)
         own = hb_json_with(own, "ShortSegments", json_true());

@@ -39,6 +39,8 @@ const option_spec_t file_options[] = {
       .help = "Let those jobs give options to a cluster, which can run any program." },
     { .name = "dry-run", FIELD(dry_run, set_switch), .added = true, .with_queue = true,
       .help = "Print the job as JSON, which --queue-import-file can run, and encode nothing." },
+    { .name = "estimate", FIELD(estimates, set_switch), .added = true, .with_queue = true,
+      .help = "Encode a few samples, print the likely size and time, and write nothing. -o is optional." },
     { 0 },
 };
 

@@ -130,6 +130,21 @@ hb_status_t hb_segments_open(hb_context_t *context, const hb_destination_t *dest
     return status;
 }
 
+hb_status_t hb_segments_foresee(hb_context_t *context, hb_segments_outlook_t *outlook, hb_error_t *error)
+{
+    hb_segments_t self = { .setup.context = context, .opening.is_last = true };
+    hb_status_t status = hb_segment_setup_probe(&self.setup, error);
+    if (status == HB_OK && context->job->execution.segments && self.setup.traits.can_be_joined)
+        status = plan_opening(&self, error);
+    const hb_workload_t work = describe_work(&self);
+    *outlook = (hb_segments_outlook_t){ self.setup.traits, hb_choose_budget(&work, hb_process_limits()),
+                                        HB_MAX(1, work.segments) };
+    outlook->budget.parallel = HB_MIN(outlook->budget.parallel, outlook->count);
+    hb_planner_close(&self.planner);
+    avcodec_parameters_free(&self.setup.codec);
+    return status;
+}
+
 static hb_status_t plan_task(void *opaque, hb_segment_task_t *task, hb_error_t *error)
 {
     hb_segments_t *self = opaque;

@@ -13,6 +13,16 @@ typedef struct hb_segments hb_segments_t;
 hb_status_t hb_segments_open(hb_context_t *context, const hb_destination_t *destination, hb_segments_t **segments,
                              hb_error_t *error);
 
+/* How the video would be encoded on this machine, in segments or not. */
+typedef struct hb_segments_outlook {
+    hb_encoder_traits_t traits;
+    hb_budget_t budget;
+    int count; /* A guess; 1 if it is not cut. */
+} hb_segments_outlook_t;
+
+/* Reads as much of the source as the first segment takes, and writes nothing. */
+hb_status_t hb_segments_foresee(hb_context_t *context, hb_segments_outlook_t *outlook, hb_error_t *error);
+
 /* Adds the output's video track, whose packets come as the segments are finished. Encoding starts with the runner. */
 hb_status_t hb_segments_add_joiner(hb_segments_t *self, hb_runner_t *runner, hb_outputs_t *outputs, hb_error_t *error);
 

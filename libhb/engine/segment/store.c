@@ -56,11 +56,11 @@ char *hb_store_folder(const hb_job_t *job, const hb_destination_t *destination)
     return work_dir ? join(work_dir, own) : hb_path_beside(destination->path, own);
 }
 
-/* For an output that is a device or a pipe. /tmp is often memory, which a film would fill. */
+/* For an output that is a device or a pipe. */
 static const char *passing_parent(const hb_job_t *job)
 {
-    const char *parent = job->execution.work_dir ? job->execution.work_dir : getenv("TMPDIR");
-    return parent && *parent ? parent : "/var/tmp";
+    const char *parent = job->execution.work_dir;
+    return parent && *parent ? parent : hb_path_scratch_folder();
 }
 
 bool hb_store_lock(int folder, int mode, int *fd)

@@ -80,7 +80,7 @@ void hb_size_record_save(const hb_job_t *job, const hb_destination_t *destinatio
 {
     hb_store_t *store;
     hb_error_t ignored;
-    if (hb_store_open(job, destination, &store, &ignored) != HB_OK)
+    if (destination->is_scratch || hb_store_open(job, destination, &store, &ignored) != HB_OK)
         return;
     json_t *tries = json_array();
     for (const hb_size_try_t *tried = search->tries; tried < search->tries + search->count; tried++)

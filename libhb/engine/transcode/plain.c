@@ -36,17 +36,22 @@ hb_status_t hb_plain_open_source(hb_transcode_t *self, const hb_run_params_t *pa
     return hb_interrupt_check(&self->context.interrupt, error);
 }
 
-hb_status_t hb_plain_open_output(hb_transcode_t *self, hb_error_t *error)
+hb_status_t hb_plain_start_up(hb_transcode_t *self, hb_error_t *error)
 {
     hb_context_t *context = &self->context;
-    hb_job_t *job = context->job;
-    HB_TRY(hb_destination_open(job->destination, job->source, &self->destination, error));
-    if (!self->destination->direct)
-        self->crash_note = hb_crash_note_open(self->destination->path, &job->compute);
     HB_TRY(hb_context_start_compute(context, error));
     HB_TRY(hb_interrupt_check(&context->interrupt, error));
     hb_log_plan(context);
-    return context->copy ? HB_OK : hb_video_encoder_check(&job->video, &context->video, error);
+    return context->copy ? HB_OK : hb_video_encoder_check(&context->job->video, &context->video, error);
+}
+
+hb_status_t hb_plain_open_output(hb_transcode_t *self, hb_error_t *error)
+{
+    hb_job_t *job = self->context.job;
+    HB_TRY(hb_destination_open(job->destination, job->source, &self->destination, error));
+    if (!self->destination->direct)
+        self->crash_note = hb_crash_note_open(self->destination->path, &job->compute);
+    return hb_plain_start_up(self, error);
 }
 
 static hb_status_t prepare(hb_transcode_t *self, const hb_run_params_t *params, hb_error_t *error)

@@ -15,7 +15,7 @@ typedef struct hb_transcode_mode {
     json_t *(*add_stats)(const hb_transcode_t *self, json_t *stats); /* Optional; as hb_json_with(). */
 } hb_transcode_mode_t;
 
-extern const hb_transcode_mode_t hb_plain_mode, hb_sized_mode, hb_step_mode;
+extern const hb_transcode_mode_t hb_plain_mode, hb_sized_mode, hb_step_mode, hb_estimate_mode;
 
 struct hb_transcode {
     const hb_transcode_mode_t *mode;
@@ -37,8 +37,14 @@ struct hb_transcode {
     /* Each is one mode's own. */
     struct hb_step *step;
     hb_size_search_t size;
-    enum { HB_WEIGHING_NONE, HB_WEIGHING_NOW, HB_WEIGHING_DONE } weighing;
+    enum {
+        HB_WEIGHING_NONE,
+        HB_WEIGHING_NOW,
+        HB_WEIGHING_DONE
+    } weighing;
     int corrections;
+    int64_t opened_ns;
+    hb_estimate_t estimate; /* Its size is 0 until it is made. */
 };
 
 /* stages.c */
@@ -67,6 +73,7 @@ hb_status_t hb_transcode_deliver(hb_transcode_t *self, hb_status_t status, hb_er
 
 hb_status_t hb_plain_open_source(hb_transcode_t *self, const hb_run_params_t *params, hb_error_t *error);
 hb_status_t hb_plain_open_output(hb_transcode_t *self, hb_error_t *error);
+hb_status_t hb_plain_start_up(hb_transcode_t *self, hb_error_t *error); /* The part of that which writes nothing. */
 hb_status_t hb_plain_search_subtitles(hb_transcode_t *self, hb_error_t *error);
 hb_status_t hb_plain_assemble(hb_transcode_t *self, hb_error_t *error);
 hb_meter_reading_t hb_plain_reading(hb_transcode_t *self);

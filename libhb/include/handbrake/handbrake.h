@@ -6,6 +6,7 @@
 #define HANDBRAKE_HANDBRAKE_H
 
 #include <handbrake/device.h>
+#include <handbrake/estimate.h>
 #include <handbrake/folder.h>
 #include <handbrake/geometry.h>
 #include <handbrake/handle.h>

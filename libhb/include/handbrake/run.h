@@ -52,6 +52,8 @@ typedef struct hb_run_params {
     bool trusts_cluster_options;
     /* Optional: the `downshift` that the cluster's machines run. By default, the one installed with the library. */
     const char *cluster_worker;
+    /* Makes the run an estimate of `job`, which writes nothing: see estimate.h. may_publish() is not called. */
+    bool estimates;
 } hb_run_params_t;
 
 /* Checks the job against its source, and starts it. The output file appears only when it is complete.
@@ -65,7 +67,7 @@ typedef struct hb_run_params {
 HB_API hb_status_t hb_run_start(const hb_run_params_t *params, hb_run_t **run, hb_error_t *error);
 
 /* Blocks until the run has ended and returns how; any number of calls give the same answer.
- * Only after HB_OK is there a new file under the destination's name.
+ * Only after HB_OK is there a new file under the destination's name, and never after an estimate.
  *
  * HB_ERR_INCOMPLETE  The source is cut short or damaged. For a destination NAME.EXT, what could be read is in
  *                    NAME.incomplete.EXT.
