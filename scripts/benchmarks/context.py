@@ -26,6 +26,7 @@ class Context:
     film_seconds: int
     minutes: int | None
     clip_count: int
+    time_limit: int
     with_peers: bool
     chart: Path | None
     rounds: int

@@ -1,5 +1,6 @@
 #include "libhb/engine/estimate/forecast.h"
 
+#include "libhb/base/resources.h"
 #include "libhb/base/thread.h"
 #include "libhb/engine/estimate/tracks.h"
 #include "libhb/engine/estimate/video.h"

@@ -93,7 +93,7 @@ static double due_keyframe_share(const sampling_t *self)
 static hb_guess_t infer_bytes(const sampling_t *self)
 {
     const double share = due_keyframe_share(self);
-    double all[HB_MAX_PICKS], keyframes[HB_MAX_PICKS];
+    double all[HB_MAX_PICKS] = { 0 }, keyframes[HB_MAX_PICKS] = { 0 };
     for (int i = 0; i < self->picks; i++) {
         const hb_sample_t *sample = &self->samples[i];
         const int others = sample->frames - sample->due_keyframes;
@@ -112,7 +112,7 @@ static hb_guess_t infer_bytes(const sampling_t *self)
 
 static hb_guess_t infer_seconds(const sampling_t *self)
 {
-    double paces[HB_MAX_PICKS], lead = 0;
+    double paces[HB_MAX_PICKS] = { 0 }, lead = 0;
     for (int i = 0; i < self->picks; i++) {
         paces[i] = self->samples[i].is_valid ? self->samples[i].pace : NAN;
         lead += self->samples[i].lead_seconds / HB_MAX(1, self->finished);
