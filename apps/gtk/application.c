@@ -1,5 +1,6 @@
 #include "apps/gtk/application.h"
 
+#include "apps/gtk/estimator.h"
 #include "apps/gtk/queue/desktop.h"
 #include "apps/gtk/queue/log.h"
 #include "apps/gtk/window.h"
@@ -74,6 +75,7 @@ static void add_actions(GtkApplication *application)
         { "win.start", { "<Control>Return", "<Control>KP_Enter" } },
         { "win.add", { "<Control>d" } },
         { "win.add-all", { "<Control><Shift>d" } },
+        { "win.estimate", { "<Control>e" } },
         { "win.copy-command", { "<Control><Shift>c" } },
         { "win.queue", { "<Control>j" } },
     };
@@ -104,6 +106,7 @@ static void ds_application_shutdown(GApplication *application)
     for (GList *windows; (windows = gtk_application_get_windows(GTK_APPLICATION(self)));)
         gtk_window_destroy(windows->data);
     ds_queue_shut_down(self->queue);
+    ds_estimator_wait_for_all();
     g_clear_weak_pointer(&self->window);
     g_clear_object(&self->queue);
     g_clear_object(&self->presets);

@@ -2,6 +2,7 @@
 
 #include "apps/gtk/alert.h"
 #include "apps/gtk/destination.h"
+#include "apps/gtk/estimator.h"
 #include "apps/gtk/pick_file.h"
 #include "apps/gtk/presets/command_line.h"
 #include "apps/gtk/presets/picker.h"
@@ -19,6 +20,7 @@ struct _DsWindow {
     AdwWindowTitle *title;
     GtkStack *pages;
     GtkWidget *source_tools, *back_button, *scan_spinner, *add_all_button, *problem_button, *start_button;
+    GtkButton *estimate_button;
     GtkToggleButton *queue_button;
     GtkLabel *queue_badge, *result_label, *problem_label;
     AdwBin *picker_bin, *queue_bin;
@@ -30,6 +32,7 @@ struct _DsWindow {
     DsQueue *queue;
     DsPresetStore *presets;
     DsSources *sources;
+    DsEstimator *estimator;
     GtkSingleSelection *selection;
     DsDocument *document;
     AdwToast *toast; /* Weak. */
@@ -70,8 +73,10 @@ static const char *find_problem(DsWindow *self)
 
 static void update_outcome(DsWindow *self, const char *problem)
 {
+    g_autofree char *estimate = ds_estimator_describe(self->estimator);
     g_autofree char *result = problem ? NULL : ds_summarize_result(self->document);
-    gtk_label_set_text(self->result_label, problem ? "" : result);
+    gtk_label_set_text(self->result_label, problem ? "" : estimate ? estimate : result);
+    gtk_button_set_label(self->estimate_button, ds_estimator_is_running(self->estimator) ? "Cancel" : "Estimate");
     gtk_label_set_text(self->problem_label, problem ? problem : "");
     gtk_widget_set_visible(GTK_WIDGET(self->result_label), !problem);
     gtk_widget_set_visible(self->problem_button, problem != NULL);
@@ -100,12 +105,19 @@ static void update(DsWindow *self)
     const guint count = g_list_model_get_n_items(G_LIST_MODEL(self->selection));
     const guint place = gtk_single_selection_get_selected(self->selection);
     const gboolean is_ready = is_editing && !find_problem(self);
+    /* Beside a job that is running, it would take the machine for a slower one. */
+    const gboolean can_estimate = is_ready && !ds_queue_is_busy(self->queue);
+    if (self->document)
+        ds_estimator_set_job(self->estimator, ds_document_get_job(self->document));
+    if (ds_queue_is_busy(self->queue))
+        ds_estimator_cancel(self->estimator);
     if (is_editing)
         update_outcome(self, find_problem(self));
     gtk_widget_set_visible(self->add_all_button, count > 1);
     enable(self, "start", is_ready);
     enable(self, "add", is_ready);
     enable(self, "add-all", is_ready && count > 1 && state == DS_SOURCES_IDLE);
+    enable(self, "estimate", can_estimate);
     enable(self, "copy-command", is_ready);
     enable(self, "edit-name", is_editing);
     enable(self, "choose-folder", is_editing);
@@ -271,6 +283,21 @@ static void on_submit(GSimpleAction *action, GVariant *parameter, gpointer data)
     ds_submit(GTK_WINDOW(self), self->queue, G_LIST_MODEL(chosen), open, on_submitted);
 }
 
+static void on_estimate(GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+    DsWindow *self = data;
+    if (ds_estimator_is_running(self->estimator))
+        ds_estimator_cancel(self->estimator);
+    else if (settle_typing(self))
+        ds_estimator_start(self->estimator);
+    update(self);
+}
+
+static void on_estimate_failed(DsWindow *self, const char *message)
+{
+    ds_alert(GTK_WINDOW(self), "Cannot Estimate", message);
+}
+
 static void on_open(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
     DsWindow *self = data;
@@ -343,7 +370,7 @@ static gboolean ds_window_close_request(GtkWindow *window)
 static void ds_window_dispose(GObject *object)
 {
     DsWindow *self = DS_WINDOW(object);
-    gpointer emitters[] = { self->document, self->selection, self->sources, self->queue };
+    gpointer emitters[] = { self->document, self->selection, self->sources, self->queue, self->estimator };
     for (size_t i = 0; i < G_N_ELEMENTS(emitters); i++) {
         if (emitters[i])
             g_signal_handlers_disconnect_by_data(emitters[i], self);
@@ -352,6 +379,7 @@ static void ds_window_dispose(GObject *object)
     g_clear_object(&self->document);
     g_clear_object(&self->selection);
     g_clear_object(&self->sources);
+    g_clear_object(&self->estimator);
     g_clear_object(&self->queue);
     g_clear_object(&self->presets);
     G_OBJECT_CLASS(ds_window_parent_class)->dispose(object);
@@ -376,6 +404,7 @@ static void ds_window_class_init(DsWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, DsWindow, scan_spinner);
     gtk_widget_class_bind_template_child(widget_class, DsWindow, add_all_button);
     gtk_widget_class_bind_template_child(widget_class, DsWindow, problem_button);
+    gtk_widget_class_bind_template_child(widget_class, DsWindow, estimate_button);
     gtk_widget_class_bind_template_child(widget_class, DsWindow, start_button);
     gtk_widget_class_bind_template_child(widget_class, DsWindow, queue_button);
     gtk_widget_class_bind_template_child(widget_class, DsWindow, queue_badge);
@@ -400,6 +429,7 @@ static void ds_window_init(DsWindow *self)
         { .name = "edit-name", .activate = on_edit_name }, { .name = "choose-folder", .activate = on_choose_folder },
         { .name = "start", .activate = on_submit },        { .name = "add", .activate = on_submit },
         { .name = "add-all", .activate = on_submit },      { .name = "copy-command", .activate = on_copy_command },
+        { .name = "estimate", .activate = on_estimate },
     };
     g_action_map_add_action_entries(G_ACTION_MAP(self), actions, G_N_ELEMENTS(actions), self);
     gtk_widget_init_template(GTK_WIDGET(self));
@@ -413,6 +443,10 @@ static void ds_window_init(DsWindow *self)
     g_signal_connect_swapped(self->sources, "changed", G_CALLBACK(update), self);
     g_signal_connect_swapped(self->sources, "failed", G_CALLBACK(on_open_failed), self);
     g_signal_connect_swapped(self->sources, "passed-over", G_CALLBACK(on_passed_over), self);
+
+    self->estimator = g_object_new(DS_TYPE_ESTIMATOR, NULL);
+    g_signal_connect_swapped(self->estimator, "changed", G_CALLBACK(update), self);
+    g_signal_connect_swapped(self->estimator, "failed", G_CALLBACK(on_estimate_failed), self);
 
     /* Before the entries, which would take a file for its name. */
     GtkEventController *drop = GTK_EVENT_CONTROLLER(gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY));
@@ -429,6 +463,7 @@ DsWindow *ds_window_new(GtkApplication *application, DsQueue *queue, DsPresetSto
     adw_bin_set_child(self->picker_bin, ds_preset_picker_new(presets));
     adw_bin_set_child(self->queue_bin, ds_queue_view_new(queue));
     g_signal_connect_swapped(queue, "notify", G_CALLBACK(update_badge), self);
+    g_signal_connect_swapped(queue, "notify::busy", G_CALLBACK(update), self);
     g_signal_connect_swapped(queue, "job-ended", G_CALLBACK(on_job_ended), self);
     update_badge(self);
     update(self);

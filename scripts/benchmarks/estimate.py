@@ -13,7 +13,7 @@ from benchmarks.context import Context
 from benchmarks.measure import cost_of, output_of
 from benchmarks.report import print_table
 
-SHORT_MINUTES, LONG_MINUTES = 5, 30
+LONG_MINUTES = 30
 KINDS = ("mastered.mp4", "recorded.mp4", "mastered.mkv", "recorded.ts", "mastered.mp4")
 
 LONG_JOBS = (
@@ -28,7 +28,7 @@ SHORT_JOBS = (
     "-q 27 --encoder-preset fast -E av_aac",
     "-b 600 --no-two-pass --encoder-preset veryfast -E copy",
     "-q 35 -e svt_av1 --encoder-preset 11 -E copy",
-    "-q 18 --encoder-preset faster --start-at seconds:60 --stop-at seconds:180 -E copy",
+    "-q 18 --encoder-preset faster --start-at seconds:20 --stop-at seconds:200 -E copy",
     "--target-size 25MB --encoder-preset veryfast -E copy",
     "-q 24 --encoder-preset slow -w 480 -a none",
     "-q 33 -e VP9 --encoder-preset veryfast -w 320 -a none",
@@ -90,20 +90,22 @@ def estimate(context: Context) -> None:
     deadline = time.monotonic() + context.time_limit
     dice = random.Random(" ".join(path.name for path in context.scenes))
     shots = films.stock(context, dice)
-    jobs = itertools.chain(((options, LONG_MINUTES) for options in LONG_JOBS),
-                           ((options, SHORT_MINUTES) for options in itertools.cycle(SHORT_JOBS)))
+    long_minutes = context.minutes or LONG_MINUTES
+    short_minutes = long_minutes / 6
+    jobs = itertools.chain(((options, long_minutes) for options in LONG_JOBS),
+                           ((options, short_minutes) for options in itertools.cycle(SHORT_JOBS)))
     trials, rows = [], []
     for (options, minutes), kind in zip(jobs, itertools.cycle(KINDS)):
         film = films.splice(context, shots, dice, 60 * minutes, kind)
-        trial = try_job(context, film, options, minutes == LONG_MINUTES)
+        trial = try_job(context, film, options, minutes == long_minutes)
         trials.append(trial)
-        rows.append([f"{minutes} min, {kind}", f"`{options}`", str(trial.samples), trial.size.describe(1e6),
+        rows.append([f"{minutes:g} min, {kind}", f"`{options}`", str(trial.samples), trial.size.describe(1e6),
                      trial.time.describe(1), f"{trial.share:.1%}"])
         if time.monotonic() > deadline:
             break
     print_table(["film", "job", "samples", "MB (likely): real", "seconds (likely): real", "share of the time"], rows)
     print()
-    groups = {f"{LONG_MINUTES} min": [trial for trial in trials if trial.is_long],
-              f"{SHORT_MINUTES} min": [trial for trial in trials if not trial.is_long], "all": trials}
+    groups = {f"{long_minutes} min": [trial for trial in trials if trial.is_long],
+              f"{short_minutes:g} min": [trial for trial in trials if not trial.is_long], "all": trials}
     print_table(["films", "size held", "width", "error", "time held", "width", "error", "share of the time", "at most"],
                 [summarize(name, group) for name, group in groups.items() if group])

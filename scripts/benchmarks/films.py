@@ -58,7 +58,7 @@ def stock(context: Context, dice: random.Random) -> list[Shot]:
     return sorted(shots, key=lambda shot: shot.mastered.stat().st_size / shot.seconds)
 
 
-def splice(context: Context, shots: list[Shot], dice: random.Random, seconds: int, kind: str) -> Path:
+def splice(context: Context, shots: list[Shot], dice: random.Random, seconds: float, kind: str) -> Path:
     """A new film in place of the last, in calm and busy acts. `kind` is a member of Shot and an extension."""
     member, extension = kind.split(".")
     lines, length, act_end, mood, last = [], 0, 0.0, 0.0, None

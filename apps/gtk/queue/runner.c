@@ -3,14 +3,13 @@
 #include "apps/gtk/queue/log.h"
 #include "apps/gtk/queue/stamp.h"
 
-#include <handbrake/run.h>
-
 struct DsRunner {
     DsRunnerClient client;
     GThread *thread;
 
     /* The other threads' until the end. */
     json_t *json;
+    gboolean estimates;
     char *destination;
     GPtrArray *replaceable;
     DsOutcome outcome;
@@ -90,7 +89,7 @@ static void share_run(DsRunner *self, hb_run_t *run)
 static hb_status_t transcode(DsRunner *self, const hb_job_t *job, hb_error_t *error)
 {
     /* Asked again at the end; this saves encoding first. */
-    if (!may_publish(self, self->destination))
+    if (!self->estimates && !may_publish(self, self->destination))
         return HB_ERR_CANCELED;
 
     const hb_run_params_t params = {
@@ -100,13 +99,15 @@ static hb_status_t transcode(DsRunner *self, const hb_job_t *job, hb_error_t *er
         .may_publish = may_publish,
         .is_canceled = is_canceled,
         .opaque = self,
+        .estimates = self->estimates,
     };
     hb_run_t *run;
     hb_status_t status = hb_run_start(&params, &run, error);
     if (status != HB_OK)
         return status;
     share_run(self, run);
-    status = hb_run_wait(run, error);
+    self->outcome.estimate.size = sizeof self->outcome.estimate;
+    status = self->estimates ? hb_run_estimate(run, &self->outcome.estimate, error) : hb_run_wait(run, error);
     share_run(self, NULL);
 
     g_autofree char *text = hb_run_stats_json(run);
@@ -148,7 +149,8 @@ static gpointer work(gpointer data)
     hb_job_close(&job);
 
     DsOutcome *outcome = &self->outcome;
-    outcome->warnings = ds_log_take_warnings();
+    /* A canceled estimate may end after the next job has begun. */
+    outcome->warnings = self->estimates ? NULL : ds_log_take_warnings();
     if (status == HB_OK) {
         outcome->state = DS_JOB_DONE;
     } else if (status == HB_ERR_CANCELED) {
@@ -163,10 +165,11 @@ static gpointer work(gpointer data)
     return NULL;
 }
 
-DsRunner *ds_runner_start(DsJob *job, DsRunnerClient client)
+static DsRunner *start(DsJob *job, gboolean estimates, DsRunnerClient client)
 {
     DsRunner *self = g_new0(DsRunner, 1);
     self->client = client;
+    self->estimates = estimates;
     self->json = json_incref(job->json);
     self->destination = g_strdup(job->destination);
     self->replaceable = g_ptr_array_new_with_free_func(g_free);
@@ -175,6 +178,16 @@ DsRunner *ds_runner_start(DsJob *job, DsRunnerClient client)
     g_mutex_init(&self->lock);
     self->thread = g_thread_new("queue", work, self);
     return self;
+}
+
+DsRunner *ds_runner_start(DsJob *job, DsRunnerClient client)
+{
+    return start(job, FALSE, client);
+}
+
+DsRunner *ds_runner_estimate(DsJob *job, DsRunnerClient client)
+{
+    return start(job, TRUE, client);
 }
 
 void ds_runner_set_paused(DsRunner *self, gboolean paused)

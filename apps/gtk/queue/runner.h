@@ -5,6 +5,8 @@
 
 #include "apps/gtk/queue/job.h"
 
+#include <handbrake/estimate.h>
+
 typedef struct DsRunner DsRunner;
 
 /* The members mean what those of DsJob do. */
@@ -13,6 +15,7 @@ typedef struct {
     double seconds;
     char *result, *held_by, *message;
     char *warnings;
+    hb_estimate_t estimate; /* Once an estimate is done. */
 } DsOutcome;
 
 typedef struct {
@@ -24,6 +27,9 @@ typedef struct {
 
 /* Ends as DS_JOB_HELD rather than replace a file that is not among the job's replaceable ones, however late it came. */
 DsRunner *ds_runner_start(DsJob *job, DsRunnerClient client);
+
+/* Writes nothing. */
+DsRunner *ds_runner_estimate(DsJob *job, DsRunnerClient client);
 
 /* Both return at once. A canceled run keeps its finished segments. */
 void ds_runner_set_paused(DsRunner *self, gboolean paused);
