@@ -1,6 +1,7 @@
 """The real window of downshift-gtk, worked from the keyboard. Any warning of GTK's ends the program."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -71,3 +72,37 @@ def test_set_up_queue_cancel_kill_and_resume(clips, tmp_path):
     assert not segments()
     stream = media.video_stream(tmp_path / "kept.mp4")
     assert (stream["width"], stream["height"], int(stream["nb_frames"])) == (80, 46, FRAMES)
+
+
+def test_estimate_cancel_and_forget(clips, tmp_path):
+    source = shutil.copy(clips.pattern((160, 96), FRAMES), tmp_path / "film.mp4")
+
+    with Desktop(tmp_path) as desktop:
+        def estimates():
+            return [each["name"] for each in desktop.widgets() if re.search(r"\d to \d|Estimating", each["name"])]
+
+        desktop.start(source)
+        desktop.see("film.mp4", role="label")
+        desktop.focus("film")
+        desktop.press("ctrl+e")
+        desktop.see("B, in ", role="label")
+        [shown] = estimates()
+        assert re.fullmatch(r"[\d.]+ to [\d.]+ [kM]B, in [\d.]+ to [\d.]+ s", shown)
+
+        desktop.press("F2", "ctrl+a", *"kept", "Return", "ctrl+d")
+        desktop.see("Added to the queue")
+        assert estimates() == [shown]
+        desktop.press("alt+1", "Tab", "ctrl+a", *"1600", "Return")
+        desktop.see("1600 × 960")
+        assert not estimates()
+
+        desktop.press("ctrl+e")
+        desktop.see("Estimating")
+        desktop.press("ctrl+e")
+        desktop.see("1600 × 960")
+        desktop.press("ctrl+e")
+        desktop.see("Estimating")
+        desktop.program.terminate()
+        assert desktop.program.wait() == 0
+
+    assert list(tmp_path.glob("*.mp4")) == [source]

@@ -4,7 +4,7 @@ import contextlib
 import ctypes
 import functools
 import json
-from ctypes import POINTER, byref, c_char_p, c_int, c_int64, c_uint32, c_void_p
+from ctypes import POINTER, byref, c_bool, c_char_p, c_double, c_int, c_int64, c_uint32, c_void_p
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,7 +21,13 @@ class Failure(Exception):
 
 
 class RunParams(ctypes.Structure):
-    _fields_ = [("size", c_uint32), ("job", c_void_p)]
+    _fields_ = [("size", c_uint32), ("job", c_void_p), ("unused", c_void_p * 7), ("task", c_int),
+                ("estimates", c_bool)]
+
+
+class Estimate(ctypes.Structure):
+    """As far as its ranges, each of which is low, likely and high."""
+    _fields_ = [("size", c_uint32), ("bytes", c_double * 3), ("seconds", c_double * 3)]
 
 
 class PreviewParams(ctypes.Structure):
@@ -88,16 +94,24 @@ class Source(contextlib.AbstractContextManager):
         return job
 
     def encode(self, job, destination):
+        self._run(job, destination, False, "hb_run_wait")
+        return destination
+
+    def estimate(self, job):
+        result = Estimate(ctypes.sizeof(Estimate))
+        self._run(job, "unused", True, "hb_run_estimate", byref(result))
+        return result
+
+    def _run(self, job, destination, estimates, wait, *results):
         parsed, run = c_void_p(), c_void_p()
         named = {**job, "Destination": {**job["Destination"], "File": str(destination)}}
         call("hb_job_parse", json.dumps(named).encode(), byref(parsed))
         try:
-            call("hb_run_start", byref(RunParams(ctypes.sizeof(RunParams), parsed)), byref(run))
-            call("hb_run_wait", run)
+            call("hb_run_start", byref(RunParams(ctypes.sizeof(RunParams), parsed, estimates=estimates)), byref(run))
+            call(wait, run, *results)
         finally:
             libhb().hb_run_close(byref(run))
             libhb().hb_job_close(byref(parsed))
-        return destination
 
     def preview(self, job, seconds, view=RESULT, box=(0, 0), allows_draft=False):
         params = PreviewParams(ctypes.sizeof(PreviewParams), view, json.dumps(job).encode(), round(seconds * 1e6), *box,

@@ -76,6 +76,7 @@ void write_manual_page(void)
     print_example("Use a built-in preset:", "downshift -i in.mkv -o out.mp4 -Z \"Fast 1080p30\"");
     print_example("Use your own, and copy all the sound:",
                   "downshift -i in.mkv -o out.mkv --preset-import-file mine.json \\\n    --all-audio -E copy");
+    print_example("See how large a file would be, and how long it would take:", "downshift -i in.mkv -q 20 --estimate");
     print_example("Settle a job now and run it later:", "downshift -i in.mkv -o out.mp4 -q 20 --dry-run > job.json\n"
                                                         "downshift --queue-import-file job.json");
     puts(".SH SEE ALSO\n.BR HandBrakeCLI (1),\n.BR ffmpeg (1)");
