@@ -125,7 +125,10 @@ hb_guess_t hb_draw_infer(const hb_draw_t *self, const double *values, int count,
     for (int i = 0; i < known; i++)
         seen[i].width = (i + 1 < known ? (seen[i].place + seen[i + 1].place) / 2 : 1) -
                         (i > 0 ? (seen[i - 1].place + seen[i].place) / 2 : 0);
-    return infer(seen, known);
+    hb_guess_t mean = infer(seen, known);
+    /* Only the windows that were not seen are in doubt. With repeated picks there are still some. */
+    mean.margin *= sqrt(fmax(0.5, 1 - (double)known / self->count));
+    return mean;
 }
 
 hb_guess_t hb_mean_of(const double *values, int count)

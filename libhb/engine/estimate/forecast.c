@@ -6,13 +6,16 @@
 #include "libhb/engine/estimate/video.h"
 #include "libhb/engine/size/target.h"
 
-#define CONTAINER_DOUBT  0.3
+#define CONTAINER_DOUBT  0.6
 #define SOUND_TIME_DOUBT 0.25
 
 /* How near the encoders come to a bit rate. */
 #define TWO_PASS_DOUBT      0.03
-#define ONE_PASS_DOUBT      0.07
+#define ONE_PASS_DOUBT      0.04
 #define OTHER_ENCODER_DOUBT 0.1
+
+/* One pass lags behind the pictures by up to this many seconds' worth of bits, times the root of the seconds so far. */
+#define ONE_PASS_LAG 2.0
 
 /* Samples settle on a bit rate only roughly. Beyond this factor, the encoder cannot reach it on these pictures. */
 #define RATE_OUT_OF_REACH 2.0
@@ -60,13 +63,20 @@ static hb_estimate_range_t larger(hb_estimate_range_t a, hb_estimate_range_t b)
     return (hb_estimate_range_t){ fmax(a.low, b.low), fmax(a.likely, b.likely), fmax(a.high, b.high) };
 }
 
+static double rate_doubt(const hb_context_t *context)
+{
+    const bool is_x264 = context->job->video.encoder->family->library == HB_VIDEO_X264;
+    if (hb_is_two_pass(context->job))
+        return is_x264 ? TWO_PASS_DOUBT : OTHER_ENCODER_DOUBT;
+    return hypot(is_x264 ? ONE_PASS_DOUBT : OTHER_ENCODER_DOUBT,
+                 ONE_PASS_LAG / sqrt((double)context->length_us / AV_TIME_BASE));
+}
+
 static hb_estimate_range_t bytes_at_rate(const parts_t *parts)
 {
     const hb_job_t *job = parts->context->job;
     const double asked = job->video.bitrate_kbps * 125.0 * (double)parts->context->length_us / AV_TIME_BASE;
-    const double doubt = job->video.encoder->family->library != HB_VIDEO_X264 ? OTHER_ENCODER_DOUBT
-                         : hb_is_two_pass(job)                                ? TWO_PASS_DOUBT
-                                                                              : ONE_PASS_DOUBT;
+    const double doubt = rate_doubt(parts->context);
     const hb_estimate_range_t met = range_of(hb_guess_sum((hb_guess_t){ asked, doubt * asked }, parts->other_bytes));
     const hb_guess_t sampled = parts->video.bytes;
     if (sampled.value <= 0 || fabs(log(sampled.value / asked)) < log(RATE_OUT_OF_REACH))

@@ -72,6 +72,11 @@ static hb_status_t read_index(hb_profile_t *self, hb_demuxer_t *demuxer, hb_erro
         HB_TRY(add_point(self, point, error));
         sum += entry->size;
     }
+    /* The index went with the file's end, and this is only what the demuxer has come across. */
+    if (title->cut_short && end_us == title->duration_us) {
+        self->count = 0;
+        return HB_OK;
+    }
     self->end_us = HB_MIN(self->end_us, end_us);
     return add_point(self, (hb_profile_point_t){ end_us, self->counts_video_alone ? sum : file_size, false }, error);
 }

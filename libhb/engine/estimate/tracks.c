@@ -17,6 +17,8 @@
 /* For sound of which only the opening was heard. */
 #define OPENING_DOUBT 0.2
 #define COPY_DOUBT    0.01
+/* A short stretch has a cue more or fewer by where it is cut. */
+#define SUBTITLE_DOUBT 0.1
 
 /* What one stretch of the file holds, in bytes a second. */
 typedef struct census {
@@ -157,7 +159,8 @@ static hb_status_t count_places(hb_context_t *context, const hb_profile_t *profi
     const double seconds = in_seconds(context->length_us);
     const double seconds_read = PLACES * in_seconds(place(context, 0).end_us - place(context, 0).start_us);
     forecast->reading_seconds = (double)(hb_thread_cpu_ns() - start_ns) / HB_NS_PER_SECOND * seconds / seconds_read;
-    forecast->bytes = hb_guess_sum(forecast->bytes, hb_guess_times(hb_mean_of(subtitles, PLACES), seconds));
+    const hb_guess_t cues = hb_guess_times(hb_mean_of(subtitles, PLACES), seconds);
+    forecast->bytes = hb_guess_sum(forecast->bytes, hb_guess_doubted(cues, SUBTITLE_DOUBT));
 
     const hb_guess_t rest = hb_guess_times(hb_mean_of(all_but_video, PLACES), seconds);
     const double all = hb_profile_bytes(profile, context->timeline.range.start_us, profile->end_us);
