@@ -148,6 +148,9 @@ def test_libhb_estimates_only_when_asked_to(film, tmp_path):
         job["Downshift"]["Estimate"] = True
         with pytest.raises(library.Failure, match="this job is an estimate"):
             source.encode(job, tmp_path / "never.mp4")
+        job["Downshift"]["Cluster"] = "parallel"
+        with pytest.raises(library.Failure, match="cluster cannot be estimated"):
+            source.estimate(job)
     assert os.listdir(tmp_path) == ["out.mp4"]
 
 
@@ -167,6 +170,7 @@ def test_an_interrupt_ends_it(film, tmp_path, flags):
 @pytest.mark.parametrize(("flags", "message"), [
     ("-i . -o out/", "not for a folder"),
     ("-i FILM -o out.mp4 --write-plan plan.json", "does not go with --write-plan"),
+    ("-i FILM -o out.mp4 --cluster parallel", "does not go with --cluster"),
     ("-i FILM --scan", "does not go with --scan"),
     ("-i FILM --target-size 20kB", "30 kbit/s"),
 ])

@@ -17,7 +17,11 @@ hb_status_t estimate_check(const request_t *request, hb_error_t *error)
 {
     if (!request->estimates)
         return HB_OK;
-    const char *other = request->plan ? "--plan" : request->new_plan ? "--write-plan" : request->scan ? "--scan" : NULL;
+    const char *other = request->plan       ? "--plan"
+                        : request->new_plan ? "--write-plan"
+                        : request->scan     ? "--scan"
+                        : request->cluster  ? "--cluster"
+                                            : NULL;
     if (other)
         return cli_fail(error, HB_ERR_INVALID, "--estimate does not go with %s", other);
     if (request->queue_file)

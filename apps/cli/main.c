@@ -22,9 +22,8 @@
 
 static hb_status_t transcode(request_t *request, hb_error_t *error)
 {
-    if (cluster_check(request, error) != HB_OK || steps_check(request, error) != HB_OK)
-        return HB_ERR_INVALID;
-    if (estimate_check(request, error) != HB_OK)
+    if (estimate_check(request, error) != HB_OK || cluster_check(request, error) != HB_OK ||
+        steps_check(request, error) != HB_OK)
         return HB_ERR_INVALID;
     if (request->plan)
         return steps_serve(request, error);

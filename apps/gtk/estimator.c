@@ -38,9 +38,9 @@ static void on_end(gpointer data, const DsOutcome *outcome)
     self->run = NULL;
     const hb_estimate_t *estimate = &outcome->estimate;
     if (outcome->state == DS_JOB_DONE)
-        self->result = g_strdup_printf("%s%s, in %s", estimate->is_incomplete ? "Incomplete: " : "",
-                                       estimate_size_text(estimate->bytes).text,
-                                       estimate_time_text(estimate->seconds).text);
+        self->result =
+            g_strdup_printf("%s%s, in %s", estimate->is_incomplete ? "Incomplete: " : "",
+                            estimate_size_text(estimate->bytes).text, estimate_time_text(estimate->seconds).text);
     g_signal_emit(self, changed_signal, 0);
     if (outcome->message)
         g_signal_emit(self, failed_signal, 0, outcome->message);
@@ -110,8 +110,8 @@ static void ds_estimator_class_init(DsEstimatorClass *class)
 {
     G_OBJECT_CLASS(class)->finalize = finalize;
     changed_signal = g_signal_new("changed", DS_TYPE_ESTIMATOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-    failed_signal =
-        g_signal_new("failed", DS_TYPE_ESTIMATOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+    failed_signal = g_signal_new("failed", DS_TYPE_ESTIMATOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                                 G_TYPE_STRING);
 }
 
 static void ds_estimator_init(DsEstimator *self)

@@ -56,7 +56,11 @@ static void free_run(hb_run_t *run)
 
 static hb_status_t open_work(hb_run_t *run, const hb_run_params_t *params, hb_error_t *error)
 {
-    if (!params->plan && params->job->cluster.setting)
+    const bool has_cluster = !params->plan && params->job->cluster.setting;
+    if (has_cluster && (params->estimates || params->job->is_estimate))
+        return hb_fail(error, HB_ERR_INVALID,
+                       "a job with a cluster cannot be estimated: samples time only this machine");
+    if (has_cluster)
         return hb_cluster_open(params, &run->cluster, error);
     if (!params->plan)
         hb_lease_discard(params->job,
@@ -137,7 +141,7 @@ char *hb_run_stats_json(hb_run_t *run)
 hb_status_t hb_run_estimate(hb_run_t *run, hb_estimate_t *estimate, hb_error_t *error)
 {
     HB_TRY(hb_run_wait(run, error));
-    const hb_estimate_t *made = hb_transcode_estimate(run->transcode);
+    const hb_estimate_t *made = run->transcode ? hb_transcode_estimate(run->transcode) : NULL;
     const uint32_t size = estimate->size;
     if (!made || size == 0)
         return hb_fail(

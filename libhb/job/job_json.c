@@ -34,9 +34,10 @@ static const hb_choice_t range_types[] = {
 
 static void read_own_settings(const hb_fields_t *root, hb_job_t *job)
 {
-    static const char *const keys[] = { "Version", "Backend",        "OpenCLDevice", "Scaler",        "Deinterlace",
-                                        "Strict",  "HardwareDecode", "Segments",     "ShortSegments", "Parallel",
-                                        "Resume",  "WorkDir",        "Cluster",      "PlanTasks",     "Estimate", NULL };
+    static const char *const keys[] = { "Version",       "Backend",   "OpenCLDevice",   "Scaler",
+                                        "Deinterlace",   "Strict",    "HardwareDecode", "Segments",
+                                        "ShortSegments", "Parallel",  "Resume",         "WorkDir",
+                                        "Cluster",       "PlanTasks", "Estimate",       NULL };
 
     hb_fields_t own = hb_field_object(root, "Downshift");
     int version = hb_field_int(&own, "Version", 1, INT_MAX, FORMAT_VERSION);

@@ -22,7 +22,7 @@ class Failure(Exception):
 
 class RunParams(ctypes.Structure):
     _fields_ = [("size", c_uint32), ("job", c_void_p), ("unused", c_void_p * 7), ("task", c_int),
-                ("estimates", c_bool)]
+                ("trusts_cluster_options", c_bool), ("cluster_worker", c_char_p), ("estimates", c_bool)]
 
 
 class Estimate(ctypes.Structure):
