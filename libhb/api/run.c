@@ -57,12 +57,13 @@ static void free_run(hb_run_t *run)
 static hb_status_t open_work(hb_run_t *run, const hb_run_params_t *params, hb_error_t *error)
 {
     const bool has_cluster = !params->plan && params->job->cluster.setting;
-    if (has_cluster && (params->estimates || params->job->is_estimate))
+    const bool is_estimate = !params->plan && (params->estimates || params->job->is_estimate);
+    if (has_cluster && is_estimate)
         return hb_fail(error, HB_ERR_INVALID,
                        "a job with a cluster cannot be estimated: samples time only this machine");
     if (has_cluster)
         return hb_cluster_open(params, &run->cluster, error);
-    if (!params->plan)
+    if (!params->plan && !is_estimate)
         hb_lease_discard(params->job,
                          &(hb_interrupt_t){ .is_canceled = params->is_canceled, .opaque = params->opaque });
     return hb_transcode_open(params, &run->transcode, error);
@@ -164,6 +165,8 @@ void hb_run_close(hb_run_t **run)
 
 void hb_run_discard(const hb_job_t *job)
 {
+    if (job->is_estimate)
+        return;
     hb_lease_discard(job, NULL);
     hb_transcode_discard(job);
 }

@@ -51,8 +51,6 @@ int hb_transcode_output_fd(const hb_transcode_t *self)
 
 void hb_transcode_discard(const hb_job_t *job)
 {
-    if (job->is_estimate)
-        return;
     /* Opening it would fail on a full disk, and block on a pipe. */
     hb_destination_t destination = { .name = job->destination, .path = hb_path_follow_links(job->destination) };
     if (destination.path) {
