@@ -17,9 +17,10 @@ LONG_MINUTES = 30
 KINDS = ("mastered.mp4", "recorded.mp4", "mastered.mkv", "recorded.ts", "mastered.mp4")
 
 LONG_JOBS = (
-    "-q 22 --encoder-preset medium -E copy",
-    "-q 24 --encoder-preset fast -E av_aac",
-    "-b 700 -2 --encoder-preset veryfast -E copy",
+    "-q 22 --encoder-preset veryfast -E copy",
+    "-q 22 --encoder-preset medium -w 320 -l 180 -E copy",
+    "-b 700 -2 --encoder-preset superfast -E copy",
+    "-q 25 --encoder-preset faster -E av_aac",
 )
 SHORT_JOBS = (
     "-q 22 --encoder-preset veryfast -E copy",
@@ -30,8 +31,8 @@ SHORT_JOBS = (
     "-q 35 -e svt_av1 --encoder-preset 11 -E copy",
     "-q 18 --encoder-preset faster --start-at seconds:20 --stop-at seconds:200 -E copy",
     "--target-size 25MB --encoder-preset veryfast -E copy",
-    "-q 24 --encoder-preset slow -w 480 -a none",
-    "-q 33 -e VP9 --encoder-preset veryfast -w 320 -a none",
+    "-q 24 --encoder-preset slow -w 320 -l 180 -a none",
+    "-q 33 -e VP9 --encoder-preset veryfast -w 256 -l 144 -a none",
     "-e copy -E copy",
 )
 
@@ -92,8 +93,9 @@ def estimate(context: Context) -> None:
     shots = films.stock(context, dice)
     long_minutes = context.minutes or LONG_MINUTES
     short_minutes = long_minutes / 6
-    jobs = itertools.chain(((options, long_minutes) for options in LONG_JOBS),
-                           ((options, short_minutes) for options in itertools.cycle(SHORT_JOBS)))
+    long_jobs = ((options, long_minutes) for options in itertools.cycle(LONG_JOBS))
+    short_jobs = ((options, short_minutes) for options in itertools.cycle(SHORT_JOBS))
+    jobs = itertools.chain.from_iterable(zip(long_jobs, short_jobs, short_jobs, short_jobs))
     trials, rows = [], []
     for (options, minutes), kind in zip(jobs, itertools.cycle(KINDS)):
         film = films.splice(context, shots, dice, 60 * minutes, kind)
