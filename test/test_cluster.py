@@ -4,6 +4,7 @@ import functools
 import json
 import os
 import re
+import shutil
 import signal
 
 import pytest
@@ -11,7 +12,7 @@ import pytest
 from support import injection, library, programs
 from support.cluster import Job, is_alive, require_gnu_parallel, running_cluster, wait_until
 from support.options import NO_CROP
-from support.segments import SECONDS, STATS, h264, moving
+from support.segments import RATE, SECONDS, STATS, h264, moving
 
 pytestmark = [pytest.mark.xdist_group("cluster"), pytest.mark.every_case]
 
@@ -121,6 +122,29 @@ def test_a_login_that_is_down_is_left_out(job, local, cluster):
     assert tally(done)[2] > 0 and done.stderr.count("GNU parallel: started") == 2
 
 
+@on("slurm")
+def test_tasks_beyond_a_limit_are_submitted_later(job, local, cluster):
+    # Slurm's own limits need its database.
+    (job.place / "sbatch").write_text(f"""#!/bin/sh
+        case $* in *" 4-"*) mkdir "$0.refused" && echo "sbatch: error: QOSMaxSubmitJobPerUserLimit" >&2 && exit 1; esac
+        exec {shutil.which("sbatch")} "$@"
+        """)
+    (job.place / "sbatch").chmod(0o755)
+    job.env["PATH"] = f"{job.place}:{os.environ['PATH']}"
+    done = job.run(cluster, *SILENT, "--plan-tasks", 4, STATS)
+    assert "submitted later: sbatch: error: QOSMax" in done.stderr and tally(done) == [4, 0, 0]
+    job.check(local(*SILENT))
+
+
+def test_a_segment_that_the_join_finds_damaged_is_made_again(job, local, cluster):
+    worker = job.rig("""[ $task.$try = 2.1 ] && until [ -e "$store/00001.receipt" ]; do sleep 0.1; done &&
+        echo damage | dd of="$store/00000.segment" bs=1 seek=500 conv=notrunc""")
+    done = job.run(cluster, worker, *SILENT, "--plan-tasks", 2)
+    assert {task: len(tries) for task, tries in job.tries().items()} == {1: 2, 2: 1}
+    assert re.search(f"Wrote .*: {RATE * SECONDS} frames, joined in", done.stderr)
+    job.check(local(*SILENT))
+
+
 @pytest.mark.sanitize
 def test_a_task_that_keeps_failing_ends_the_job_and_the_rest_is_kept(job, local, cluster):
     args = (cluster, *SILENT, "--plan-tasks", 2, STATS)
@@ -203,12 +227,17 @@ def test_missing_programs_are_named(job, tmp_path):
     (("--cluster=slurm", "--target-size=1MB"), "target size"),
     (("--cluster=slurm", "-i", ".", "-o", "new/"), "not for a folder"),
     (("--cluster=slurm", "-o", os.devnull, "-f", "mkv"), "must be a file"),
+    (("--cluster=slurm", "-o", "/dev/stdout", "-f", "mkv"), "another file to each worker"),
     (("--cluster=slurm", "--write-plan=plan"), "does not go with --write-plan"),
     (("--cluster-worker=downshift",), "needs --cluster"),
 ])
 def test_what_cannot_work_is_refused_at_once(job, downshift, args, reason):
     assert reason in downshift("-i", job.source, "-o", job.output, *args, env=job.env, status=2).stderr
     assert not job.litter()
+
+
+def test_an_output_with_no_folder_is_named(job):
+    assert "/no/out.mp4: its folder does not exist" in job.run("--cluster=slurm", "-o", "no/out.mp4", status=3).stderr
 
 
 def test_a_queues_options_need_trust_and_meet_no_shell(job, local, downshift):

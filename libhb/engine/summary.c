@@ -96,3 +96,10 @@ void hb_log_result(const hb_context_t *context, double seconds)
            frames == 1 ? "" : "s", seconds, (double)frames / seconds, context->copy ? "copied" : "filtered on ",
            context->copy ? "" : hb_compute_describe(context->compute));
 }
+
+void hb_log_joined(const hb_context_t *context, double seconds)
+{
+    const int64_t frames = context->tally.frames;
+    hb_log(HB_LOG_INFO, "Wrote %s: %" PRId64 " frame%s, joined in %.1f s", context->job->destination, frames,
+           frames == 1 ? "" : "s", seconds);
+}

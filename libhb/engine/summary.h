@@ -9,4 +9,7 @@ void hb_log_plan(const hb_context_t *context);
 
 void hb_log_result(const hb_context_t *context, double seconds);
 
+/* In place of that, where the frames were encoded elsewhere. */
+void hb_log_joined(const hb_context_t *context, double seconds);
+
 #endif

@@ -64,16 +64,19 @@ apt_install() {
 
 # Debian would start their services, now and at every boot, and those listen on the network.
 install_servers() (
-    local policy=/usr/sbin/policy-rc.d package status=0
+    local policy=/usr/sbin/policy-rc.d package service unit status=0
     if [[ ! -e $policy ]]; then
         trap 'as_root rm -f "$policy"' EXIT
         printf '#!/bin/sh\nexit 101\n' | as_root install -m 755 /dev/stdin "$policy" || exit
     fi
     apt_install "$@" || status=$?
     for package; do
-        as_root update-rc.d "${servers[$package]}" disable >&2 || status=$?
-        # Ubuntu starts sshd from a socket.
-        as_root systemctl disable "${servers[$package]}.socket" &>/dev/null || true
+        service=${servers[$package]}
+        [[ ! -e /etc/init.d/$service ]] || as_root update-rc.d "$service" disable >&2 || status=$?
+        # Not every release has a script for it, and Ubuntu starts sshd from a socket.
+        for unit in "$service".{service,socket}; do
+            as_root systemctl disable "$unit" &>/dev/null || true
+        done
     done
     exit $status
 )

@@ -110,6 +110,8 @@ static hb_status_t set_up(hb_workspace_t *self, const hb_job_t *job, bool create
     if (errno == EWOULDBLOCK)
         return hb_fail(error, HB_ERR_STARTUP, "another run is writing %s; wait for it, or choose another name",
                        job->destination);
+    if (errno == ENOENT && !job->execution.work_dir)
+        return hb_fail(error, HB_ERR_STARTUP, "cannot write %s: its folder does not exist", job->destination);
     return hb_fail(error, HB_ERR_STARTUP, "cannot keep the cluster's files in %s: %s", self->folder,
                    errno == EPERM && self->listing ? "it belongs to another user" : strerror(errno));
 }

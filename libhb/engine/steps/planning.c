@@ -9,6 +9,8 @@
 #include "libhb/engine/subtitle/pipelines.h"
 #include "libhb/job/json_file.h"
 
+#include <libavutil/avstring.h>
+
 #include <errno.h>
 #include <unistd.h>
 
@@ -39,8 +41,20 @@ static hb_status_t make_paths_absolute(hb_job_t *job, hb_error_t *error)
     return make_absolute(&job->source, error);
 }
 
+static hb_status_t check_common_name(const char *path, hb_error_t *error)
+{
+    static const char *const private_names[] = { "/dev/std", "/dev/fd/", "/proc/self/" };
+    for (size_t i = 0; i < HB_COUNT(private_names); i++) {
+        if (av_strstart(path, private_names[i], NULL))
+            return hb_fail(error, HB_ERR_INVALID, "%s is another file to each worker; give the file's own name", path);
+    }
+    return HB_OK;
+}
+
 hb_status_t hb_plan_check_job(const hb_job_t *job, hb_error_t *error)
 {
+    HB_TRY(check_common_name(job->source, error));
+    HB_TRY(check_common_name(job->destination, error));
     if (job->video.target_bytes)
         return hb_fail(error, HB_ERR_INVALID,
                        "a job with a target size cannot be planned for many machines, as it may need passes that no "

@@ -36,6 +36,7 @@ struct hb_transcode {
 
     /* Each is one mode's own. */
     struct hb_step *step;
+    bool only_joins;
     hb_size_search_t size;
     enum {
         HB_WEIGHING_NONE,

@@ -112,6 +112,8 @@ hb_status_t hb_transcode_run_stages(hb_transcode_t *self, hb_error_t *error)
 void hb_transcode_report_success(hb_transcode_t *self)
 {
     report_progress(self, true);
-    if (self->destination && !self->destination->is_scratch)
+    if (self->destination && self->only_joins)
+        hb_log_joined(&self->context, self->seconds);
+    else if (self->destination && !self->destination->is_scratch)
         hb_log_result(&self->context, self->seconds);
 }

@@ -17,6 +17,7 @@ static hb_status_t add_audio(hb_transcode_t *self, hb_outputs_t *outputs, hb_err
 static hb_status_t prepare(hb_transcode_t *self, const hb_run_params_t *params, hb_error_t *error)
 {
     HB_TRY(hb_step_open(params->plan, params->task, &self->context, &self->step, error));
+    self->only_joins = params->task == HB_PLAN_JOIN;
     const hb_job_t *job = self->context.job;
     if (hb_step_writes_output(self->step))
         HB_TRY(hb_destination_open(job->destination, job->source, &self->destination, error));

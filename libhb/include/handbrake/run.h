@@ -61,7 +61,8 @@ typedef struct hb_run_params {
  * HB_OK           *run is set; release it with hb_run_close().
  * HB_ERR_CANCELED is_canceled() said so.
  * HB_ERR_INVALID  The source cannot be read, or a setting does not suit it. Nothing was written.
- * HB_ERR_STARTUP  The destination or the encoder cannot be opened, or the job requires OpenCL and there is no device.
+ * HB_ERR_STARTUP  The destination or the encoder cannot be opened, or the job requires OpenCL and there is no device,
+ *                 or its cluster's programs are missing.
  *
  * Otherwise a missing or failing OpenCL device is not an error: the CPU produces the same pictures. */
 HB_API hb_status_t hb_run_start(const hb_run_params_t *params, hb_run_t **run, hb_error_t *error);
@@ -71,10 +72,12 @@ HB_API hb_status_t hb_run_start(const hb_run_params_t *params, hb_run_t **run, h
  *
  * HB_ERR_INCOMPLETE  The source is cut short or damaged. For a destination NAME.EXT, what could be read is in
  *                    NAME.incomplete.EXT.
- * HB_ERR_INVALID     A setting turned out not to suit the source, such as a target size that cannot be met. */
+ * HB_ERR_INVALID     A setting turned out not to suit the source, such as a target size that cannot be met; or a
+ *                    cluster's worker was refused.
+ * HB_ERR_STARTUP     A cluster would not take the tasks, or could not start them. */
 HB_API hb_status_t hb_run_wait(hb_run_t *run, hb_error_t *error);
 
-/* Asks the run to stop and returns at once. Not safe in a signal handler. */
+/* Asks the run to stop and returns at once; on a cluster, it ends when its tasks have. Not safe in a signal handler. */
 HB_API void hb_run_cancel(hb_run_t *run);
 
 /* Holds every stage after the picture or packet that it is on, so that the run soon uses no CPU, and lets them go on.
