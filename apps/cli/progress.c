@@ -65,15 +65,22 @@ static void print_text(const hb_progress_t *report)
     console_write_whole(line);
 }
 
+/* HandBrake knows of two passes at most. A target size can make more, of which the last writes the file. */
+static int pass_id(const hb_progress_t *report)
+{
+    if (report->pass_count == 1)
+        return HB_PASS_ENCODE;
+    return report->pass == report->pass_count ? HB_PASS_ENCODE_2ND : HB_PASS_ENCODE_1ST;
+}
+
 static json_t *describe_work(const job_progress_t *job)
 {
     const hb_progress_t *report = &job->latest;
     const time_left_t left = time_left(report);
     return json_pack("{si si si si si si si si sf sf sf si}", "ETASeconds", left.total < 0 ? 0 : left.total, "Hours",
                      left.hours, "Minutes", left.minutes, "Seconds", left.seconds, "Pass", report->pass, "PassCount",
-                     report->pass_count, "PassID", report->pass_count > 1 ? report->pass : 0, "Paused", 0, "Progress",
-                     report->fraction, "Rate", report->rate, "RateAvg", report->average_rate, "SequenceID",
-                     job->number);
+                     report->pass_count, "PassID", pass_id(report), "Paused", 0, "Progress", report->fraction, "Rate",
+                     report->rate, "RateAvg", report->average_rate, "SequenceID", job->number);
 }
 
 static void draw(const job_progress_t *job)
