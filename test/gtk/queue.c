@@ -288,6 +288,13 @@ static void a_handbrake_queue_is_imported(G_GNUC_UNUSED void **state)
     assert_string_equal(events->str, "out.mp4 .");
 }
 
+static void a_folder_job_is_refused_by_name(G_GNUC_UNUSED void **state)
+{
+    assert_int_equal(import("[{\"Folder\": {\"Source\": \"videos\", \"Destination\": \"converted\"}}]", NULL), 1);
+    assert_int_equal(job_at(0)->state, DS_JOB_FAILED);
+    assert_says(job_at(0), FALSE, "a folder job; here, open videos");
+}
+
 static void progress_is_put_in_words(G_GNUC_UNUSED void **state)
 {
     DsJob *job = add("out.mp4", QUICK, FALSE);
@@ -348,6 +355,7 @@ int main(int argc, char **argv)
         cmocka_unit_test_setup_teardown(a_save_that_runs_out_of_room_keeps_the_earlier_queue, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_second_queue_leaves_the_file_alone, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_handbrake_queue_is_imported, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_folder_job_is_refused_by_name, set_up, tear_down),
         cmocka_unit_test_setup_teardown(progress_is_put_in_words, set_up, tear_down),
         cmocka_unit_test_setup_teardown(warnings_are_shown_on_their_own_job_after_a_restart, set_up, tear_down),
         cmocka_unit_test(the_log_keeps_its_latest_lines_as_text),

@@ -122,6 +122,21 @@ GPtrArray *ds_queue_from_json(const json_t *root, GError **error)
     return NULL;
 }
 
+static DsJob *import_entry(const hb_queue_t *queue, int index)
+{
+    const char *text = hb_queue_job_json(queue, index);
+    json_t *json = text ? json_loads(text, 0, NULL) : NULL;
+    DsJob *job = ds_job_new(json);
+    json_decref(json);
+    if (hb_queue_folder_json(queue, index)) {
+        const char *source = hb_queue_source(queue, index);
+        g_free(job->message);
+        job->message = g_strdup_printf("only the command runs a folder job; here, open %s and use Add All",
+                                       source ? source : "the folder");
+    }
+    return job;
+}
+
 GPtrArray *ds_queue_read_foreign(const char *path, GError **error)
 {
     hb_queue_t *queue;
@@ -132,12 +147,8 @@ GPtrArray *ds_queue_read_foreign(const char *path, GError **error)
         return NULL;
     }
     GPtrArray *jobs = g_ptr_array_new_with_free_func(g_object_unref);
-    for (int i = 0; i < hb_queue_count(queue); i++) {
-        const char *text = hb_queue_job_json(queue, i);
-        json_t *json = text ? json_loads(text, 0, NULL) : NULL;
-        g_ptr_array_add(jobs, ds_job_new(json));
-        json_decref(json);
-    }
+    for (int i = 0; i < hb_queue_count(queue); i++)
+        g_ptr_array_add(jobs, import_entry(queue, i));
     hb_queue_close(&queue);
     return jobs;
 }
