@@ -63,6 +63,19 @@ def test_a_generous_size_is_not_filled(clips, transcode):
     assert transcode(source, *FAST, "--target-size", "1GB").stat().st_size < 2.3 * source.stat().st_size
 
 
+@pytest.mark.parametrize("share, grows", [(0.8, False), (3, True)])
+def test_the_log_says_if_the_source_fits_already(film, downshift, share, grows):
+    size = f"{share * film.stat().st_size:.0f}B"
+    assert ("fits already" in downshift("-i", film, "-o", "out.mp4", *FAST, "--target-size", size).stderr) == grows
+
+
+def test_what_is_left_of_a_truncated_source_gets_its_share(clips, downshift, tmp_path):
+    whole = clips.make(*moving(25, 8, "96x64"), *h264("qp=4"), container="mkv").read_bytes()
+    (tmp_path / "cut.mkv").write_bytes(whole[:len(whole) // 4])
+    downshift("-i", "cut.mkv", "-o", "out.mp4", *FAST, "--target-size", "80kB", status=5)
+    assert 15000 < (tmp_path / "out.incomplete.mp4").stat().st_size < 30000
+
+
 def test_a_lean_source_gets_what_it_takes_to_encode_it_again(clips, transcode):
     source = clips.make(*moving(25, 2, "320x180"), "-c:v", "libx265", "-preset", "ultrafast", "-crf", 36,
                         "-x265-params", "log-level=error")
@@ -76,6 +89,12 @@ def test_measuring_the_sound_is_a_pass(film, downshift):
     steps = [tuple(map(float, step)) for step in re.findall(r"task (\d+) of (\d+), ([\d.]+) %", result.stdout)]
     last = 3 + result.stats["TargetSize"]["Corrections"]
     assert steps == sorted(steps) and steps[0] == (1, 3, 0) and (2, 3, 0) in steps and steps[-1] == (last, last, 100)
+
+
+def test_front_ends_get_only_the_kinds_of_pass_that_handbrake_has(film, downshift):
+    blocks = downshift("-i", film, "-o", "out.mp4", *FAST, "-B", 64, "--target-size", "80kB", "--json").stdout
+    kinds = dict(re.findall(r'"Pass": (\d+),\s+"PassCount": \d+,\s+"PassID": (\d+)', blocks))
+    assert list(kinds.values()) == ["1", "1"] + ["2"] * (len(kinds) - 2) and len(kinds) >= 3
 
 
 @pytest.mark.sanitize
@@ -123,7 +142,7 @@ def test_too_small_a_size_is_refused_with_one_that_does(film, downshift, tmp_pat
     args = ("-i", film, "-o", "out.mp4", *FAST, *sound.split(), "--target-size")
     result = downshift(*args, "30kB", status=2)
     assert "under 30 kbit/s" in result.stderr and "Encoding" not in result.stdout and not os.listdir(tmp_path)
-    assert "measuring" not in result.stderr
+    assert "measuring" not in result.stderr and "make those smaller" in result.stderr
     least = float(re.search(r"the least .* is ([\d.]+) kB,", result.stderr)[1])
     downshift(*args, f"{least - 0.2:.1f}kB", status=2)
     assert "tight" not in downshift(*args, f"{least}kB").stderr
@@ -163,6 +182,7 @@ def test_a_preset_keeps_its_size_until_a_flag_says_otherwise(film, downshift, tm
     downshift(*args)
     assert_fills(tmp_path / "out.mp4", 80000)
     assert "TargetSize" not in downshift(*args, "-q", 30).stats
+    assert 'warning: the target size of "Mail" has no effect' in downshift(*args, "-e", "copy").stderr
 
 
 def test_a_job_of_the_library_takes_text_too(film, tmp_path):

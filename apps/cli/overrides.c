@@ -3,11 +3,26 @@
 #include "console.h"
 #include "filter_flags.h"
 #include "option_actions.h"
+#include "values.h"
 
 #include <string.h>
 #include <strings.h>
 
 #define COUNT(array) (sizeof(array) / sizeof(array)[0])
+
+/* Any other extension may be a script's own, such as .part. */
+static void note_foreign_extension(request_t *request, const char *extension)
+{
+    static const char *const foreign[] = { ".3gp", ".avi",  ".flv", ".gif", ".m2ts", ".mov",
+                                           ".mp3", ".mpeg", ".mpg", ".ogv", ".ts",   ".wmv" };
+    for (size_t i = 0; i < COUNT(foreign); i++) {
+        if (strcasecmp(extension, foreign[i]) == 0)
+            request_note(request,
+                         "%s is not a format that can be written, so the output is MP4, or what the preset says, "
+                         "under that name; use .mp4, .mkv or .webm",
+                         extension);
+    }
+}
 
 /* -f beats the extension, and an unknown extension leaves the format to the preset. */
 static hb_status_t choose_format(request_t *request, hb_error_t *error)
@@ -25,6 +40,7 @@ static hb_status_t choose_format(request_t *request, hb_error_t *error)
         if (strcasecmp(extension, formats[i][0]) == 0)
             return set_key(request, "the extension of -o/--output", "FileFormat", formats[i][1], error);
     }
+    note_foreign_extension(request, extension);
     return HB_OK;
 }
 
@@ -127,6 +143,8 @@ static void drop_other_encoders_settings(request_t *request, json_t *base)
     if (request->has_preset)
         request_note(request, "the picture settings of \"%s\" have no effect on video that is copied",
                      request->preset_name);
+    if (has_target_size(base) && !request_flag(request, "DownshiftTargetSize"))
+        request_note(request, "the target size of \"%s\" has no effect on video that is copied", request->preset_name);
     const char *key;
     json_t *value;
     void *next;

@@ -33,6 +33,13 @@ static double pixel_rate(const hb_context_t *context)
     return (double)context->video.width * context->video.height * av_q2d(context->video.frame_rate);
 }
 
+/* What the job would last if its source were whole. The scan of a short file finds the break. */
+static int64_t intended_length_us(const hb_context_t *context)
+{
+    const int64_t end_us = HB_MIN(context->timeline.range.end_us, context->title->stated_end_us);
+    return HB_MAX(context->length_us, end_us - context->timeline.range.start_us);
+}
+
 /* A part may be twice as busy as the whole, and a very lean source may be given subtitles or grain. */
 static int highest_useful_kbps(const hb_context_t *context)
 {
@@ -43,7 +50,8 @@ static int highest_useful_kbps(const hb_context_t *context)
         return limit;
     /* Its size says nothing of its rate, and the part that is missing is no reason to spend more on the rest. */
     if (title->cut_short)
-        return (int)HB_CLAMP(av_rescale(context->job->video.target_bytes, 8000, context->length_us), 1, limit);
+        return (int)HB_CLAMP(av_rescale(context->job->video.target_bytes, 8000, intended_length_us(context)), MIN_KBPS,
+                             limit);
     const double source_kbps = (double)source.st_size * 8000 / (double)title->duration_us;
     const double growth =
         pixel_rate(context) / ((double)title->video.width * title->video.height * av_q2d(title->video.frame_rate));
@@ -59,10 +67,10 @@ static hb_status_t check_room(const hb_size_search_t *search, hb_ballast_t balla
     if (search->target >= least)
         return HB_OK;
     const char *over = ballast.is_complete ? "" : "over ";
-    char tracks[96] = "";
+    char tracks[128] = "";
     if (ballast.track_bytes > 0)
-        snprintf(tracks, sizeof tracks, ", of which sound and subtitles take %s%s", over,
-                 hb_byte_size_text(ballast.track_bytes).text);
+        snprintf(tracks, sizeof tracks, ", of which sound and subtitles take %s%s; allow more, or make those smaller",
+                 over, hb_byte_size_text(ballast.track_bytes).text);
     return hb_fail(error, HB_ERR_INVALID,
                    "a target size of %s leaves the video under %d kbit/s; the least for these %.1f s is %s%s%s",
                    hb_byte_size_text(search->target).text, MIN_KBPS, search->seconds, over,
@@ -118,6 +126,16 @@ static void warn_if_tight(const hb_context_t *context, const hb_size_search_t *s
            2 * lround(height * side / own_side / 2));
 }
 
+/* Whoever asks for a size seldom expects the file to grow. */
+static void note_growth(const hb_context_t *context, const hb_size_search_t *search, int kbps)
+{
+    struct stat source;
+    if (!context->title->cut_short && stat(context->title->path, &source) == 0 &&
+        source.st_size < search->other_bytes + (int64_t)(kbps * 125 * search->seconds))
+        hb_log(HB_LOG_INFO, "Size: the source fits already, at %s, and the result may be larger than that",
+               hb_byte_size_text(source.st_size).text);
+}
+
 hb_status_t hb_target_plan(hb_context_t *context, const hb_destination_t *destination, hb_ballast_t ballast,
                            hb_size_search_t *search, hb_error_t *error)
 {
@@ -131,6 +149,7 @@ hb_status_t hb_target_plan(hb_context_t *context, const hb_destination_t *destin
     hb_log(HB_LOG_INFO, "Size: %d kbit/s for the video%s, and %s for the rest", kbps,
            kbps == search->max_kbps ? ", as the source needs no more" : "",
            hb_byte_size_text(search->other_bytes).text);
+    note_growth(context, search, kbps);
     warn_if_tight(context, search, kbps);
     if (job->execution.resume)
         hb_size_record_load(job, destination, search);
