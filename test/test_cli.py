@@ -58,7 +58,10 @@ def test_help_fits_a_terminal_and_the_manual_has_every_flag(downshift):
     ("-l -2", ["--height", '"-2"']),
     ("-e theora", ["--encoder", '"theora"', "x264_10bit"]),
     ("-f avi", ["--format", '"avi"', "av_mkv"]),
-    ("-o out.webm", ["WebM cannot hold x264", "VP9"]),
+    ("-o out.webm", ["--encoder: WebM cannot hold x264", "VP9"]),
+    ("--size 700", ["unknown option --size", "--target-size"]),
+    ("--remux", ["unknown option --remux", "-e copy"]),
+    ("--recursive", ["unknown option --recursive", "folders"]),
     ("--encoder-preset veryfst", ["--encoder-preset", "nearest is veryfast"]),
     ("--encoder-tune film,grain", ["--encoder-tune", "film and grain"]),
     ("--encoder-profile high -q 0", ["--encoder-profile", "lossless", "high444"]),
@@ -155,6 +158,8 @@ def test_a_setting_that_does_not_suit_the_source_is_refused(downshift, clips, tm
     ("--crop 2:2:2:2 --crop-mode none", "--crop-mode has no effect"),
     ("--loose-crop --modulus 4", "--loose-crop"),
     ("--native-dub", "--native-language"),
+    ("-S 700", "--target-size"),
+    ("-o out.avi", ".avi is not a format"),
     ("--preset-export-file p.json", "--preset-export-file"),
 ])
 def test_a_surprise_gets_one_warning(downshift, clips, flags, named):
@@ -162,6 +167,17 @@ def test_a_surprise_gets_one_warning(downshift, clips, flags, named):
     assert result.stderr.splitlines() == warnings(result)
     (line,) = warnings(result)
     assert named in line
+
+
+def test_a_second_source_is_not_passed_over_in_silence(downshift, clips):
+    for sources in (("-i", clips.card(), "-i", clips.pattern()), ("-i", clips.pattern(), clips.card())):
+        (line,) = warnings(downshift(*sources, "-o", "out.mp4", "--dry-run"))
+        assert f'ignoring "{clips.card()}"' in line and "folder" in line
+
+
+@pytest.mark.parametrize("flags", ["-s 1 -S name", "--all-subtitles -S name", "-o out.part", "-o out.mov -f mp4"])
+def test_what_only_looks_like_a_mistake_gets_no_warning(downshift, clips, flags):
+    assert not warnings(downshift("-i", clips.pattern(), "-o", "out.mp4", "--dry-run", *flags.split()))
 
 
 @pytest.mark.parametrize("flags, expected", [

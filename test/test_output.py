@@ -217,6 +217,13 @@ def test_the_chosen_title_of_a_folder_is_the_jobs_source(downshift, folder, flag
     assert entry["Job"]["Source"]["Path"] == str(folder / name)
 
 
+def test_a_folder_is_not_reduced_to_its_first_file_in_silence(downshift, folder):
+    job = ("-i", folder, "-o", "out.mp4", "--dry-run")
+    assert "warning: only the first of the 3 files" in downshift(*job).stderr
+    assert "-t 0 scans them all" in downshift("-i", folder, "--scan").stderr
+    assert "only the first" not in downshift(*job, "-t", 1).stderr
+
+
 @pytest.mark.parametrize("flags, cause", [
     ("-t 2", "b.txt"), ("-t 4", "no title 4"), ("--min-duration 1", "--min-duration"),
     ("-t 0 --min-duration 9", "was skipped"),

@@ -137,7 +137,7 @@ def test_the_input_is_refused_as_the_output_by_any_name(clips, downshift, tmp_pa
 def test_a_destination_that_cannot_be_written_is_found_before_any_work(clips, downshift, tmp_path):
     (tmp_path / "folder.mp4").mkdir()
     (tmp_path / "loop.mp4").symlink_to("loop.mp4")
-    for name, cause in [("nowhere/out.mp4", "folder does not exist"), ("folder.mp4", "directory"),
+    for name, cause in [("nowhere/out.mp4", "folder does not exist"), ("folder.mp4", "directory; name a file in it"),
                         ("loop.mp4", "symbolic links"), ("x" * 300 + ".mp4", "too long")]:
         result = downshift("-i", moving(clips), "-o", name, status=3)
         assert cause in result.stderr and not result.stdout

@@ -78,6 +78,11 @@ def test_handbrake_makes_the_same_job_of_an_export(clips, downshift, tmp_path, f
     assert imported == handbrakes_job(source, tmp_path, *flags)
 
 
+def test_an_export_that_handbrake_cannot_run_says_so(downshift):
+    assert "warning: HandBrake will refuse" in downshift("-e", "copy", "--preset-export", "Mine").stderr
+    assert not downshift("-e", "x265", "--preset-export", "Mine").stderr
+
+
 def test_an_export_gives_us_the_same_job(clips, downshift):
     job = ["-i", clips.card(), "-o", "out.mkv", "--dry-run"]
     flags = ["-q", 27, "--crop", "2:2:0:0", "--blur=sigma=3", "--pad", "width=400", "--scaler", "lanczos", "-a", "1,1",

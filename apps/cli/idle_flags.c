@@ -89,11 +89,29 @@ static void note_copy(request_t *request)
             circumstance);
 }
 
+static bool may_choose_subtitles(const request_t *request)
+{
+    static const char *const choices[] = { "DownshiftSubtitleTracks", "DownshiftSrtFiles", "DownshiftSsaFiles",
+                                           "DownshiftNativeLanguage" };
+    static const char *const switches[] = { "SubtitleAddCC", "SubtitleAddForeignAudioSearch",
+                                            "SubtitleAddForeignAudioSubtitle" };
+    bool may = !request_has(request, "SubtitleTrackSelectionBehavior", "none");
+    for (size_t i = 0; i < sizeof choices / sizeof *choices; i++) {
+        const json_t *value = json_object_get(request->preset, choices[i]);
+        may |= value && !json_is_null(value);
+    }
+    for (size_t i = 0; i < sizeof switches / sizeof *switches; i++)
+        may |= request_has(request, switches[i], "true");
+    return may;
+}
+
 static void note_tracks(request_t *request)
 {
     if (request_flag(request, "DownshiftAudioTracks") &&
         (request_flag(request, "AudioLanguageList") || flag_says(request, "AudioTrackSelectionBehavior", "all")))
         request_note(request, "--all-audio and --audio-lang-list have no effect with -a/--audio");
+    note_if(request, !may_choose_subtitles(request), "DownshiftSubtitleNames",
+            "without subtitles to name; a file's size is set by --target-size");
     note_without(request, "DownshiftSrt", "DownshiftSrtFiles", "without --srt-file");
     note_without(request, "DownshiftSsa", "DownshiftSsaFiles", "without --ssa-file");
 }

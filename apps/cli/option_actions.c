@@ -69,6 +69,13 @@ hb_status_t set_text(request_t *request, const option_spec_t *option, const char
     return value[0] ? set_note(request, option, value, error) : cli_fail(error, HB_ERR_INVALID, "the name is empty");
 }
 
+hb_status_t set_source(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
+{
+    if (request->input && strcmp(request->input, value) != 0)
+        request_note(request, "ignoring \"%s\" for a later source; " ONE_SOURCE_ADVICE, request->input);
+    return set_text(request, option, value, error);
+}
+
 hb_status_t set_note(request_t *request, const option_spec_t *option, const char *value, hb_error_t *error)
 {
     (void)error;

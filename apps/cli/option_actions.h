@@ -4,8 +4,10 @@
 
 #include "options.h"
 
+#define ONE_SOURCE_ADVICE "to convert several files, give -i their folder"
+
 option_apply_t set_switch, set_count, set_text, set_note; /* Only a note may be empty. */
-option_apply_t set_path, set_verbosity, set_stats, set_crop, set_pixel_aspect;
+option_apply_t set_source, set_path, set_verbosity, set_stats, set_crop, set_pixel_aspect;
 option_apply_t set_paths, set_any_key, set_chapter_names, add_preset_file;
 option_apply_t accept_first_angle, refuse;
 

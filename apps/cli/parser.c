@@ -5,6 +5,7 @@
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     STRAY_WORD = 1,       /* What getopt_long() returns for one. */
@@ -114,6 +115,23 @@ static const struct option *words_to_match(const grammar_t *grammar, const char 
     return grammar->words;
 }
 
+/* Flags that people guess at, and that are too far from the real ones for hb_nearest_name(). */
+static const char *advice_for(const char *name)
+{
+    static const char size[] = "for a file of a given size, use --target-size",
+                      copy[] = "to leave the video as it is, use -e copy",
+                      tree[] = "to convert a whole tree, give folders to -i and -o";
+    static const char *const guesses[][2] = {
+        { "size", size }, { "max-size", size }, { "file-size", size }, { "filesize", size },
+        { "copy", copy }, { "remux", copy },    { "recursive", tree }, { "batch", tree },
+    };
+    for (size_t i = 0; i < sizeof guesses / sizeof *guesses; i++) {
+        if (strcmp(name, guesses[i][0]) == 0)
+            return guesses[i][1];
+    }
+    return "see --help";
+}
+
 static hb_status_t reject_word(const grammar_t *grammar, const char *word, hb_error_t *error)
 {
     char name[64], matches[512] = "";
@@ -129,7 +147,7 @@ static hb_status_t reject_word(const grammar_t *grammar, const char *word, hb_er
     const char *nearest = hb_nearest_name(name, grammar->names);
     if (nearest)
         return cli_fail(error, HB_ERR_INVALID, "unknown option --%s; the nearest is --%s", name, nearest);
-    return cli_fail(error, HB_ERR_INVALID, "unknown option --%s; see --help", name);
+    return cli_fail(error, HB_ERR_INVALID, "unknown option --%s; %s", name, advice_for(name));
 }
 
 /* Explains why getopt_long() returned `code`, which is ':' or '?', while it read `word`. */
@@ -164,13 +182,14 @@ static void add_stray(strays_t *strays, const char *word)
 
 static void note_strays(request_t *request, const strays_t *strays)
 {
+    /* A file's name is likely to come from a pattern such as *.mkv. */
+    const bool is_file = strays->count > 0 && access(strays->first, F_OK) == 0;
+    const char *advice = is_file ? ONE_SOURCE_ADVICE : "a name with spaces needs quotes";
     if (strays->count == 1)
-        request_note(request, "ignoring \"%s\", which belongs to no flag; a name with spaces needs quotes",
-                     strays->first);
+        request_note(request, "ignoring \"%s\", which belongs to no flag; %s", strays->first, advice);
     if (strays->count > 1)
-        request_note(request,
-                     "ignoring \"%s\" and %d more words that belong to no flag; a name with spaces needs quotes",
-                     strays->first, strays->count - 1);
+        request_note(request, "ignoring \"%s\" and %d more words that belong to no flag; %s", strays->first,
+                     strays->count - 1, advice);
 }
 
 /* `given` receives the labels of the flags that mean nothing to a queue, as keys. */

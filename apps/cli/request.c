@@ -1,6 +1,7 @@
 #include "request.h"
 
 #include "console.h"
+#include "options.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -64,6 +65,17 @@ bool request_has(const request_t *request, const char *key, const char *text)
     return json_is_string(value) && strcasecmp(json_string_value(value), text) == 0;
 }
 
+static const option_spec_t *option_that_sets(const char *key)
+{
+    for (const option_group_t *group = option_groups; group->heading; group++) {
+        for (const option_spec_t *option = group->options; option->name; option++) {
+            if (option->key && !option->setting && strcmp(option->key, key) == 0)
+                return option;
+        }
+    }
+    return NULL;
+}
+
 void request_blame_flag(const request_t *request, hb_error_t *error)
 {
     hb_error_t cause = *error;
@@ -72,8 +84,11 @@ void request_blame_flag(const request_t *request, hb_error_t *error)
         return;
     cause.message[length] = '\0';
     const char *flag = request_flag(request, cause.message), *reason = cause.message + length + 1;
+    const option_spec_t *option;
     if (flag)
         console_set_error(error, "%s:%s", flag, reason);
     else if (request->has_preset)
         console_set_error(error, "preset \"%s\": %s:%s", request->preset_name, cause.message, reason);
+    else if (!request->queue_file && (option = option_that_sets(cause.message)))
+        console_set_error(error, "%s:%s", option_label(option).text, reason);
 }

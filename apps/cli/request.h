@@ -93,7 +93,7 @@ const char *request_flag(const request_t *request, const char *key);
 /* Whether a key of the preset has the value that this text spells, in any case. */
 bool request_has(const request_t *request, const char *key, const char *text);
 
-/* If libhb's message is about a key that a flag set, makes it name the flag; otherwise the preset. */
+/* If libhb's message is about a key, makes it name the flag that set it, or else the preset, or a flag that would. */
 void request_blame_flag(const request_t *request, hb_error_t *error);
 
 #endif

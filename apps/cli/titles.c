@@ -115,6 +115,10 @@ static hb_status_t begin(search_t *self, hb_error_t *error)
     self->last = count;
     if (request->title == 0 || request->main_feature)
         return HB_OK;
+    if (request->title == TITLE_NOT_GIVEN && count > 1)
+        console_warning("only the first of the %d files of %s is used; %s", count, request->input,
+                        request->scan ? "-t 0 scans them all"
+                                      : "-t chooses another, and a folder as the output converts them all");
     if (request->title == TITLE_NOT_GIVEN)
         self->last = 1;
     else if (request->title <= count)

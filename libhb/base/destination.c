@@ -161,8 +161,11 @@ static hb_destination_t *allocate(const char *name)
 
 static hb_status_t fail_opening(hb_destination_t *self, hb_error_t *error)
 {
-    hb_error_set(error, "cannot write %s: %s", self->name,
-                 errno == ENOENT ? "its folder does not exist" : strerror(errno));
+    if (errno == EISDIR)
+        hb_error_set(error, "cannot write %s: it is a directory; name a file in it", self->name);
+    else
+        hb_error_set(error, "cannot write %s: %s", self->name,
+                     errno == ENOENT ? "its folder does not exist" : strerror(errno));
     hb_destination_close(&self);
     return HB_ERR_STARTUP;
 }

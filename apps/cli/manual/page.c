@@ -65,8 +65,9 @@ void write_manual_page(void)
     puts(".SH NAME\ndownshift \\- " COMMAND_SUMMARY);
     puts(".SH SYNOPSIS\n\\fBdownshift \\-i\\fR \\fISOURCE\\fR \\fB\\-o\\fR \\fIOUTPUT\\fR [\\fIOPTION\\fR]...");
     print_paragraph(".SH DESCRIPTION",
-                    "Downshift transcodes a video file into MP4, Matroska or WebM. It takes the flags, presets and "
-                    "queues of HandBrakeCLI, and works through a link of that name. It is an independent project.");
+                    "Downshift transcodes a video file, or a folder of them, into MP4, Matroska or WebM. It takes the "
+                    "flags, presets and queues of HandBrakeCLI, and works through a link of that name. It is an "
+                    "independent project.");
     print_paragraph(".SH OPTIONS", "A long flag may be cut to any prefix that is unique. An optional value must be "
                                    "attached, as in --unsharp=strong and -v2.");
     for (const option_group_t *group = option_groups; group->heading; group++)
@@ -76,6 +77,9 @@ void write_manual_page(void)
     print_example("Use a built-in preset:", "downshift -i in.mkv -o out.mp4 -Z \"Fast 1080p30\"");
     print_example("Use your own, and copy all the sound:",
                   "downshift -i in.mkv -o out.mkv --preset-import-file mine.json \\\n    --all-audio -E copy");
+    print_example("Make a file of at most 25 MB:", "downshift -i in.mkv -o out.mp4 --target-size 25MB");
+    print_example("Change the container, and leave the video as it is:", "downshift -i in.mkv -o out.mp4 -e copy");
+    print_example("Convert a whole tree; the same command later adds what is new:", "downshift -i videos -o converted");
     print_example("See how large a file would be, and how long it would take:", "downshift -i in.mkv -q 20 --estimate");
     print_example("Settle a job now and run it later:", "downshift -i in.mkv -o out.mp4 -q 20 --dry-run > job.json\n"
                                                         "downshift --queue-import-file job.json");

@@ -3,7 +3,7 @@
 
 // clang-format off
 const option_spec_t file_options[] = {
-    { .letter = 'i', .name = "input", .value = "FILE", FIELD(input, set_text),
+    { .letter = 'i', .name = "input", .value = "FILE", FIELD(input, set_source),
       .help = "The source. A folder is converted whole if the output is a folder too." },
     { .letter = 'o', .name = "output", .value = "FILE", FIELD(output, set_text),
       .help = "The result. An existing file is replaced only when the new one is complete." },

@@ -83,6 +83,8 @@ static void spell_for_handbrake(hb_draft_t *draft, const hb_preset_t *preset)
     set_label(draft, "VideoLevel", video->level);
     if (hb_draft_is(draft, "PictureDeinterlaceFilter", "yadif"))
         hb_draft_set_text(draft, "PictureDeinterlaceFilter", "deinterlace");
+    if (hb_draft_is(draft, "VideoEncoder", "copy"))
+        hb_log(HB_LOG_WARNING, "HandBrake will refuse the exported preset, as it cannot copy video");
     spell_frame_rate(draft, video->rate);
     spell_padding(draft, preset);
     draft->out_of_memory |= !hb_audio_rules_spell(&preset->audio, draft->object);
