@@ -127,6 +127,7 @@ def test_debian_package(tmp_path):
     run("dpkg-deb", "--extract", package, tmp_path)
     usr = tmp_path / "usr"
     assert HEADERS | {"share/doc/downshift/copyright", "share/man/man1/downshift.1.gz"} <= files_in(usr)
+    assert {f"share/doc/downshift/docs/{page.name}" for page in (ROOT / "docs").glob("*.md")} <= files_in(usr)
     assert not list(usr.rglob("*HandBrake*"))
     assert not GTK_FILES & files_in(usr)
     if GTK_FILES:
