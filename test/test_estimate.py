@@ -75,6 +75,14 @@ def test_samples_tell_the_size(film, estimate, transcode, flags, widest):
     assert_holds(found, transcode(film, *FAST, *flags.split(), container="mkv"), widest)
 
 
+@pytest.mark.parametrize("flags", ["-b 5000 -2", "-b 5000"])
+def test_a_rate_that_the_pictures_cannot_fill(film, estimate, transcode, flags):
+    flags = (*FAST, "-a", "none", *flags.split())
+    found, size = estimate(film, *flags), transcode(film, *flags, container="mkv").stat().st_size
+    assert found["Bytes"]["Low"] <= size < 5000 * 125 * SECONDS / 4
+    assert found["Bytes"]["Likely"] == pytest.approx(size, rel=0.3)
+
+
 @pytest.mark.parametrize("container", ["mp4", "mkv", "ts", "flv"])
 def test_a_copy_is_weighed_and_not_encoded(clips, estimate, transcode, container):
     source = make(clips, container=container) if container != "flv" else clips.make(*pictures(SECONDS), *h264(),

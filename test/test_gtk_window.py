@@ -85,9 +85,9 @@ def test_estimate_cancel_and_forget(clips, tmp_path):
         desktop.see("film.mp4", role="label")
         desktop.focus("film")
         desktop.press("ctrl+e")
-        desktop.see("B, in ", role="label")
+        desktop.see("B\n", role="label")
         [shown] = estimates()
-        assert re.fullmatch(r"[\d.]+ to [\d.]+ [kM]B, in [\d.]+ to [\d.]+ s", shown)
+        assert re.fullmatch(r"[\d.]+ to [\d.]+ [kM]B\n[\d.]+ to [\d.]+ s", shown)
 
         desktop.press("F2", "ctrl+a", *"kept", "Return", "ctrl+d")
         desktop.see("Added to the queue")

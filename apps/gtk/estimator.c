@@ -39,8 +39,8 @@ static void on_end(gpointer data, const DsOutcome *outcome)
     const hb_estimate_t *estimate = &outcome->estimate;
     if (outcome->state == DS_JOB_DONE)
         self->result =
-            g_strdup_printf("%s%s, in %s", estimate->is_incomplete ? "Incomplete: " : "",
-                            estimate_size_text(estimate->bytes).text, estimate_time_text(estimate->seconds).text);
+            g_strdup_printf("%s%s\n%s", estimate_size_text(estimate->bytes).text,
+                            estimate->is_incomplete ? ", incomplete" : "", estimate_time_text(estimate->seconds).text);
     g_signal_emit(self, changed_signal, 0);
     if (outcome->message)
         g_signal_emit(self, failed_signal, 0, outcome->message);

@@ -19,7 +19,7 @@ void ds_estimator_start(DsEstimator *self);
 void ds_estimator_cancel(DsEstimator *self);
 gboolean ds_estimator_is_running(DsEstimator *self);
 
-/* The progress or the result; NULL if there is neither. */
+/* The progress, or the result in two lines; NULL if there is neither. */
 char *ds_estimator_describe(DsEstimator *self);
 
 /* For the program's end: a canceled run takes a moment to stop. */

@@ -76,6 +76,8 @@ static void update_outcome(DsWindow *self, const char *problem)
     g_autofree char *estimate = ds_estimator_describe(self->estimator);
     g_autofree char *result = problem ? NULL : ds_summarize_result(self->document);
     gtk_label_set_text(self->result_label, problem ? "" : estimate ? estimate : result);
+    gtk_label_set_ellipsize(self->result_label, estimate ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_END);
+    (estimate ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(GTK_WIDGET(self->result_label), "estimate");
     gtk_button_set_label(self->estimate_button, ds_estimator_is_running(self->estimator) ? "Cancel" : "Estimate");
     gtk_label_set_text(self->problem_label, problem ? problem : "");
     gtk_widget_set_visible(GTK_WIDGET(self->result_label), !problem);

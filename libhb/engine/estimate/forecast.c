@@ -17,8 +17,9 @@
 /* One pass lags behind the pictures by up to this many seconds' worth of bits, times the root of the seconds so far. */
 #define ONE_PASS_LAG 2.0
 
-/* Samples settle on a bit rate only roughly. Beyond this factor, the encoder cannot reach it on these pictures. */
-#define RATE_OUT_OF_REACH 2.0
+/* Samples settle on a bit rate only roughly. Beyond these factors, the encoder cannot reach it on these pictures. */
+#define OUT_OF_REACH          2.0
+#define TWO_PASS_OUT_OF_REACH 1.2
 
 /* Of a target size: what the first try aims at, and the least that is let stand. */
 #define USUAL_FILL 0.98
@@ -72,16 +73,26 @@ static double rate_doubt(const hb_context_t *context)
                  ONE_PASS_LAG / sqrt((double)context->length_us / AV_TIME_BASE));
 }
 
+static double asked_bytes(const hb_context_t *context)
+{
+    return context->job->video.bitrate_kbps * 125.0 * (double)context->length_us / AV_TIME_BASE;
+}
+
+static bool misses_rate(const parts_t *parts)
+{
+    const double sampled = parts->video.bytes.value;
+    return sampled > 0 && fabs(log(sampled / asked_bytes(parts->context))) >
+                              log(hb_is_two_pass(parts->context->job) ? TWO_PASS_OUT_OF_REACH : OUT_OF_REACH);
+}
+
 static hb_estimate_range_t bytes_at_rate(const parts_t *parts)
 {
-    const hb_job_t *job = parts->context->job;
-    const double asked = job->video.bitrate_kbps * 125.0 * (double)parts->context->length_us / AV_TIME_BASE;
-    const double doubt = rate_doubt(parts->context);
-    const hb_estimate_range_t met = range_of(hb_guess_sum((hb_guess_t){ asked, doubt * asked }, parts->other_bytes));
-    const hb_guess_t sampled = parts->video.bytes;
-    if (sampled.value <= 0 || fabs(log(sampled.value / asked)) < log(RATE_OUT_OF_REACH))
+    const hb_guess_t asked = { .value = asked_bytes(parts->context) };
+    const hb_estimate_range_t met =
+        range_of(hb_guess_sum(hb_guess_doubted(asked, rate_doubt(parts->context)), parts->other_bytes));
+    if (!misses_rate(parts))
         return met;
-    const hb_estimate_range_t missed = range_of(hb_guess_sum(sampled, parts->other_bytes));
+    const hb_estimate_range_t missed = range_of(hb_guess_sum(parts->video.bytes, parts->other_bytes));
     return (hb_estimate_range_t){ fmin(met.low, missed.low), missed.likely, fmax(met.high, missed.high) };
 }
 
@@ -97,7 +108,7 @@ static hb_estimate_range_t foresee_bytes(const parts_t *parts, const hb_size_sea
         return range;
 
     const double target = (double)search->target;
-    if (video->bitrate_kbps < search->max_kbps)
+    if (video->bitrate_kbps < search->max_kbps && !misses_rate(parts))
         return (hb_estimate_range_t){ LEAST_FILL * target, USUAL_FILL * target, target };
     return (hb_estimate_range_t){ fmin(range.low, LEAST_FILL * target), fmin(range.likely, USUAL_FILL * target),
                                   fmin(range.high, target) };

@@ -71,6 +71,8 @@ static hb_status_t measure_packet(hb_work_t *work, hb_buffer_t *input, hb_error_
     gauge_t *self = (gauge_t *)work;
     attempt_t *attempt = self->attempt;
     const AVPacket *packet = input->packet;
+    if (attempt->part.encoder.pass == HB_PASS_SECOND)
+        count_packet(self, packet);
     if (attempt->part.encoder.pass != HB_PASS_ONLY)
         return HB_OK;
 

@@ -110,6 +110,18 @@ static hb_guess_t infer_bytes(const sampling_t *self)
     return hb_guess_times(bytes, job_seconds(self) / window_seconds(self));
 }
 
+/* At a bit rate, a sample pays for its keyframe out of its own share, and the source's bytes say nothing. */
+static hb_guess_t infer_bytes_at_rate(const sampling_t *self)
+{
+    double all[HB_MAX_PICKS] = { 0 };
+    int count = 0;
+    for (const hb_sample_t *sample = self->samples; sample < self->samples + self->picks; sample++) {
+        if (sample->is_valid && sample->frames > 0)
+            all[count++] = (double)(sample->due_bytes + sample->other_bytes);
+    }
+    return hb_guess_times(hb_mean_of(all, count), job_seconds(self) / window_seconds(self));
+}
+
 static hb_guess_t infer_seconds(const sampling_t *self)
 {
     double paces[HB_MAX_PICKS] = { 0 }, lead = 0;
@@ -261,8 +273,9 @@ static hb_status_t conclude(const sampling_t *self, hb_video_forecast_t *forecas
     if (paces == 0)
         return hb_fail(error, HB_ERR_INVALID, "%s cannot be estimated: none of %d samples of it gave a picture",
                        self->setup.context->title->path, self->picks);
+    const bool has_rate = self->setup.context->job->video.bitrate_kbps > 0;
     *forecast = (hb_video_forecast_t){
-        .bytes = hb_guess_doubted(infer_bytes(self), BYTES_DOUBT),
+        .bytes = hb_guess_doubted(has_rate ? infer_bytes_at_rate(self) : infer_bytes(self), BYTES_DOUBT),
         .seconds = hb_guess_doubted(infer_seconds(self), TIME_DOUBT),
         .last_pass_share = last_paces / paces,
         .samples = self->picks,
