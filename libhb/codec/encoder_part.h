@@ -30,7 +30,7 @@ typedef struct hb_encoder_traits {
     bool finds_scenes;
     bool states_bits; /* Its first pass's statistics are x264's, which say how to share a bit rate among parts. */
     int lookahead, references; /* Pictures that it holds, or that x264 would in as much memory. */
-    int width_in_x264s;        /* How many times as many cores as x264 it keeps busy. */
+    int width_in_x264s;        /* How many times as many cores as x264 it keeps busy; 0 counts as 1. */
     int level;
     int vbv_kbps, vbv_kbit; /* Zeros without VBV. */
     double vbv_fill;

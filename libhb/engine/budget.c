@@ -71,8 +71,8 @@ hb_budget_t hb_fit_budget(const hb_workload_t *work, hb_limits_t limits, hb_budg
 hb_budget_t hb_choose_budget(const hb_workload_t *work, hb_limits_t limits)
 {
     const int segments = HB_MAX(1, work->segments);
-    if (work->parallel > 0)
-        return hb_fit_budget(work, limits, hb_budget_for(work->parallel, limits.cores));
+    if (work->parallel > 0 || work->runs_alone)
+        return hb_fit_budget(work, limits, hb_budget_for(work->runs_alone ? 1 : work->parallel, limits.cores));
 
     int parallel =
         HB_DIVIDE_UP(3 * limits.cores, thirds_per_pipeline(work->output_height) * HB_MAX(1, work->width_in_x264s));

@@ -4,6 +4,8 @@
 
 #include "libhb/base/resources.h"
 
+#include <stdbool.h>
+
 typedef struct hb_workload {
     int64_t source_bytes; /* Of a decoded picture. */
     int64_t output_bytes; /* Of an encoded one's luma. */
@@ -13,6 +15,7 @@ typedef struct hb_workload {
     int other_tracks;          /* Of sound and subtitles. */
     int segments;              /* An estimate. */
     int parallel;              /* The user's choice, or 0. */
+    bool runs_alone;           /* Its encoder does, whatever the user chose. */
 } hb_workload_t;
 
 typedef struct hb_budget {

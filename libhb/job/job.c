@@ -48,6 +48,12 @@ static bool duplicate_string(char **string)
     return *string != NULL;
 }
 
+bool hb_job_runs_alone(const hb_job_t *job)
+{
+    const hb_video_encoder_t *encoder = job->video.encoder;
+    return encoder && encoder->family->runs_alone;
+}
+
 bool hb_job_is_estimate(const hb_job_t *job)
 {
     return job->is_estimate;

@@ -243,6 +243,9 @@ static inline bool hb_has_short_segments(const hb_job_t *job)
 
 hb_status_t hb_job_copy(const hb_job_t *job, hb_job_t **copy, hb_error_t *error);
 
+/* Whether a process can have only one of its video encoders open at a time. */
+bool hb_job_runs_alone(const hb_job_t *job);
+
 /* The settings that decide the encoded video, as canonical JSON: equal texts give equal video from equal files.
  * NULL if memory ran out. Release it with free(). */
 char *hb_job_video_key(const hb_job_t *job);

@@ -46,6 +46,7 @@ static const hb_video_family_t x265 = {
 
 static const hb_video_family_t svt_av1 = {
     .library = HB_VIDEO_SVT_AV1,
+    .runs_alone = true,
     .containers = MP4 | MKV | WEBM,
     .presets = NAMES("12", "11", "10", "9", "8", "7", "6", "5", "4", "3", "2", "1", "0"),
     .tunes = NAMES("psnr", "fastdecode"),

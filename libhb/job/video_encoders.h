@@ -30,6 +30,8 @@ typedef struct hb_video_family {
     bool has_two_passes;
     bool codes_fields; /* It can keep a picture interlaced. */
     bool takes_nv12;
+    /* Opening one rebuilds tables of the whole process, for its own preset and size, under any that is running. */
+    bool runs_alone;
 } hb_video_family_t;
 
 typedef struct hb_video_encoder {

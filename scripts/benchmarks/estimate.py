@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks import films
-from benchmarks.context import Context
+from benchmarks.context import BenchError, Context
 from benchmarks.measure import cost_of, output_of
 from benchmarks.report import print_table
 
@@ -96,18 +96,26 @@ def estimate(context: Context) -> None:
     long_jobs = ((options, long_minutes) for options in itertools.cycle(LONG_JOBS))
     short_jobs = ((options, short_minutes) for options in itertools.cycle(SHORT_JOBS))
     jobs = itertools.chain.from_iterable(zip(long_jobs, short_jobs, short_jobs, short_jobs))
-    trials, rows = [], []
+    trials, failures = [], []
+    print("| film | job | samples | MB (likely): real | seconds (likely): real | share of the time |")
+    print("|---" * 6 + "|")
     for (options, minutes), kind in zip(jobs, itertools.cycle(KINDS)):
-        film = films.splice(context, shots, dice, 60 * minutes, kind)
-        trial = try_job(context, film, options, minutes == long_minutes)
-        trials.append(trial)
-        rows.append([f"{minutes:g} min, {kind}", f"`{options}`", str(trial.samples), trial.size.describe(1e6),
-                     trial.time.describe(1), f"{trial.share:.1%}"])
         if time.monotonic() > deadline:
             break
-    print_table(["film", "job", "samples", "MB (likely): real", "seconds (likely): real", "share of the time"], rows)
+        film = films.splice(context, shots, dice, 60 * minutes, kind)
+        try:
+            trial = try_job(context, film, options, minutes == long_minutes)
+        except BenchError as failure:
+            failures.append(str(failure))
+            cells = "failed | | |"
+        else:
+            trials.append(trial)
+            cells = f"{trial.samples} | {trial.size.describe(1e6)} | {trial.time.describe(1)} | {trial.share:.1%}"
+        print(f"| {minutes:g} min, {kind} | `{options}` | {cells} |", flush=True)
     print()
     groups = {f"{long_minutes} min": [trial for trial in trials if trial.is_long],
               f"{short_minutes:g} min": [trial for trial in trials if not trial.is_long], "all": trials}
     print_table(["films", "size held", "width", "error", "time held", "width", "error", "share of the time", "at most"],
                 [summarize(name, group) for name, group in groups.items() if group])
+    if failures:
+        raise BenchError("\n".join(failures))

@@ -40,6 +40,9 @@ static void a_long_or_lone_file_gets_the_machine(void **state)
     assert_int_equal(share_of(&job, 64 * GIB, 1080, 5, 1).cores, 16);
     assert_int_equal(share_of(&job, 64 * GIB, 1080, 600, 0.01).cores, 16);
     assert_true(hb_job_compute_may_use_gpu(&job.compute));
+
+    job.video.encoder = &(hb_video_encoder_t){ .family = &(hb_video_family_t){ .runs_alone = true } };
+    assert_int_equal(share_of(&job, 64 * GIB, 1080, 5, 0.01).cores, 16);
 }
 
 static void little_memory_means_fewer_jobs(void **state)

@@ -71,7 +71,7 @@ static const hb_libav_encoder_t svt_av1 = {
     .reserved_settings = "w,width,h,height,input-depth,color-format",
     .keyint_setting = "keyint",
     .whole_stream_settings = whole_stream_settings,
-    .traits = { .lookahead = 150, .references = 20, .width_in_x264s = 4 },
+    .traits = { .lookahead = 150, .references = 20 },
 };
 
 const hb_encoder_library_t hb_svt_av1_library = { hb_libav_check, hb_libav_open, hb_libav_traits, &svt_av1 };

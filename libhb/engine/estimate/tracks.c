@@ -12,8 +12,9 @@
 #define MIN_PLACE_US  (INT64_C(1) * AV_TIME_BASE)
 #define MAX_PLACE_US  (INT64_C(20) * AV_TIME_BASE)
 
-/* An encoder's first and last packets weigh more in a short stretch. */
-#define SOUND_DOUBT 0.03
+#define SOUND_DOUBT 0.02
+/* What an encoder's first and last packets may add to a stretch. */
+#define SOUND_ENDS_US 80000.0
 /* For sound of which only the opening was heard. */
 #define OPENING_DOUBT 0.2
 #define COPY_DOUBT    0.01
@@ -83,7 +84,8 @@ static hb_status_t sample_sound(const hb_context_t *context, bool is_indexed, hb
     forecast->sound_seconds *= scale / count;
     forecast->sound_cpu_seconds *= scale / count;
     const double opening = fmax(bytes[0] * scale, (double)hb_ballast_foresee(context).track_bytes);
-    forecast->bytes = is_indexed ? hb_guess_doubted(hb_guess_times(hb_mean_of(bytes, count), scale), SOUND_DOUBT)
+    const double doubt = SOUND_DOUBT + SOUND_ENDS_US / (double)each_us;
+    forecast->bytes = is_indexed ? hb_guess_doubted(hb_guess_times(hb_mean_of(bytes, count), scale), doubt)
                                  : (hb_guess_t){ opening, OPENING_DOUBT * opening };
     return HB_OK;
 }

@@ -52,7 +52,7 @@ hb_share_t hb_choose_share(hb_limits_t machine, hb_job_t *job, const hb_title_t 
     const double least = fmax(part_of_memory(machine, job, title), keeps_gpu(job) ? 1.0 / MAX_GPU_JOBS : 0);
     const int fair = (int)fmin(fmax(round(part * machine.cores), ceil(least * machine.cores)), machine.cores);
     const int cores = HB_MAX(fair, HB_DIVIDE_UP(machine.cores, hb_most_jobs(machine)));
-    if (cores == machine.cores || title->duration_us >= LONG_US)
+    if (cores == machine.cores || title->duration_us >= LONG_US || hb_job_runs_alone(job))
         return (hb_share_t){ machine.cores, machine };
 
     if (!keeps_gpu(job))

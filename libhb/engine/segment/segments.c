@@ -83,8 +83,8 @@ static hb_status_t claim_store(hb_segments_t *self, const hb_destination_t *dest
     budget.encoder_threads = record.encoder_threads;
     budget = hb_fit_budget(&work, limits, budget);
     if (budget.parallel < work.parallel)
-        hb_log(HB_LOG_INFO, "Segments: %d at once, as the limits on memory, threads and open files allow no more",
-               budget.parallel);
+        hb_log(HB_LOG_INFO, "Segments: %d at once, as %s no more", budget.parallel,
+               work.runs_alone ? "the encoder allows" : "the limits on memory, threads and open files allow");
     self->parallel = self->progress.parallel = budget.parallel;
     setup->encoder_threads = budget.encoder_threads;
     setup->decoder_threads = budget.decoder_threads;

@@ -28,6 +28,7 @@ struct hb_transcode {
     int64_t start_ns;
     double seconds;
     atomic_bool has_result;
+    bool has_turn; /* See turn.h. */
 
     void (*on_progress)(void *opaque, const hb_progress_t *progress);
     bool (*may_publish)(void *opaque, const char *path);

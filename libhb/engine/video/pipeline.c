@@ -24,6 +24,7 @@ hb_workload_t hb_video_workload(const hb_context_t *context, const hb_encoder_tr
         .width_in_x264s = traits->width_in_x264s,
         .other_tracks = context->job->audio_count + context->job->subtitle_count,
         .parallel = 1,
+        .runs_alone = hb_job_runs_alone(context->job),
     };
 }
 
