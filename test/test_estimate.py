@@ -64,6 +64,7 @@ def assert_holds(found, path, widest):
     ("-q 24 -a none --no-segments -x keyint=20", 1.5),
     ("-q 24 -a none --start-at seconds:22 -r 22 --cfr --unsharp", 1.6),
     ("-q 40 -E flac16", 1.15),
+    ("-q 40 -E vorbis -B 64", 1.2),
     ("-b 60 -a none", 1.7),
     pytest.param("-b 60 -2 -E copy", 1.15, marks=pytest.mark.sanitize),
     ("--target-size 600kB -E copy", 1.08),

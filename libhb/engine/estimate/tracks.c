@@ -12,9 +12,10 @@
 #define MIN_PLACE_US  (INT64_C(1) * AV_TIME_BASE)
 #define MAX_PLACE_US  (INT64_C(20) * AV_TIME_BASE)
 
-#define SOUND_DOUBT 0.02
-/* What an encoder's first and last packets may add to a stretch. */
-#define SOUND_ENDS_US 80000.0
+/* A track's header and an encoder's first and last packets are in every stretch, however short: in this one too. */
+#define STUB_US INT64_C(200000)
+
+#define SOUND_DOUBT 0.03
 /* For sound of which only the opening was heard. */
 #define OPENING_DOUBT 0.2
 #define COPY_DOUBT    0.01
@@ -77,15 +78,18 @@ static hb_status_t sample_sound(const hb_context_t *context, bool is_indexed, hb
     double bytes[PLACES];
     for (int i = 0; i < count; i++) {
         view.timeline.range = is_indexed ? place(context, i) : (hb_time_range_t){ start_us, start_us + each_us };
-        HB_TRY(weigh(&view, &bytes[i], forecast, error));
+        double whole, stub;
+        HB_TRY(weigh(&view, &whole, forecast, error));
+        view.timeline.range.end_us = view.timeline.range.start_us + STUB_US;
+        HB_TRY(weigh(&view, &stub, &(hb_tracks_forecast_t){ 0 }, error));
+        bytes[i] = fmax(0, whole - stub) * (double)each_us / (double)(each_us - STUB_US);
     }
 
     const double scale = (double)context->length_us / (double)each_us;
     forecast->sound_seconds *= scale / count;
     forecast->sound_cpu_seconds *= scale / count;
     const double opening = fmax(bytes[0] * scale, (double)hb_ballast_foresee(context).track_bytes);
-    const double doubt = SOUND_DOUBT + SOUND_ENDS_US / (double)each_us;
-    forecast->bytes = is_indexed ? hb_guess_doubted(hb_guess_times(hb_mean_of(bytes, count), scale), doubt)
+    forecast->bytes = is_indexed ? hb_guess_doubted(hb_guess_times(hb_mean_of(bytes, count), scale), SOUND_DOUBT)
                                  : (hb_guess_t){ opening, OPENING_DOUBT * opening };
     return HB_OK;
 }
