@@ -87,7 +87,7 @@ def summarize(name: str, trials: list[Trial]) -> list[str]:
 
 
 def estimate(context: Context) -> None:
-    """--estimate beside the job itself, each time on a new film of 480x270. Widths and errors are medians."""
+    """--estimate beside the job itself, each time on a new film of 448x252. Widths and errors are medians."""
     deadline = time.monotonic() + context.time_limit
     dice = random.Random(" ".join(path.name for path in context.scenes))
     shots = films.stock(context, dice)

@@ -11,7 +11,7 @@ from benchmarks.clips import made_once
 from benchmarks.context import Context
 from benchmarks.measure import output_of
 
-WIDTH, HEIGHT, RATE = 480, 270, 24
+WIDTH, HEIGHT, RATE = 448, 252, 24
 SHOT_COUNT = 64
 REEL_FRAMES = 4 * RATE
 DRAWN = ("testsrc2=960x540", "mandelbrot=480x270", "life=s=240x136:mold=10:seed=1",
