@@ -89,7 +89,7 @@ def test_the_failed_frame_and_the_rest_are_done_on_the_cpu(job, assert_survived,
     result = job(OPENCL_FAULT="event:3", **device)
     assert_survived(result)
     assert frames_on(result, "opencl") == 2
-    assert frames_on(result, "c") + frames_on(result, "avx2") == FRAMES - 2
+    assert sum(frames_on(result, backend) for backend in ("c", "avx2", "avx512", "neon")) == FRAMES - 2
 
 
 @pytest.mark.parametrize("device", [SHARED, DISCRETE], ids=["shared", "discrete"])
