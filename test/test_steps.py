@@ -54,7 +54,7 @@ class Job:
         while ready := self.step().stdout.split():
             for task in reversed(ready):
                 self.step("--task", task, prefix=prefix)
-        self.step("--join")
+        assert f"Wrote {self.output}" in self.step("--join").stderr
         assert self.output.read_bytes() == expected
         assert not list(self.home.glob(".*"))
 

@@ -256,6 +256,8 @@ static hb_status_t check_output(hb_step_t *self, hb_error_t *error)
         status = hb_fail(error, HB_ERR_FAILED, "the output is missing or was changed: run task 1 first");
     } else if (flaw) {
         status = hb_fail(error, HB_ERR_INCOMPLETE, "%s", flaw);
+    } else {
+        hb_log(HB_LOG_INFO, "Wrote %s, in the job's one task", self->plan->job->destination);
     }
     free(path);
     json_decref(identity);
