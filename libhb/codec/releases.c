@@ -40,10 +40,10 @@ static void add_library(hb_releases_t *releases, const library_t *library)
         const char *const *variable;
         const char *(*function)(void);
     } found = { dlsym(RTLD_DEFAULT, library->symbol) };
-    add(releases, library->name,
-        !found.address         ? "unknown"
-        : library->is_variable ? *found.variable
-                               : found.function());
+    if (library->is_variable)
+        add(releases, library->name, found.variable ? *found.variable : "unknown");
+    else
+        add(releases, library->name, found.function ? found.function() : "unknown");
 }
 
 static void add_from_banner(hb_releases_t *releases, const x264_nal_t *units, int count)
