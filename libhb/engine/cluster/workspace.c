@@ -18,7 +18,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define LOCK_NAME "lock"
 #define PLAN_NAME "plan.json"
 #define HOST_MARK "task-host "
 #define EXIT_MARK "task-exit "
@@ -62,37 +61,22 @@ static hb_status_t name_files(hb_workspace_t *self, const hb_job_t *job, hb_erro
 /* False leaves the cause in errno. */
 static bool enter(hb_workspace_t *self)
 {
-    const int folder = open(self->folder, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    if (folder < 0)
+    if (!hb_locked_folder_open(&self->held, self->folder))
         return false;
-    if (!(self->listing = fdopendir(folder))) {
-        close(folder);
-        return false;
-    }
     /* Its owner decides what the workers run. */
     struct stat file;
-    if (fstat(folder, &file) != 0 || file.st_uid != geteuid()) {
+    if (fstat(dirfd(self->held.listing), &file) != 0 || file.st_uid != geteuid()) {
         errno = EPERM;
         return false;
     }
     char real[PATH_MAX];
     self->id = hb_hash_text(0, realpath(self->folder, real) ? real : self->folder);
-    return hb_store_lock(folder, LOCK_EX, &self->lock_fd);
-}
-
-static void release(hb_workspace_t *self)
-{
-    if (self->lock_fd >= 0)
-        close(self->lock_fd);
-    if (self->listing)
-        closedir(self->listing);
-    self->lock_fd = -1;
-    self->listing = NULL;
+    return hb_locked_folder_lock(&self->held, LOCK_EX);
 }
 
 static void destroy(hb_workspace_t *self)
 {
-    release(self);
+    hb_locked_folder_close(&self->held);
     av_free(self->folder);
     av_free(self->script);
     free(self->store);
@@ -113,15 +97,14 @@ static hb_status_t set_up(hb_workspace_t *self, const hb_job_t *job, bool create
     if (errno == ENOENT && !job->execution.work_dir)
         return hb_fail(error, HB_ERR_STARTUP, "cannot write %s: its folder does not exist", job->destination);
     return hb_fail(error, HB_ERR_STARTUP, "cannot keep the cluster's files in %s: %s", self->folder,
-                   errno == EPERM && self->listing ? "it belongs to another user" : strerror(errno));
+                   errno == EPERM && self->held.listing ? "it belongs to another user" : strerror(errno));
 }
 
 hb_status_t hb_workspace_open(const hb_job_t *job, bool creates, hb_workspace_t **workspace, hb_error_t *error)
 {
-    hb_workspace_t *self = malloc(sizeof *self);
+    hb_workspace_t *self = calloc(1, sizeof *self);
     if (!self)
         return hb_fail_memory(error);
-    *self = (hb_workspace_t){ .lock_fd = -1 };
     const hb_status_t status = set_up(self, job, creates, error);
     if (status == HB_OK)
         *workspace = self;
@@ -132,8 +115,8 @@ hb_status_t hb_workspace_open(const hb_job_t *job, bool creates, hb_workspace_t 
 
 bool hb_workspace_has_script(const hb_workspace_t *self, const char *scheduler)
 {
-    rewinddir(self->listing);
-    for (const struct dirent *entry; (entry = readdir(self->listing));) {
+    rewinddir(self->held.listing);
+    for (const struct dirent *entry; (entry = readdir(self->held.listing));) {
         if (av_strstart(entry->d_name, scheduler, NULL))
             return true;
     }
@@ -156,10 +139,10 @@ void hb_workspace_empty(hb_workspace_t *self)
 {
     static const char *const patterns[] = { "*-????????.sh", "[0-9]*-[0-9]*.log", PLAN_NAME, ".downshift-*.part" };
     for (size_t i = 0; i < HB_COUNT(patterns); i++) {
-        rewinddir(self->listing);
-        for (const struct dirent *entry; (entry = readdir(self->listing));) {
+        rewinddir(self->held.listing);
+        for (const struct dirent *entry; (entry = readdir(self->held.listing));) {
             if (fnmatch(patterns[i], entry->d_name, 0) == 0)
-                unlinkat(dirfd(self->listing), entry->d_name, 0);
+                unlinkat(dirfd(self->held.listing), entry->d_name, 0);
         }
     }
 }
@@ -180,7 +163,7 @@ hb_attempt_log_t hb_workspace_read_log(const hb_workspace_t *self, const char *a
     char name[NAME_MAX];
     snprintf(name, sizeof name, "%s.log", attempt);
     hb_attempt_log_t log = { .host = "a worker", .exit_status = -1 };
-    const int fd = openat(dirfd(self->listing), name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    const int fd = openat(dirfd(self->held.listing), name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     if (fd < 0)
         return log;
     char *rest = log.text = hb_read_tail(fd, MAX_LOG);
@@ -210,9 +193,9 @@ void hb_workspace_close(hb_workspace_t **workspace)
     if (!self)
         return;
     hb_workspace_empty(self);
-    unlinkat(dirfd(self->listing), LOCK_NAME, 0);
+    unlinkat(dirfd(self->held.listing), HB_LOCK_NAME, 0);
     /* First: on NFS an open file lingers under another name. */
-    release(self);
+    hb_locked_folder_close(&self->held);
     rmdir(self->folder);
     destroy(self);
     *workspace = NULL;

@@ -3,17 +3,15 @@
 #ifndef HB_ENGINE_CLUSTER_WORKSPACE_H
 #define HB_ENGINE_CLUSTER_WORKSPACE_H
 
+#include "libhb/base/locked_folder.h"
 #include "libhb/job/job.h"
-
-#include <dirent.h>
 
 typedef struct hb_workspace {
     char *folder, *plan;
     char *store;  /* The folder of the segments. */
     char *script; /* NULL until it is written. Its words are its own path, the worker, and the names of attempts. */
     uint64_t id;  /* The same for every run that uses the folder. */
-    DIR *listing;
-    int lock_fd;
+    hb_locked_folder_t held;
 } hb_workspace_t;
 
 /* What in the script depends on the scheduler, as shell arithmetic. */

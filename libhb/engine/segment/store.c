@@ -18,7 +18,6 @@
 
 #define RECORD_VERSION   1
 #define RECORD_NAME      "record.json"
-#define LOCK_NAME        "lock"
 #define PASSING_PREFIX   ".downshift-work-"
 #define PASSING_TEMPLATE "XXXXXX"
 #define MAX_RECORD       4096
@@ -63,42 +62,11 @@ static const char *passing_parent(const hb_job_t *job)
     return parent && *parent ? parent : hb_path_scratch_folder();
 }
 
-bool hb_store_lock(int folder, int mode, int *fd)
-{
-    *fd = openat(folder, LOCK_NAME, O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0666);
-    if (*fd < 0)
-        return false;
-
-    /* A file system without locks is no reason to refuse the job. A lock on a file that its holder has just removed
-     * would keep no one out. */
-    struct stat lock;
-    if ((flock(*fd, mode | LOCK_NB) == 0 || errno != EWOULDBLOCK) && fstat(*fd, &lock) == 0 && lock.st_nlink > 0)
-        return true;
-    errno = EWOULDBLOCK;
-    return false;
-}
-
 /* The functions that return bool leave the cause in errno. */
 static bool take_lock(hb_store_t *self)
 {
-    const int folder = open(self->folder, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    if (folder < 0)
-        return false;
-    if (!(self->listing = fdopendir(folder))) {
-        close(folder);
-        return false;
-    }
-    return hb_store_lock(folder, self->is_shared ? LOCK_SH : LOCK_EX, &self->lock_fd);
-}
-
-static void let_go(hb_store_t *self)
-{
-    if (self->lock_fd >= 0)
-        close(self->lock_fd);
-    if (self->listing)
-        closedir(self->listing);
-    self->lock_fd = -1;
-    self->listing = NULL;
+    return hb_locked_folder_open(&self->held, self->folder) &&
+           hb_locked_folder_lock(&self->held, self->is_shared ? LOCK_SH : LOCK_EX);
 }
 
 static bool enter_lasting_folder(hb_store_t *self)
@@ -119,7 +87,7 @@ static bool enter_passing_folder(hb_store_t *self)
             return true;
         if ((errno != EWOULDBLOCK && errno != ENOENT) || attempt == MAX_ATTEMPTS)
             break;
-        let_go(self);
+        hb_locked_folder_close(&self->held);
         memcpy(unique, PASSING_TEMPLATE, sizeof PASSING_TEMPLATE);
     }
     return false;
@@ -139,7 +107,7 @@ static hb_store_t *create_store(char *folder, bool lasting)
 {
     hb_store_t *self = folder ? malloc(sizeof *self) : NULL;
     if (self)
-        *self = (hb_store_t){ .folder = folder, .lock_fd = -1, .lasting = lasting };
+        *self = (hb_store_t){ .folder = folder, .lasting = lasting };
     else
         free(folder);
     return self;
@@ -150,7 +118,7 @@ static bool is_abandoned(hb_store_t *self)
 {
     struct stat folder;
     return lstat(self->folder, &folder) == 0 && folder.st_uid == geteuid() && take_lock(self) &&
-           flock(self->lock_fd, LOCK_EX | LOCK_NB) == 0;
+           flock(self->held.lock_fd, LOCK_EX | LOCK_NB) == 0;
 }
 
 /* What a killed run left under a passing name, no other run would ever use or remove. */
@@ -178,7 +146,7 @@ static hb_status_t explain_refusal(const hb_store_t *self, const hb_job_t *job, 
 
     struct stat folder;
     const char *cause = strerror(code);
-    if (self->listing && code == ELOOP)
+    if (self->held.listing && code == ELOOP)
         cause = "its lock is a symbolic link";
     else if (lstat(self->folder, &folder) == 0 && S_ISLNK(folder.st_mode))
         cause = "it is a symbolic link; use --work-dir to keep them elsewhere";
@@ -225,7 +193,7 @@ static const char *next_file(const hb_store_t *self)
 {
     for (;;) {
         errno = 0;
-        const struct dirent *entry = readdir(self->listing);
+        const struct dirent *entry = readdir(self->held.listing);
         if (!entry || is_own_name(entry->d_name))
             return entry ? entry->d_name : NULL;
     }
@@ -234,9 +202,9 @@ static const char *next_file(const hb_store_t *self)
 /* Ordinary files are spared unless `all` is set. Anything else could lead out of the folder, or block its reader. */
 static hb_status_t remove_files(const hb_store_t *self, bool all, hb_error_t *error)
 {
-    const int folder = dirfd(self->listing);
+    const int folder = dirfd(self->held.listing);
     hb_status_t status = HB_OK;
-    rewinddir(self->listing);
+    rewinddir(self->held.listing);
     for (const char *name; (name = next_file(self));) {
         struct stat file;
         const bool found = all || fstatat(folder, name, &file, AT_SYMLINK_NOFOLLOW) == 0;
@@ -250,7 +218,7 @@ static hb_status_t remove_files(const hb_store_t *self, bool all, hb_error_t *er
 
 bool hb_store_has_segments(const hb_store_t *self)
 {
-    rewinddir(self->listing);
+    rewinddir(self->held.listing);
     for (const char *name; (name = next_file(self));) {
         if (strstr(name, ".segment"))
             return true;
@@ -378,7 +346,7 @@ hb_status_t hb_store_share(const char *folder, hb_resume_record_t record, hb_sto
 
 bool hb_store_is_held(const char *folder)
 {
-    char *path = join(folder, LOCK_NAME);
+    char *path = join(folder, HB_LOCK_NAME);
     const int fd = path ? open(path, O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC) : -1;
     const bool is_held = fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
     if (fd >= 0)
@@ -401,9 +369,9 @@ void hb_store_close(hb_store_t **store, bool keep)
     if (!keep) {
         hb_error_t ignored;
         remove_files(self, true, &ignored);
-        unlinkat(dirfd(self->listing), LOCK_NAME, 0);
+        unlinkat(dirfd(self->held.listing), HB_LOCK_NAME, 0);
     }
-    let_go(self);
+    hb_locked_folder_close(&self->held);
     /* After the close: on NFS an open file lingers under another name. */
     if (!keep)
         rmdir(self->folder);

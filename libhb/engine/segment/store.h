@@ -4,16 +4,14 @@
 #define HB_ENGINE_SEGMENT_STORE_H
 
 #include "libhb/base/destination.h"
+#include "libhb/base/locked_folder.h"
 #include "libhb/job/job.h"
-
-#include <dirent.h>
 
 #define HB_SIZE_RECORD_NAME "size.json"
 
 typedef struct hb_store {
     char *folder;
-    DIR *listing; /* Kept open, so that what the folder holds can be told even when descriptors or memory run out. */
-    int lock_fd;
+    hb_locked_folder_t held;
     bool is_shared;
     bool lasting; /* Otherwise it has a name that no later run would find. */
 } hb_store_t;
@@ -41,10 +39,6 @@ hb_status_t hb_store_check(const char *folder, hb_resume_record_t record, hb_err
 
 /* Opens such a folder beside others who share it. HB_ERR_STARTUP also if one run holds it. */
 hb_status_t hb_store_share(const char *folder, hb_resume_record_t record, hb_store_t **store, hb_error_t *error);
-
-/* Takes the file "lock" in an open folder, with LOCK_SH or LOCK_EX. False leaves the cause in errno, which is
- * EWOULDBLOCK if it is held. Either way, close *fd unless it is -1. */
-bool hb_store_lock(int folder, int mode, int *fd);
 
 /* By a run or a task. Asking holds it for a moment, so a task that starts just then is refused. */
 bool hb_store_is_held(const char *folder);

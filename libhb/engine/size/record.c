@@ -68,7 +68,8 @@ void hb_size_record_load(const hb_job_t *job, const hb_destination_t *destinatio
     if (hb_store_open(job, destination, &store, &ignored) != HB_OK)
         return;
     char text[MAX_RECORD] = "";
-    const int fd = openat(dirfd(store->listing), HB_SIZE_RECORD_NAME, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    const int fd =
+        openat(dirfd(store->held.listing), HB_SIZE_RECORD_NAME, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     const bool found = fd >= 0 && TEMP_FAILURE_RETRY(read(fd, text, sizeof text - 1)) > 0 &&
                        hb_size_record_parse(text, key_of(job, search).text, search);
     if (fd >= 0)
