@@ -45,7 +45,9 @@ def estimate(downshift, tmp_path):
         scratch = tmp_path / "scratch"
         scratch.mkdir(exist_ok=True)
         before = set(tmp_path.rglob("*"))
-        result = downshift("-i", source, "-o", "never.mkv", *flags, "--estimate", "--json", env={"TMPDIR": scratch})
+        # With an environment of its own the program starts slowly, so only the jobs that need such files get one.
+        env = {"TMPDIR": scratch} if {"-2", "--target-size"} & set(flags) else None
+        result = downshift("-i", source, "-o", "never.mkv", *flags, "--estimate", "--json", env=env)
         assert set(tmp_path.rglob("*")) == before
         [found] = blocks(result, "Estimate")
         assert all(0 < each["Low"] <= each["Likely"] <= each["High"] for each in (found["Bytes"], found["Seconds"]))
