@@ -130,7 +130,8 @@ def test_the_text_is_two_ranges_and_the_output_is_left_alone(film, downshift, tm
     (tmp_path / "out.mp4").write_text("mine")
     for output in ((), ("-o", "out.mp4")):
         result = downshift("-i", film, *output, "-e", "copy", "-E", "copy", "--estimate")
-        assert re.fullmatch(r"Size: [\d.]+ to [\d.]+ [kM]B\nTime: [\d.]+ to [\d.]+ s\n", result.stdout)
+        assert re.fullmatch(r"Estimated size: [\d.]+ to [\d.]+ [kM]B\nEstimated time: [\d.]+ to [\d.]+ s\n",
+                            result.stdout)
         assert "Encode done" not in result.stderr
     assert os.listdir(tmp_path) == ["out.mp4"] and (tmp_path / "out.mp4").read_text() == "mine"
 

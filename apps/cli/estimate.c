@@ -62,7 +62,7 @@ hb_status_t estimate_print(const request_t *request, hb_run_t *run, bool stdout_
     if (request->json && stdout_is_free)
         status = print_json(run, error);
     else
-        fprintf(stdout_is_free ? stdout : stderr, "Size: %s\nTime: %s\n", estimate_size_text(estimate.bytes).text,
-                estimate_time_text(estimate.seconds).text);
+        fprintf(stdout_is_free ? stdout : stderr, "Estimated size: %s\nEstimated time: %s\n",
+                estimate_size_text(estimate.bytes).text, estimate_time_text(estimate.seconds).text);
     return status == HB_OK ? console_flush(error) : status;
 }

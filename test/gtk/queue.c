@@ -295,6 +295,16 @@ static void a_folder_job_is_refused_by_name(G_GNUC_UNUSED void **state)
     assert_says(job_at(0), FALSE, "a folder job; here, open videos");
 }
 
+static void an_estimate_is_refused_as_it_is_imported(G_GNUC_UNUSED void **state)
+{
+    assert_int_equal(import("{\"Source\": {\"Path\": \"in.mkv\"}, \"Destination\": {\"Mux\": \"av_mp4\"}, "
+                            "\"Video\": {\"Encoder\": \"x264\"}, \"Downshift\": {\"Estimate\": true}}",
+                            NULL),
+                     1);
+    assert_int_equal(job_at(0)->state, DS_JOB_FAILED);
+    assert_says(job_at(0), FALSE, "only for an estimate");
+}
+
 static void progress_is_put_in_words(G_GNUC_UNUSED void **state)
 {
     DsJob *job = add("out.mp4", QUICK, FALSE);
@@ -356,6 +366,7 @@ int main(int argc, char **argv)
         cmocka_unit_test_setup_teardown(a_second_queue_leaves_the_file_alone, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_handbrake_queue_is_imported, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_folder_job_is_refused_by_name, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(an_estimate_is_refused_as_it_is_imported, set_up, tear_down),
         cmocka_unit_test_setup_teardown(progress_is_put_in_words, set_up, tear_down),
         cmocka_unit_test_setup_teardown(warnings_are_shown_on_their_own_job_after_a_restart, set_up, tear_down),
         cmocka_unit_test(the_log_keeps_its_latest_lines_as_text),

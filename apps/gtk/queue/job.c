@@ -2,6 +2,8 @@
 
 #include "apps/gtk/paths.h"
 
+#include <handbrake/estimate.h>
+
 G_DEFINE_FINAL_TYPE(DsJob, ds_job, G_TYPE_OBJECT)
 
 static guint changed_signal;
@@ -57,6 +59,9 @@ DsJob *ds_job_new(const json_t *json)
     if (ds_job_parse(self->json, &job, &error) != HB_OK) {
         self->state = DS_JOB_FAILED;
         self->message = g_strdup(error.message);
+    } else if (hb_job_is_estimate(job)) {
+        self->state = DS_JOB_FAILED;
+        self->message = g_strdup("this job asks only for an estimate; here, open its video and press Estimate");
     }
     hb_job_close(&job);
     return self;

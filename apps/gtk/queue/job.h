@@ -48,8 +48,8 @@ struct _DsJob {
     char *log;      /* Of its last run, in UTF-8, or NULL. */
 };
 
-/* Copies `json`, and makes the paths of its source and destination absolute. A job that libhb refuses is DS_JOB_FAILED,
- * with the reason. May be called on any thread. */
+/* Copies `json`, and makes the paths of its source and destination absolute. A job that libhb refuses, or that would
+ * write nothing, is DS_JOB_FAILED, with the reason. May be called on any thread. */
 DsJob *ds_job_new(const json_t *json);
 
 /* hb_job_parse() for a job's `json`, on any thread. */

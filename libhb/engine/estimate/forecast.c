@@ -8,6 +8,7 @@
 
 #define CONTAINER_DOUBT  0.6
 #define SOUND_TIME_DOUBT 0.25
+#define USUAL_WAITING    0.3
 
 /* How near the encoders come to a bit rate. */
 #define TWO_PASS_DOUBT      0.03
@@ -114,6 +115,14 @@ static hb_estimate_range_t foresee_bytes(const parts_t *parts, const hb_size_sea
                                   fmin(range.high, target) };
 }
 
+/* Sound and video are written in step, so where they take about as long, each waits for the other at times. */
+static hb_estimate_range_t side_by_side(hb_estimate_range_t a, hb_estimate_range_t b)
+{
+    const double shorter = fmin(a.likely, b.likely);
+    const double waits = shorter > 0 ? shorter * shorter / fmax(a.likely, b.likely) : 0;
+    return plus(larger(a, b), (hb_estimate_range_t){ 0, USUAL_WAITING * waits, 2 * USUAL_WAITING * waits });
+}
+
 /* The sound is made beside the last pass, and the file is written meanwhile. */
 static hb_estimate_range_t foresee_seconds(const parts_t *parts, const hb_size_search_t *search,
                                            hb_estimate_range_t bytes)
@@ -129,7 +138,7 @@ static hb_estimate_range_t foresee_seconds(const parts_t *parts, const hb_size_s
     /* It costs the video nothing if there are cores to spare. */
     const double crowding = tracks->sound_cpu_seconds / hb_process_limits().cores;
     const hb_estimate_range_t video = range_of(parts->video.seconds);
-    const hb_estimate_range_t last_pass = larger(
+    const hb_estimate_range_t last_pass = side_by_side(
         plus(times(video, parts->video.last_pass_share), (hb_estimate_range_t){ crowding / 2, crowding, crowding }),
         larger(sound, disk));
     hb_estimate_range_t all = plus(times(video, 1 - parts->video.last_pass_share), last_pass);

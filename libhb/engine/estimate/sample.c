@@ -9,6 +9,9 @@
 
 #define VBV_FILL 0.5
 
+/* Of a pass that is timed from start to end, this much is not the filling and draining that a segment does once. */
+#define STEADY_SHARE 0.88
+
 /* An index may go by decoding times, which are this many frames early at the most. */
 #define USUAL_FRAME_DELAY 3
 
@@ -147,7 +150,7 @@ static hb_status_t run_pass(attempt_t *attempt, hb_pass_t pass, hb_error_t *erro
 
 static double pace_since_start(const attempt_t *attempt)
 {
-    return (double)(now_ns(attempt) - attempt->start_ns) / HB_NS_PER_SECOND / window_seconds(attempt);
+    return STEADY_SHARE * (double)(now_ns(attempt) - attempt->start_ns) / HB_NS_PER_SECOND / window_seconds(attempt);
 }
 
 /* A second pass needs a first that has ended, so these are timed from start to end. The window moves back to a keyframe

@@ -35,7 +35,7 @@
 /* What more samples would not mend: a window's encoder has no past, and a machine's speed drifts. */
 #define BYTES_DOUBT    0.04
 #define KEYFRAME_DOUBT 0.3
-#define TIME_DOUBT     0.18
+#define TIME_DOUBT     0.25
 
 typedef struct sampling {
     hb_sample_setup_t setup;

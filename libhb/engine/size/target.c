@@ -176,10 +176,12 @@ hb_status_t hb_target_judge(const hb_destination_t *destination, hb_size_search_
     const int kbps = hb_size_search_next(search);
     const double percent = 100 * (double)result.bytes / (double)search->target;
     *again = kbps > 0;
+    /* A rehearsal has no file to tell of. */
+    const hb_log_level_t level = destination->is_scratch ? HB_LOG_VERBOSE : HB_LOG_INFO;
     if (*again)
-        hb_log(HB_LOG_INFO, "Size: %.1f%% of the target; correcting the video to %d kbit/s", percent, kbps);
+        hb_log(level, "Size: %.1f%% of the target; correcting the video to %d kbit/s", percent, kbps);
     else if (result.bytes <= search->target)
-        hb_log(HB_LOG_INFO, "Size: %" PRId64 " bytes, %.1f%% of the target%s", result.bytes, percent,
+        hb_log(level, "Size: %" PRId64 " bytes, %.1f%% of the target%s", result.bytes, percent,
                hb_size_is_met(search->target, result.bytes) || result.kbps == search->max_kbps
                    ? ""
                    : "; the encoder comes no nearer");
