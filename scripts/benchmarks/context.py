@@ -27,6 +27,7 @@ class Context:
     minutes: int | None
     clip_count: int
     time_limit: int
+    long_only: bool
     with_peers: bool
     chart: Path | None
     rounds: int

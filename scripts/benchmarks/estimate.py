@@ -95,7 +95,7 @@ def estimate(context: Context) -> None:
     short_minutes = long_minutes / 6
     long_jobs = ((options, long_minutes) for options in itertools.cycle(LONG_JOBS))
     short_jobs = ((options, short_minutes) for options in itertools.cycle(SHORT_JOBS))
-    jobs = itertools.chain.from_iterable(zip(long_jobs, short_jobs, short_jobs, short_jobs))
+    jobs = itertools.chain.from_iterable(zip(long_jobs, *[short_jobs] * (0 if context.long_only else 3)))
     trials, failures = [], []
     print("| film | job | samples | MB (likely): real | seconds (likely): real | share of the time |")
     print("|---" * 6 + "|")
