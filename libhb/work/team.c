@@ -152,6 +152,12 @@ hb_status_t hb_team_wait(hb_team_t *team, hb_runner_t *runner, hb_error_t *error
     return hb_team_status(team, error);
 }
 
+hb_status_t hb_team_run(hb_team_t *team, hb_runner_t *runner, hb_error_t *error)
+{
+    HB_TRY(hb_team_start(team, runner, error));
+    return hb_team_wait(team, runner, error);
+}
+
 bool hb_team_stats(hb_team_t *team, int index, hb_stage_stats_t *stats)
 {
     pthread_mutex_lock(&team->lock);

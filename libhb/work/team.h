@@ -16,6 +16,9 @@ hb_status_t hb_team_start(hb_team_t *team, hb_runner_t *runner, hb_error_t *erro
 /* Waits for that runner, and returns hb_team_status(). */
 hb_status_t hb_team_wait(hb_team_t *team, hb_runner_t *runner, hb_error_t *error);
 
+/* Both. */
+hb_status_t hb_team_run(hb_team_t *team, hb_runner_t *runner, hb_error_t *error);
+
 /* Stops every runner, now and to come. Only the first failure is kept. */
 void hb_team_fail(hb_team_t *team, hb_status_t status, const hb_error_t *error);
 

@@ -50,8 +50,8 @@ static hb_status_t weigh(hb_context_t *view, double *bytes, hb_tracks_forecast_t
     hb_ballast_t ballast;
     bool has_tracks;
     hb_status_t status = hb_ballast_add_scale(runner, view, &ballast, &has_tracks, error);
-    if (status == HB_OK && has_tracks && (status = hb_team_start(view->team, runner, error)) == HB_OK)
-        status = hb_team_wait(view->team, runner, error);
+    if (status == HB_OK && has_tracks)
+        status = hb_team_run(view->team, runner, error);
 
     double slowest = 0;
     const hb_stage_stats_t *stage;

@@ -171,9 +171,7 @@ static hb_status_t run_attempt(attempt_t *attempt, const char *path, hb_error_t 
     hb_runner_t *runner = hb_runner_create();
     hb_status_t status = runner ? assemble(attempt, runner, error) : hb_fail_memory(error);
     if (status == HB_OK)
-        status = hb_team_start(team, runner, error);
-    if (status == HB_OK)
-        status = hb_team_wait(team, runner, error);
+        status = hb_team_run(team, runner, error);
     hb_runner_close(&runner);
     hb_return_free_memory();
     HB_TRY(status);

@@ -151,8 +151,7 @@ static hb_status_t run_pipeline(const hb_segment_setup_t *setup, int index, hb_r
     HB_TRY(hb_add_audio_pipeline(runner, setup->context, index, outputs, error));
     HB_TRY(open_stage(&writer_class, setup, index, outputs->tracks[0].time_base, &writer, error));
     HB_TRY(hb_pipeline_append(&(hb_pipeline_t){ runner, outputs->ends[0] }, HB_PACKET_FIFO, writer, error));
-    HB_TRY(hb_team_start(setup->context->team, runner, error));
-    return hb_team_wait(setup->context->team, runner, error);
+    return hb_team_run(setup->context->team, runner, error);
 }
 
 hb_status_t hb_sound_encode(const hb_segment_setup_t *setup, int index, hb_error_t *error)
