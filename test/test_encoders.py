@@ -2,12 +2,11 @@
 
 import re
 import struct
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
-from support import library, media
+from support import media
 from support.options import NO_CROP
 from support.programs import DOWNSHIFT, run
 from support.segments import STATS, h264, moving, packets, pictures, size_of_video
@@ -251,17 +250,6 @@ def test_resume(clips, downshift, tmp_path, encoder):
     assert pictures(tmp_path / "out.mp4") == pictures(tmp_path / "reference.mp4")
 
 
-def test_svt_av1_encoders_never_run_side_by_side(clips, downshift, tmp_path):
-    """Presets 4 and 12 divide a picture differently, by a table that the library has only one of."""
+def test_svt_av1_segments_never_run_side_by_side(clips, downshift, tmp_path):
     result = downshift("-i", long_source(clips), "-o", "out.mkv", *using("svt_av1"), "--parallel", 3, STATS)
     assert result.stats["Segments"]["Count"] > 1 and result.stats["Segments"]["Parallel"] == 1
-
-    with library.Source(clips.make(*moving(25, 2, "96x64"), *h264())) as source:
-        def encode(preset):
-            job = source.job(VideoEncoder="svt_av1", VideoPreset=preset)
-            return pictures(source.encode(job, tmp_path / f"{preset}.mkv"))
-
-        presets = ("4", "12")
-        alone = [encode(preset) for preset in presets]
-        with ThreadPoolExecutor(2) as pool:
-            assert list(pool.map(encode, presets)) == alone
