@@ -102,34 +102,17 @@ static hb_status_t measure_end(hb_work_t *work, hb_error_t *error)
     return HB_OK;
 }
 
-static hb_status_t assemble(attempt_t *attempt, hb_runner_t *runner, hb_error_t *error)
+static hb_status_t open_gauge(void *attempt, const AVCodecParameters *codec, hb_work_t **work, hb_error_t *error)
 {
     static const hb_work_class_t class = { .name = "sample gauge", .work = measure_packet, .flush = measure_end };
 
-    hb_outputs_t outputs = { 0 };
-    const hb_status_t status = hb_add_video_pipeline(runner, attempt->setup->context, &attempt->part, &outputs, error);
-    hb_pipeline_t pipeline = { runner, status == HB_OK ? outputs.ends[0] : NULL };
-    hb_outputs_clear(&outputs);
-    HB_TRY(status);
+    (void)codec;
     gauge_t *gauge = hb_work_create(&class, sizeof *gauge);
     if (!gauge)
         return hb_fail_memory(error);
     gauge->attempt = attempt;
-    return hb_pipeline_append(&pipeline, HB_PACKET_FIFO, &gauge->work, error);
-}
-
-static hb_status_t run_pipeline(attempt_t *attempt, hb_error_t *error)
-{
-    hb_team_t *team = attempt->setup->context->team;
-    hb_tally_reset(attempt->part.tally);
-    attempt->start_ns = now_ns(attempt);
-    hb_runner_t *runner = hb_runner_create();
-    hb_status_t status = runner ? assemble(attempt, runner, error) : hb_fail_memory(error);
-    if (status == HB_OK)
-        status = hb_team_run(team, runner, error);
-    hb_runner_close(&runner);
-    hb_return_free_memory();
-    return status;
+    *work = &gauge->work;
+    return HB_OK;
 }
 
 static hb_status_t run_pass(attempt_t *attempt, hb_pass_t pass, hb_error_t *error)
@@ -138,7 +121,8 @@ static hb_status_t run_pass(attempt_t *attempt, hb_pass_t pass, hb_error_t *erro
     hb_video_part_t *part = &attempt->part;
     part->encoder.pass = pass;
     for (;; part->run_up_us = 8 * part->run_up_us + AV_TIME_BASE / 2) {
-        HB_TRY(run_pipeline(attempt, error));
+        attempt->start_ns = now_ns(attempt);
+        HB_TRY(hb_run_video_part(attempt->setup->context, part, open_gauge, attempt, error));
         if (!part->tally->started_late || part->run_up_us > max_run_up_us)
             break;
     }

@@ -140,24 +140,16 @@ static hb_status_t check_parameter_sets(const hb_segment_setup_t *setup, const h
                    setup->context->job->video.encoder->name);
 }
 
-static hb_status_t assemble(attempt_t *attempt, hb_runner_t *runner, hb_error_t *error)
+static hb_status_t open_writer(void *opaque, const AVCodecParameters *codec, hb_work_t **writer, hb_error_t *error)
 {
-    hb_outputs_t outputs = { 0 };
-    HB_TRY(hb_add_video_pipeline(runner, attempt->setup->context, &attempt->part, &outputs, error));
-    hb_pipeline_t pipeline = { runner, outputs.ends[0] };
-    hb_status_t status = check_parameter_sets(attempt->setup, attempt->task, outputs.tracks[0].codec, error);
-    hb_outputs_clear(&outputs);
-    HB_TRY(status);
-
-    hb_work_t *writer;
+    attempt_t *attempt = opaque;
+    HB_TRY(check_parameter_sets(attempt->setup, attempt->task, codec, error));
     const bool is_h264 = attempt->setup->codec->codec_id == AV_CODEC_ID_H264;
-    HB_TRY(hb_segment_writer_open(attempt->file, is_h264 ? &attempt->ending : NULL, &writer, error));
-    return hb_pipeline_append(&pipeline, HB_PACKET_FIFO, writer, error);
+    return hb_segment_writer_open(attempt->file, is_h264 ? &attempt->ending : NULL, writer, error);
 }
 
 static hb_status_t run_attempt(attempt_t *attempt, const char *path, hb_error_t *error)
 {
-    hb_tally_reset(attempt->part.tally);
     attempt->ending = (hb_segment_ending_t){ 0 };
     hb_segment_file_close(&attempt->file);
     /* Whatever is there is of no use, and takes room; unless another process has just put it there. */
@@ -167,14 +159,7 @@ static hb_status_t run_attempt(attempt_t *attempt, const char *path, hb_error_t 
     if (attempt->task->pass == HB_PASS_FIRST)
         HB_TRY(hb_statistics_remove(attempt->part.encoder.statistics, error));
 
-    hb_team_t *team = attempt->setup->context->team;
-    hb_runner_t *runner = hb_runner_create();
-    hb_status_t status = runner ? assemble(attempt, runner, error) : hb_fail_memory(error);
-    if (status == HB_OK)
-        status = hb_team_run(team, runner, error);
-    hb_runner_close(&runner);
-    hb_return_free_memory();
-    HB_TRY(status);
+    HB_TRY(hb_run_video_part(attempt->setup->context, &attempt->part, open_writer, attempt, error));
     return hb_source_stamp_check(&attempt->setup->source, error);
 }
 

@@ -135,6 +135,26 @@ hb_status_t hb_add_video_pipeline(hb_runner_t *runner, hb_context_t *context, co
     return status;
 }
 
+hb_status_t hb_run_video_part(hb_context_t *context, const hb_video_part_t *part, hb_sink_opener_t open_sink,
+                              void *opaque, hb_error_t *error)
+{
+    hb_tally_reset(part->tally);
+    hb_pipeline_t pipeline = { .runner = hb_runner_create() };
+    AVCodecParameters *codec = pipeline.runner ? avcodec_parameters_alloc() : NULL;
+    hb_work_t *sink = NULL;
+    hb_status_t status = codec ? add_stages(&pipeline, context, part, codec, error) : hb_fail_memory(error);
+    if (status == HB_OK)
+        status = open_sink(opaque, codec, &sink, error);
+    avcodec_parameters_free(&codec);
+    if (status == HB_OK)
+        status = hb_pipeline_append(&pipeline, HB_PACKET_FIFO, sink, error);
+    if (status == HB_OK)
+        status = hb_team_run(context->team, pipeline.runner, error);
+    hb_runner_close(&pipeline.runner);
+    hb_return_free_memory();
+    return status;
+}
+
 hb_status_t hb_add_video_track(const hb_context_t *context, const AVCodecParameters *codec, hb_work_t *end,
                                hb_outputs_t *outputs, hb_error_t *error)
 {

@@ -36,6 +36,14 @@ hb_video_sync_params_t hb_video_sync_for(const hb_context_t *context, const hb_v
 hb_status_t hb_add_video_pipeline(hb_runner_t *runner, hb_context_t *context, const hb_video_part_t *part,
                                   hb_outputs_t *outputs, hb_error_t *error);
 
+/* Makes the stage that takes a part's packets, which are of `codec`. */
+typedef hb_status_t (*hb_sink_opener_t)(void *opaque, const AVCodecParameters *codec, hb_work_t **sink,
+                                        hb_error_t *error);
+
+/* Resets the part's tally, and runs its pipeline by itself, as one of the context's team, until it ends. */
+hb_status_t hb_run_video_part(hb_context_t *context, const hb_video_part_t *part, hb_sink_opener_t open_sink,
+                              void *opaque, hb_error_t *error);
+
 /* Adds the output's video track, with a copy of `codec`. */
 hb_status_t hb_add_video_track(const hb_context_t *context, const AVCodecParameters *codec, hb_work_t *end,
                                hb_outputs_t *outputs, hb_error_t *error);
