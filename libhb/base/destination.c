@@ -204,8 +204,8 @@ hb_status_t hb_destination_create(const char *name, hb_destination_t **destinati
 
 hb_status_t hb_destination_open_scratch(const char *name, hb_destination_t **destination, hb_error_t *error)
 {
-    char *path;
-    if (asprintf(&path, "%s/downshift", hb_path_scratch_folder()) < 0)
+    char *path = hb_path_join(hb_path_scratch_folder(), "downshift");
+    if (!path)
         return hb_fail_memory(error);
     const hb_status_t status = hb_destination_create(path, destination, error);
     free(path);

@@ -26,7 +26,8 @@ char *hb_path_beside(const char *path, const char *name)
 char *hb_path_join(const char *folder, const char *name)
 {
     char *result;
-    return asprintf(&result, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", name) < 0 ? NULL : result;
+    const bool has_slash = *folder && folder[strlen(folder) - 1] == '/';
+    return asprintf(&result, "%s%s%s", folder, has_slash ? "" : "/", name) < 0 ? NULL : result;
 }
 
 bool hb_path_make_folders_for(const char *path)

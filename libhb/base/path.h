@@ -10,7 +10,7 @@ const char *hb_path_name(const char *path);
 /* `name` in the folder that holds `path`. */
 char *hb_path_beside(const char *path, const char *name);
 
-/* `name` in `folder`, which is not empty. */
+/* `name` in `folder`. */
 char *hb_path_join(const char *folder, const char *name);
 
 /* Makes those of the folders above `path` that are missing. False leaves the cause in errno. */

@@ -26,12 +26,6 @@
 /* Leaves room for the rest within a file name's 255 bytes. */
 #define MAX_STEM 200
 
-static char *join(const char *folder, const char *name)
-{
-    char *path;
-    return asprintf(&path, "%s/%s", folder, name) < 0 ? NULL : path;
-}
-
 /* Beside the output, its name is enough. A shared work folder may serve outputs of one name in different places. */
 char *hb_store_folder(const hb_job_t *job, const hb_destination_t *destination)
 {
@@ -52,7 +46,7 @@ char *hb_store_folder(const hb_job_t *job, const hb_destination_t *destination)
                  (uint32_t)hash);
     else
         snprintf(own, sizeof own, ".%s.downshift", name);
-    return work_dir ? join(work_dir, own) : hb_path_beside(destination->path, own);
+    return work_dir ? hb_path_join(work_dir, own) : hb_path_beside(destination->path, own);
 }
 
 /* For an output that is a device or a pipe. */
@@ -130,7 +124,7 @@ static void remove_abandoned(const char *parent)
     for (const struct dirent *entry; (entry = readdir(listing));) {
         if (fnmatch(PASSING_PREFIX "??????", entry->d_name, 0) != 0)
             continue;
-        hb_store_t *store = create_store(join(parent, entry->d_name), false);
+        hb_store_t *store = create_store(hb_path_join(parent, entry->d_name), false);
         if (store)
             hb_store_close(&store, !is_abandoned(store));
     }
@@ -159,7 +153,7 @@ hb_status_t hb_store_open(const hb_job_t *job, const hb_destination_t *destinati
     if (destination->direct)
         remove_abandoned(passing_parent(job));
     hb_store_t *self = destination->direct
-                           ? create_store(join(passing_parent(job), PASSING_PREFIX PASSING_TEMPLATE), false)
+                           ? create_store(hb_path_join(passing_parent(job), PASSING_PREFIX PASSING_TEMPLATE), false)
                            : create_store(hb_store_folder(job, destination), true);
     if (!self)
         return hb_fail_memory(error);
@@ -304,7 +298,7 @@ static hb_status_t claim(hb_store_t *self, const char *path, bool resume, hb_res
 
 hb_status_t hb_store_claim(hb_store_t *self, bool resume, hb_resume_record_t *record, hb_error_t *error)
 {
-    char *path = join(self->folder, RECORD_NAME);
+    char *path = hb_path_join(self->folder, RECORD_NAME);
     const hb_status_t status = path ? claim(self, path, resume, record, error) : hb_fail_memory(error);
     free(path);
     return status;
@@ -312,7 +306,7 @@ hb_status_t hb_store_claim(hb_store_t *self, bool resume, hb_resume_record_t *re
 
 hb_status_t hb_store_check(const char *folder, hb_resume_record_t record, hb_error_t *error)
 {
-    char *path = join(folder, RECORD_NAME);
+    char *path = hb_path_join(folder, RECORD_NAME);
     hb_resume_record_t present;
     bool found = false;
     const hb_status_t status = path ? read_record(path, &present, &found, error) : hb_fail_memory(error);
@@ -346,7 +340,7 @@ hb_status_t hb_store_share(const char *folder, hb_resume_record_t record, hb_sto
 
 bool hb_store_is_held(const char *folder)
 {
-    char *path = join(folder, HB_LOCK_NAME);
+    char *path = hb_path_join(folder, HB_LOCK_NAME);
     const int fd = path ? open(path, O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC) : -1;
     const bool is_held = fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
     if (fd >= 0)
